@@ -1,0 +1,1 @@
+"""SGS, PC, CPC and RCPC."""

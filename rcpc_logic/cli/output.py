@@ -1,0 +1,48 @@
+"""Exit codes, and what goes to which stream."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from pathlib import Path
+
+from rcpc_logic.cli.progress import clear_bar
+from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.names import printable
+
+
+class Exit(IntEnum):
+    DONE = 0
+    REFUTED = 1
+    BAD_INPUT = 2
+    INCONSISTENT = 3
+    UNDECIDED = 4
+    INTERRUPTED = 130
+    BROKEN_PIPE = 141
+
+
+def show(options: Namespace, as_json: Callable[[], object], as_text: Callable[[], str]) -> None:
+    clear_bar()
+    print(json.dumps(as_json()) if options.json else as_text())
+
+
+def complain(message: str) -> None:
+    clear_bar()
+    print(f"rcpc: {printable(message)}", file=sys.stderr)
+
+
+def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None] = ()) -> None:
+    """Refuse, before any long work, a file that cannot be written or that would replace another of this run."""
+    taken = {Path(name).resolve() for name in inputs if name}
+    for name in filter(None, outputs):
+        path = Path(name).resolve()
+        if path in taken:
+            raise InputError(f"{name} is also an input or another output of this command; choose another name")
+        if path.is_dir() or not path.parent.is_dir():
+            raise InputError(
+                f"{name}: cannot write it: {'it is a folder' if path.is_dir() else 'its folder does not exist'}"
+            )
+        taken.add(path)

@@ -1,0 +1,58 @@
+"""Reading and writing whole files, with errors that name the file."""
+
+from __future__ import annotations
+
+import json
+import os
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from rcpc_logic.model.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def read_text(path: PathLike) -> str:
+    """The file as text, with any line ends as \\n. Callers add the file's name to errors with `located`."""
+    try:
+        text = Path(path).read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise InputError(f"byte {error.start} is not UTF-8 text; save the file as UTF-8") from None
+    if not text.strip():
+        raise InputError("the file is empty")
+    return text
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid TOML: {error}") from None
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from None
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write all of `text` or, on failure, leave what was there."""
+    try:
+        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
+            Path(path).write_text(text, encoding="utf-8")
+            return
+        target = Path(path).resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        try:
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}") from None

@@ -1,0 +1,173 @@
+"""Minimal sets of facts and knowledge that force a goal, or that no DAG satisfies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from rcpc_logic.logic.evidence import Evidence, gaps_of
+from rcpc_logic.logic.formula import Clause, Formula, Lemma, new_sat, solve
+from rcpc_logic.logic.solver import Solver
+from rcpc_logic.model.bits import subsets
+from rcpc_logic.model.facts import Fact, Statement, ordered
+from rcpc_logic.model.graphs import Pair, arrows_of, from_arrows, pairs_of, skeleton_of
+from rcpc_logic.model.knowledge import Constraint, Limits
+from rcpc_logic.oracles.base import ALWAYS_TABULATED
+from rcpc_logic.oracles.table import FactTable
+
+MAX_FREE_VARIABLES = 30
+MAX_FREE_PREMISES = 250
+
+Goal = Callable[[Formula], list[Clause]]
+Item = TypeVar("Item")
+
+
+class Premise(NamedTuple):
+    kind: str
+    """"required" or "forbidden", about an arrow; "independent" or "dependent", about a statement."""
+    about: tuple[int, ...]
+
+
+class Reason(NamedTuple):
+    premises: list[Premise]
+    pairs: list[int]
+    """The pairs that these premises, and the skeleton if it is given, leave free to be adjacent."""
+    skeleton_given: bool
+
+    def statements(self, kind: str) -> list[Statement]:
+        return sorted((about[0], about[1], about[2]) for is_kind, about in self.premises if is_kind == kind)
+
+    def facts(self, evidence: Evidence) -> tuple[Fact, ...]:
+        oracle = evidence.oracle
+        return (*oracle.facts(self.statements("independent"), True), *oracle.facts(self.statements("dependent"), False))
+
+    def knowledge(self, evidence: Evidence) -> tuple[Constraint, ...]:
+        at = evidence.oracle.names.at
+        return tuple(
+            Constraint(kind, at(about))
+            for kind in ("required", "forbidden")
+            for is_kind, about in sorted(self.premises)
+            if is_kind == kind
+        )
+
+
+def contradiction(formula: Formula) -> list[Clause]:
+    return [()]
+
+
+def find_reason(solver: Solver, goal: Goal, to_prove: Pair | None = None) -> Reason:
+    """Premises that force `goal` with all else unknown, of which none can be dropped.
+
+    `solver` has already shown the goal. On large oracles and on data the skeleton is held as given, apart from
+    the edge `to_prove`.
+    """
+    evidence = solver.evidence
+    size, skeleton = evidence.size, evidence.skeleton
+    everyone = [((1 << size) - 1) ^ 1 << x for x in range(size)]
+    free = evidence.edges is None and size <= (ALWAYS_TABULATED if evidence.one_skeleton else MAX_FREE_VARIABLES)
+    edges = None
+    if free:
+        gaps = gaps_of(skeleton)
+        separated = zip(gaps, evidence.separators(gaps), strict=True)
+        premises = [Premise("independent", (*pair, given or 0)) for pair, given in separated]
+        premises += _used_facts(solver, goal, None)
+        free = len(premises) <= MAX_FREE_PREMISES
+    if not free:
+        if evidence.one_skeleton:
+            edges = skeleton_of(from_arrows(size, (pair for pair in pairs_of(skeleton) if pair != to_prove)))
+        premises = _used_facts(solver, goal, edges)
+    pairs = everyone if free else skeleton
+    limits = evidence.limits
+    knowledge = [Premise("required", arrow) for arrow in arrows_of(limits.required)]
+    knowledge += [
+        Premise("forbidden", arrow)
+        for arrow in arrows_of([a & b for a, b in zip(limits.forbidden, pairs, strict=True)])
+    ]
+
+    def only(chosen: Sequence[Premise]) -> Evidence:
+        facts = {(p.about[0], p.about[1], p.about[2]): p.kind == "independent" for p in chosen if len(p.about) == 3}
+        apart = skeleton_of(from_arrows(size, (statement[:2] for statement, holds in facts.items() if holds)))
+        required, forbidden = (
+            from_arrows(size, ((p.about[0], p.about[1]) for p in chosen if p.kind == kind))
+            for kind in ("required", "forbidden")
+        )
+        return replace(
+            evidence,
+            limits=Limits(required, forbidden),
+            pairs=[mask & ~gap for mask, gap in zip(pairs, apart, strict=True)],
+            table=FactTable.of(size, facts),
+            edges=edges,
+            search=None,
+            late_gaps={},
+        )
+
+    def suffices(chosen: Sequence[Premise]) -> bool:
+        trial = Solver(only(chosen))
+        clauses = goal(trial.formula)
+        return trial.dag is None or all(trial.find([-literal for literal in clause]) is None for clause in clauses)
+
+    # Those early in the list are kept by preference.
+    needed = minimal(list(dict.fromkeys([*knowledge, *premises])), suffices)
+    return Reason(needed, only(needed).pairs, not free)
+
+
+def minimal(items: list[Item], suffices: Callable[[Sequence[Item]], bool]) -> list[Item]:
+    """A minimal sublist that suffices, given that the whole does: Junker's QuickXplain."""
+
+    def needed(kept: list[Item], grown: bool, rest: list[Item]) -> list[Item]:
+        if grown and suffices(kept):
+            return []
+        if len(rest) <= 1:
+            return rest
+        early, late = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+        of_late = needed(kept + early, True, late)
+        return needed(kept + of_late, bool(of_late), early) + of_late
+
+    return needed([], True, items)
+
+
+def edge_statements(formula: Formula, x: int, y: int) -> Iterator[Statement]:
+    """The dependences behind an edge lemma: given every set of parents that either end could have."""
+    for end in (x, y):
+        for given in subsets(formula.parents[end] & ~(1 << x | 1 << y)):
+            yield x, y, given
+
+
+def _used_facts(solver: Solver, goal: Goal, edges: Sequence[int] | None) -> list[Premise]:
+    """The facts behind some lemmas that prove the goal, small conditioning sets first."""
+    formula = solver.formula
+    sat = new_sat(formula.edge(x, y) for x, y in pairs_of(edges or ()))
+    switches: dict[Premise, int] = {}
+    for lemma in formula.lemmas:
+        premise = _premise_of(lemma)
+        if premise is None or (edges is not None and lemma.kind == "gap"):
+            sat.add_clause(lemma.clause)
+        else:
+            sat.add_clause((-switches.setdefault(premise, formula.atoms + 1 + len(switches)), *lemma.clause))
+    used: set[int] = set()
+    for clause in goal(formula):
+        chosen = [switches[premise] for premise in sorted(switches, key=_effort)]
+        for _ in range(3):  # a core shrinks when it is solved again, in another order
+            if solve(sat, [*(-literal for literal in clause), *chosen]):
+                raise RuntimeError("the lemmas do not prove a goal that the solver settled")
+            core = set(sat.get_core() or ())
+            chosen = [switch for switch in reversed(chosen) if switch in core]
+        used.update(chosen)
+    premises = []
+    for premise in (premise for premise, switch in switches.items() if switch in used):
+        if premise.kind == "edge":
+            premises += [Premise("dependent", statement) for statement in edge_statements(formula, *premise.about)]
+        else:
+            premises.append(premise)
+    return sorted(set(premises), key=_effort)
+
+
+def _premise_of(lemma: Lemma) -> Premise | None:
+    if lemma.statement is not None:
+        return Premise("independent" if lemma.kind in ("gap", "walk") else "dependent", ordered(lemma.statement))
+    return Premise("edge", lemma.about) if lemma.kind == "edge" else None
+
+
+def _effort(premise: Premise) -> tuple[bool, int, Premise]:
+    return premise.kind == "edge", premise.about[-1].bit_count(), premise

@@ -1,0 +1,46 @@
+"""Time limits and progress. Long loops call `checkpoint`; callers set the limit and listen."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from rcpc_logic.model.errors import InputError, OutOfTime, shown
+
+Listener = Callable[[str | None, int, int | None], None]
+
+_deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def checkpoint(stage: str | None = None, done: int = 0, total: int | None = None) -> None:
+    """Raise OutOfTime past the limit. With no `stage`, tell the listener only that work goes on."""
+    if time.monotonic() >= _deadline.get():
+        raise OutOfTime("the time limit was reached")
+    if (listener := _listener.get()) is not None:
+        listener(stage, done, total)
+
+
+@contextmanager
+def limited(seconds: float | None) -> Iterator[None]:
+    """Limit the work inside to `seconds`, or to what is left of an outer limit."""
+    if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
+        raise InputError(f"found the time limit {shown(seconds)}, expected a number of seconds, 0 or more")
+    ends = math.inf if seconds is None else time.monotonic() + seconds
+    token = _deadline.set(min(ends, _deadline.get()))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+@contextmanager
+def reporting(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

@@ -1,0 +1,145 @@
+"""Graphs as one mask per vertex. A directed graph lists each vertex's parents.
+
+These run once for every DAG that the solver proposes, where networkx would cost more than the solving.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+from rcpc_logic.model.bits import Masks, first, members, union
+
+Dag = tuple[int, ...]
+Pair = tuple[int, int]
+Triple = tuple[int, int, int]
+
+
+def from_arrows(size: int, arrows: Iterable[Pair]) -> list[int]:
+    parents = [0] * size
+    for tail, head in arrows:
+        parents[head] |= 1 << tail
+    return parents
+
+
+def arrows_of(parents: Sequence[int]) -> list[Pair]:
+    return [(tail, head) for head, mask in enumerate(parents) for tail in members(mask)]
+
+
+def reverse(parents: Sequence[int]) -> list[int]:
+    children = [0] * len(parents)
+    for head, mask in enumerate(parents):
+        bit = 1 << head
+        for tail in members(mask):
+            children[tail] |= bit
+    return children
+
+
+def skeleton_of(parents: Sequence[int]) -> list[int]:
+    return [into | out for into, out in zip(parents, reverse(parents), strict=True)]
+
+
+def pairs_of(neighbours: Sequence[int]) -> list[Pair]:
+    """Each edge of an undirected graph once, smaller end first."""
+    return [(x, x + y) for x, mask in enumerate(neighbours) for y in members(mask >> x)]
+
+
+def unshielded_triples(neighbours: Sequence[int]) -> Iterator[Triple]:
+    for middle, mask in enumerate(neighbours):
+        for a, c in combinations(members(mask), 2):
+            if not neighbours[a] >> c & 1:
+                yield a, middle, c
+
+
+def closure(step: Masks, start: int, within: int = -1) -> int:
+    """`start`, and all that can be reached from it by `step` without leaving `within`."""
+    reached = frontier = start
+    while frontier:
+        frontier = union(step, frontier) & within & ~reached
+        reached |= frontier
+    return reached
+
+
+def components(neighbours: Masks, within: int) -> list[int]:
+    found = []
+    while within:
+        found.append(closure(neighbours, within & -within, within))
+        within ^= found[-1]
+    return found
+
+
+def core(neighbours: Sequence[int], degree: int) -> int:
+    """The largest set of vertices in which each has at least `degree` neighbours."""
+    kept = (1 << len(neighbours)) - 1
+    doubtful = list(range(len(neighbours)))
+    while doubtful:
+        vertex = doubtful.pop()
+        if kept >> vertex & 1 and (neighbours[vertex] & kept).bit_count() < degree:
+            kept ^= 1 << vertex
+            doubtful += members(neighbours[vertex] & kept)
+    return kept
+
+
+def sort_vertices(parents: Sequence[int]) -> tuple[list[int], list[Pair]]:
+    """An order with parents first, and the arrows that point backwards in it: each closes a cycle."""
+    order: list[int] = []
+    backwards: list[Pair] = []
+    unseen = (1 << len(parents)) - 1
+    on_path = 0
+    while unseen:
+        path = [first(unseen)]
+        on_path = 1 << path[0]
+        unseen ^= on_path
+        while path:
+            vertex = path[-1]
+            if waiting := parents[vertex] & unseen:
+                lowest = waiting & -waiting
+                path.append(lowest.bit_length() - 1)
+                unseen ^= lowest
+                on_path |= lowest
+                continue
+            if looping := parents[vertex] & on_path:
+                backwards += [(tail, vertex) for tail in members(looping)]
+            order.append(path.pop())
+            on_path ^= 1 << vertex
+    return order, backwards
+
+
+def shortest_cycle(parents: Sequence[int], tail: int, head: int) -> list[int]:
+    """The vertices, in order, of a shortest directed cycle through the arrow tail -> head."""
+    layers = [1 << tail]
+    seen = layers[0]
+    while not seen >> head & 1:
+        layers.append(union(parents, layers[-1]) & ~seen)
+        seen |= layers[-1]
+    cycle = [head]
+    for layer in reversed(layers[:-1]):
+        cycle.append(next(vertex for vertex in members(layer) if parents[vertex] >> cycle[-1] & 1))
+    return cycle
+
+
+def find_cycles(parents: Sequence[int]) -> list[list[int]]:
+    """Short directed cycles, each starting at its smallest vertex. None when the graph is acyclic."""
+    cycles = set()
+    for tail, head in sort_vertices(parents)[1]:
+        cycle = shortest_cycle(parents, tail, head)
+        start = cycle.index(min(cycle))
+        cycles.add((*cycle[start:], *cycle[:start]))
+    return [list(cycle) for cycle in sorted(cycles, key=lambda cycle: (len(cycle), cycle))]
+
+
+def descendants(parents: Sequence[int], order: Sequence[int]) -> list[int]:
+    """Each vertex's descendants in a DAG, itself among them."""
+    below = [1 << vertex for vertex in range(len(parents))]
+    for vertex in reversed(order):
+        for parent in members(parents[vertex]):
+            below[parent] |= below[vertex]
+    return below
+
+
+def blocks(neighbours: Sequence[int]) -> list[int]:
+    """The biconnected components. Every cycle lies inside one of them."""
+    import networkx
+
+    graph = networkx.Graph(pairs_of(neighbours))
+    return [sum(1 << vertex for vertex in block) for block in networkx.biconnected_components(graph)]

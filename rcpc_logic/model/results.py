@@ -1,0 +1,144 @@
+"""What the verifier returns."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from rcpc_logic.model.claims import Arrows, Claim, Verdict, arrow_lists
+from rcpc_logic.model.facts import Fact
+from rcpc_logic.model.knowledge import Constraint
+from rcpc_logic.model.pattern import Pattern, notebook_picture
+
+Status = Literal["sound", "unsound", "inconsistent", "undecided"]
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Facts and knowledge that no DAG satisfies, of which none can be dropped."""
+
+    facts: tuple[Fact, ...]
+    knowledge: tuple[Constraint, ...] = ()
+    skeleton_given: bool = False
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The variables tested or constrained. Those that are only conditioned on are left out."""
+        tested = {name for fact in self.facts for name in (fact.x, fact.y)}
+        return tuple(sorted(tested.union(*(constraint.nodes for constraint in self.knowledge))))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "facts": [fact.to_dict() for fact in self.facts],
+            "knowledge": [constraint.to_dict() for constraint in self.knowledge],
+            "variables": list(self.variables),
+            "skeleton_given": self.skeleton_given,
+        }
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, (*self.facts, *self.knowledge)))
+
+
+@dataclass(frozen=True)
+class Report:
+    """A verdict on each claim of `pattern`, and the forced things that it lacks.
+
+    `gaps` counts, by verdict, the gaps that `claims` leaves out. `complete` is None when the oracle is
+    inconsistent, or when the time limit came before anything was found missed.
+    """
+
+    pattern: Pattern
+    status: Status
+    assumptions: tuple[str, ...]
+    complete: bool | None = None
+    claims: tuple[Claim, ...] = ()
+    gaps: Mapping[str, int] = field(default_factory=dict)
+    missed: tuple[Claim, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    unexplained: tuple[Fact, ...] = ()
+    faults: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    data: Mapping[str, Any] | None = None
+    timed_out: bool = False
+    certificate: dict[str, Any] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def refuted(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.verdict in ("unsupported", "contradicted")]
+
+    @property
+    def missed_arrows(self) -> list[Claim]:
+        return [claim for claim in self.missed if claim.kind == "arrow"]
+
+    def _repr_svg_(self) -> str | None:
+        return notebook_picture(self, len(self.pattern.variables))
+
+    def tally(self) -> Counter[tuple[str, str]]:
+        """The number of claims of each kind and verdict, with "missed" as one more verdict."""
+        counts: Counter[tuple[str, str]] = Counter((claim.kind, str(claim.verdict)) for claim in self.claims)
+        counts.update((claim.kind, "missed") for claim in self.missed)
+        counts.update({("gap", verdict): count for verdict, count in self.gaps.items()})
+        return counts
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "status": self.status,
+            "complete": self.complete,
+            "assumptions": list(self.assumptions),
+            "claims": [claim.to_dict() for claim in self.claims],
+            "gaps": dict(self.gaps),
+            "missed": [claim.to_dict() for claim in self.missed],
+            "conflicts": [conflict.to_dict() for conflict in self.conflicts],
+            "unexplained": [fact.to_dict() for fact in self.unexplained],
+            "faults": list(self.faults),
+            "notes": list(self.notes),
+            "timed_out": self.timed_out,
+            **({"data": dict(self.data)} if self.data else {}),
+        }
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why a claim has its verdict.
+
+    `facts` and `knowledge` force a certified claim, or the opposite of a contradicted one, and none can be
+    dropped. `witness` and `example` are consistent DAGs in which it fails and holds. For an edge whose
+    direction is open, `orientations` has a DAG for each way.
+    """
+
+    claim: Claim
+    verdict: Verdict | Literal["inconsistent"]
+    variables: tuple[str, ...]
+    assumptions: tuple[str, ...]
+    facts: tuple[Fact, ...] = ()
+    knowledge: tuple[Constraint, ...] = ()
+    skeleton_given: bool = False
+    routes: Mapping[Fact, tuple[tuple[str, ...], ...]] = field(default_factory=dict, repr=False)
+    witness: Arrows | None = None
+    example: Arrows | None = None
+    orientations: tuple[Arrows, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    rule: str | None = None
+    notes: tuple[str, ...] = ()
+    data: Mapping[str, Any] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        result: dict[str, Any] = {**self.claim.to_dict(), "verdict": self.verdict}
+        if self.verdict != "unsupported":
+            result["facts"] = [fact.to_dict() for fact in self.facts]
+            result["knowledge"] = [constraint.to_dict() for constraint in self.knowledge]
+            result["skeleton_given"] = self.skeleton_given
+        for key, dag in (("witness", self.witness), ("example", self.example)):
+            if dag is not None:
+                result[key] = arrow_lists(dag)
+        remarks = {
+            "orientations": [arrow_lists(dag) for dag in self.orientations],
+            "conflicts": [conflict.to_dict() for conflict in self.conflicts],
+            "rule": self.rule,
+            "assumptions": list(self.assumptions),
+            "notes": list(self.notes),
+            "data": dict(self.data or {}),
+        }
+        return result | {key: value for key, value in remarks.items() if value}

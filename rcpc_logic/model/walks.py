@@ -1,0 +1,39 @@
+"""Open walks in a pattern, where some triples are known and others are not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from rcpc_logic.model.bits import members
+
+Turn = Callable[[int, int], int]
+
+
+def open_walks(
+    neighbours: Sequence[int], source: Sequence[int], given: Sequence[int], collides: Turn, passes: Turn
+) -> list[int]:
+    """For each vertex, the questions whose walk reaches it.
+
+    A question is a bit: it starts at the vertex whose `source` holds it, and conditions on those whose
+    `given` holds it. `collides(a, b)` is the set of c for which a walk may go a, b, c when b is given, and
+    `passes(a, b)` the set for which it may when b is not. A walk may turn back along an edge.
+    """
+    arrived = {(a, b): bits for a, bits in enumerate(source) if bits for b in members(neighbours[a])}
+    fresh = dict(arrived)
+    turns: dict[tuple[int, int], tuple[list[int], list[int]]] = {}
+    while fresh:
+        moving, fresh = fresh, {}
+        for (a, b), bits in moving.items():
+            if (a, b) not in turns:
+                turns[a, b] = members(collides(a, b)), members(passes(a, b))
+            held = bits & given[b]
+            for going, onward in zip((held, bits ^ held), turns[a, b], strict=True):
+                for c in onward if going else ():
+                    before = arrived.get((b, c), 0)
+                    if new := (going | before) ^ before:
+                        arrived[b, c] = before | new
+                        fresh[b, c] = fresh.get((b, c), 0) | new
+    reached = [0] * len(neighbours)
+    for (_, b), bits in arrived.items():
+        reached[b] |= bits
+    return reached

@@ -1,0 +1,195 @@
+"""What every oracle offers. A subclass needs only `ask`; the rest it may replace with something faster."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from rcpc_logic.model.bits import mask_of, others
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.errors import InputError, LimitError
+from rcpc_logic.model.facts import Fact, Statement, named, numbered
+from rcpc_logic.model.graphs import Dag
+from rcpc_logic.model.names import Names
+from rcpc_logic.oracles.arrays import (
+    DEPENDENT,
+    INDEPENDENT,
+    UNKNOWN,
+    Answers,
+    Bools,
+    Floats,
+    Ints,
+    by_size,
+    pack,
+)
+from rcpc_logic.oracles.table import FactTable
+
+ALWAYS_TABULATED = 12
+MAX_TABULATED = 16
+BATCH = 1 << 15
+
+
+class Oracle:
+    """Says of a statement that it holds, that it fails, or that it does not know."""
+
+    title: str | None = None
+    source: str | None = None
+    graph: Dag | None = None
+    """The case's own DAG, if it has one."""
+    semigraphoid = False
+    """Whether the answers obey the laws that every distribution's do."""
+    compositional = False
+    """Whether, besides, X is independent of a set once it is independent of each member."""
+    faithful = False
+    """Whether the answers are exactly the d-separations of `graph`."""
+    cheap_batch = 2048
+    """So many statements cost about as much as one, so a search does not bother to stop early."""
+    notes: tuple[str, ...] = ()
+    data: Mapping[str, Any] | None = None
+    """For sample data: the test, alpha and the rows used."""
+
+    def __init__(self, variables: Iterable[object]) -> None:
+        self.names = Names(variables)
+        self.variables = self.names.variables
+        self.size = len(self.names)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} on {self.size} variables>"
+
+    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
+        """INDEPENDENT, DEPENDENT or UNKNOWN for each x[i] _||_ y[i] | given[i], by number."""
+        raise NotImplementedError
+
+    def independent(self, x: str, y: str, given: Sequence[str] = ()) -> bool | None:
+        """Whether x and y are independent given these variables; None if that is unknown."""
+        answer = self.ask_each([numbered(self.names, x, y, given)])[0]
+        return None if answer == UNKNOWN else bool(answer)
+
+    def ask_each(self, statements: Sequence[Statement]) -> Answers:
+        """`ask`, for sets of mixed sizes."""
+        answers = np.empty(len(statements), np.int8)
+        ends = np.array([statement[:2] for statement in statements], np.intp)
+        for positions, given in by_size([statement[2] for statement in statements]):
+            answers[positions] = self.ask_many(ends[positions, 0], ends[positions, 1], given)
+        return answers
+
+    def ask_many(self, x: Ints, y: Ints, given: Ints) -> Answers:
+        """`ask`, in batches small enough for memory and for the time limit."""
+        answers = np.empty(len(x), np.int8)
+        for start in range(0, len(x), BATCH):
+            checkpoint()
+            part = slice(start, start + BATCH)
+            answers[part] = self.ask(x[part], y[part], given[part])
+        return answers
+
+    def separates(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        """`ask`, for a caller that cannot go on without the answer."""
+        answers = self.ask_many(x, y, given)
+        if answers.size and answers.min() == UNKNOWN:
+            at = int(answers.argmin())
+            fact = named(self.names, (int(x[at]), int(y[at]), mask_of(given[at].tolist())), False)
+            raise InputError(
+                f'the algorithm needs "{fact.statement}", which is unknown. List it, bound the sets with '
+                "--max-depth, or use --algorithm exact or --graph, which work on partial facts"
+            )
+        return np.equal(answers, INDEPENDENT)
+
+    def dependence_matrix(self, x: Ints, given: Ints) -> Bools:
+        """[i, y] is whether y depends on x[i] given given[i]; False for x[i] and the given themselves."""
+        matrix = np.ones((len(x), self.size), bool)
+        matrix[np.arange(len(x))[:, None], np.column_stack([x, given])] = False
+        rows, y = np.nonzero(matrix)
+        matrix[rows, y] = self.ask_many(x[rows], y, given[rows]) == DEPENDENT
+        return matrix
+
+    def dependents(self, questions: Sequence[tuple[int, int]]) -> list[int]:
+        """For each question (x, given), the set of variables that depend on x given that set."""
+        found = [0] * len(questions)
+        x = np.array([question[0] for question in questions], np.intp)
+        step = max(1, (BATCH << 5) // self.size)
+        for positions, given in by_size([question[1] for question in questions]):
+            for start in range(0, len(positions), step):
+                checkpoint()
+                part = positions[start : start + step]
+                masks = pack(self.dependence_matrix(x[part], given[start : start + step]))
+                for position, mask in zip(part.tolist(), masks, strict=True):
+                    found[position] = mask
+        return found
+
+    def marginal_graph(self) -> Bools:
+        """Which pairs are dependent given nothing."""
+        adjacent = np.zeros((self.size, self.size), bool)
+        x, y = np.triu_indices(self.size, 1)
+        adjacent[x, y] = adjacent[y, x] = ~self.separates(x, y, np.empty((len(x), 0), np.intp))
+        return adjacent
+
+    def moral_graph(self) -> Bools:
+        """Which pairs are dependent given all other variables: Verma and Pearl's start."""
+        adjacent = np.zeros((self.size, self.size), bool)
+        for x in range(self.size - 1):
+            y = np.arange(x + 1, self.size)
+            _, rest = next(by_size([others(self.size, x, end) for end in y.tolist()]))
+            adjacent[x, y] = adjacent[y, x] = ~self.separates(np.full(len(y), x), y, rest)
+        return adjacent
+
+    def closeness(self, x: Ints, y: Ints) -> Floats | None:
+        """How likely y is to be next to x, from 0 to 1. It orders the search and changes no result."""
+        return None
+
+    def facts(self, statements: Sequence[Statement], independent: bool) -> list[Fact]:
+        """These statements in the user's names, with p-values on data."""
+        return [named(self.names, statement, independent) for statement in statements]
+
+    def fact(self, statement: Statement, independent: bool) -> Fact:
+        return self.facts([statement], independent)[0]
+
+    @property
+    def on_demand(self) -> bool:
+        """Whether the verifier asks as it goes, rather than for every fact at the start."""
+        return self.semigraphoid and self.size > ALWAYS_TABULATED
+
+    @cached_property
+    def answers(self) -> Answers:
+        """Every answer, indexed [x, given as a mask, y]. Cells that are no statement are UNKNOWN."""
+        if self.size > MAX_TABULATED:
+            raise LimitError(
+                f"every one of this oracle's statements must be checked, and the limit for that is "
+                f"{MAX_TABULATED} variables, not {self.size}. Give a plain [graph] or a [linear] model, list "
+                'the facts with unlisted = "unknown", or set `semigraphoid = True` on an oracle of your own'
+            )
+        answers = np.full((self.size, 1 << self.size, self.size), UNKNOWN, np.int8)
+        self.fill(answers)
+        return answers
+
+    def fill(self, answers: Answers) -> None:
+        for x, y, given, masks in every_statement(self.size):
+            answers[x, masks, y] = answers[y, masks, x] = self.ask_many(x, y, given)
+
+    @cached_property
+    def table(self) -> FactTable:
+        """Every known fact."""
+        return FactTable.full(self.answers)
+
+
+def every_statement(size: int) -> list[tuple[Ints, Ints, Ints, Ints]]:
+    """(x, y, given, given as masks) with x < y, for each size of conditioning set."""
+    return _few_statements(size) if size <= ALWAYS_TABULATED else _statements(size)
+
+
+def _statements(size: int) -> list[tuple[Ints, Ints, Ints, Ints]]:
+    x, y = np.triu_indices(size, 1)
+    groups = []
+    for length in range(size - 1):
+        chosen = list(combinations(range(size), length))
+        sets = np.array(chosen, np.intp).reshape(len(chosen), length)
+        masks = (1 << sets).sum(axis=1)
+        row, pair = np.nonzero(masks[:, None] & (1 << x | 1 << y) == 0)
+        groups.append((x[pair], y[pair], sets[row], masks[row]))
+    return groups
+
+
+_few_statements = cache(_statements)

@@ -1,0 +1,100 @@
+"""Oracles that have a DAG: what it d-separates is independent, and a subclass may add more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from rcpc_logic.model.bits import members
+from rcpc_logic.model.errors import InputError, located
+from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, skeleton_of, sort_vertices
+from rcpc_logic.model.knowledge import ArrowLike
+from rcpc_logic.model.names import joined, listed
+from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints, row_sets, to_bytes, unpack
+from rcpc_logic.oracles.base import BATCH, Oracle
+from rcpc_logic.oracles.facts import StatementLike, read_statements, statements_of
+from rcpc_logic.oracles.reach import reach
+
+
+class Structural(Oracle):
+    graph: Dag
+
+    def set_graph(self, arrows: Iterable[tuple[int, int]]) -> None:
+        self.graph = tuple(from_arrows(self.size, arrows))
+        self.order, backwards = sort_vertices(self.graph)
+        if backwards:
+            cycle = self.names.at(find_cycles(self.graph)[0])
+            raise InputError(f"found the cycle {joined((*cycle, cycle[0]), ' -> ')}, expected an acyclic graph")
+
+    def cancels(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        """Which of these d-connected statements hold all the same."""
+        raise NotImplementedError
+
+    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
+        if "answers" in vars(self):
+            return self.answers[x, (1 << given).sum(axis=1), y]
+        rows = np.arange(len(x))
+        independent = to_bytes(self._reach(x, given), len(x))[y, rows >> 3] >> (rows & 7) & 1 == 0
+        connected = np.flatnonzero(~independent)
+        independent[connected] = self.cancels(x[connected], y[connected], given[connected])
+        return np.asarray(independent, np.int8)
+
+    def dependence_matrix(self, x: Ints, given: Ints) -> Bools:
+        matrix = unpack(self._reach(x, given), len(x)).T
+        matrix[np.arange(len(x)), x] = False
+        rows, y = np.nonzero(matrix) if not self.faithful else (x[:0], x[:0])
+        for start in range(0, len(y), BATCH):
+            row, end = rows[start : start + BATCH], y[start : start + BATCH]
+            matrix[row, end] = ~self.cancels(x[row], end, given[row])
+        return matrix
+
+    def marginal_graph(self) -> Bools:
+        return unpack(self.dependents([(vertex, 0) for vertex in range(self.size)]), self.size)
+
+    def closeness(self, x: Ints, y: Ints) -> Floats:
+        return np.asarray(self._parent_matrix[x, y] * 0.6 + self._parent_matrix[y, x] * 0.3)
+
+    @cached_property
+    def _parent_matrix(self) -> Bools:
+        return unpack(self.graph, self.size)
+
+    def _reach(self, x: Ints, given: Ints) -> list[int]:
+        everything = (1 << len(x)) - 1
+        free = [everything ^ rows for rows in row_sets(self.size, given)]
+        return reach(self.graph, self.order, row_sets(self.size, x[:, None]), free)
+
+
+class Graph(Structural):
+    """D-separation in a DAG, and optionally more independences."""
+
+    def __init__(
+        self, variables: Iterable[str], edges: Iterable[ArrowLike] = (), also_independent: Iterable[StatementLike] = ()
+    ) -> None:
+        super().__init__(variables)
+        with located("edges"):
+            self.set_graph([self.names.arrow(edge) for edge in listed(edges)])
+        with located("also_independent"):
+            self.extra = frozenset(read_statements(self.names, also_independent))
+        self.semigraphoid = self.compositional = self.faithful = not self.extra
+
+    def cancels(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        if not self.extra:
+            return np.zeros(len(x), bool)
+        return np.array([statement in self.extra for statement in statements_of(x, y, given)], bool)
+
+    def moral_graph(self) -> Bools:
+        adjacent = unpack(moralised(self.graph), self.size)
+        for x, y, given in self.extra:
+            if given.bit_count() == self.size - 2:
+                adjacent[x, y] = adjacent[y, x] = False
+        return adjacent
+
+
+def moralised(parents: Sequence[int]) -> list[int]:
+    neighbours = skeleton_of(parents)
+    for family in parents:
+        for parent in members(family):
+            neighbours[parent] |= family ^ 1 << parent
+    return neighbours

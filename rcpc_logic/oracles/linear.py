@@ -1,0 +1,158 @@
+"""An exact linear Gaussian model.
+
+X and Y are independent given S when a minor of the covariance matrix is zero. Minors are first taken modulo
+a prime, many at once; one that is not zero there is not zero. The few zeros are confirmed in fractions.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.errors import InputError, located, shown
+from rcpc_logic.model.graphs import closure
+from rcpc_logic.model.knowledge import ArrowLike
+from rcpc_logic.oracles.arrays import Bools, Ints
+from rcpc_logic.oracles.graph import Structural
+from rcpc_logic.oracles.numbers import Number, exact
+
+_PRIME = 2**31 - 1
+_CELLS_AT_ONCE = 1 << 16
+_REMEMBERED = 200_000
+
+
+class Linear(Structural):
+    """Each variable is a weighted sum of its parents plus noise, of variance 1 unless `noise` says."""
+
+    semigraphoid = compositional = True
+
+    def __init__(
+        self,
+        variables: Iterable[str],
+        weights: Mapping[ArrowLike, Number] | None = None,
+        noise: Mapping[str, Number] | None = None,
+    ) -> None:
+        super().__init__(variables)
+        self.weights: list[dict[int, Fraction]] = [{} for _ in range(self.size)]
+        """For each vertex, the weight of each parent."""
+        self.noise = [Fraction(1)] * self.size
+        for arrow, weight in _items("weights", weights):
+            with located(f"weights: {shown(arrow)}"):
+                tail, head = self.names.arrow(arrow)
+                if tail in self.weights[head]:
+                    raise InputError("this arrow has two weights, expected one")
+                self.weights[head][tail] = exact(weight)
+        for name, variance in _items("noise", noise):
+            with located(f"noise: {shown(name)}"):
+                self.noise[self.names.number(name)] = exact(variance)
+                if exact(variance) <= 0:
+                    raise InputError(f"found the variance {variance}, expected one above 0")
+        with located("weights"):
+            self.set_graph((tail, head) for head, row in enumerate(self.weights) for tail in row)
+        self._effects: dict[int, dict[int, Fraction]] = {}
+        self._partial: dict[tuple[int, int, tuple[int, ...]], Fraction] = {}
+
+    def cancels(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        if given.shape[1] == self.size - 2:
+            return ~self._moral[x, y]
+        zero = self._minor_is_zero(x, y, given)
+        for at in np.flatnonzero(zero).tolist():
+            zero[at] = self.covariance(int(x[at]), int(y[at]), tuple(sorted(given[at].tolist()))) == 0
+        return zero
+
+    def moral_graph(self) -> Bools:
+        return self._moral.copy()
+
+    def covariance(self, x: int, y: int, given: tuple[int, ...] = ()) -> Fraction:
+        """The exact covariance of x and y given these vertices."""
+        if len(self._partial) > _REMEMBERED:
+            self._partial.clear()
+        return self._covariance_given(x, y, given)
+
+    def _covariance_given(self, x: int, y: int, given: tuple[int, ...]) -> Fraction:
+        key = (min(x, y), max(x, y), given)
+        if key not in self._partial:
+            if given:
+                checkpoint()
+                rest, last = given[:-1], given[-1]
+                value = self._covariance_given(x, y, rest)
+                if shared := self._covariance_given(x, last, rest):
+                    value -= shared * self._covariance_given(y, last, rest) / self._covariance_given(last, last, rest)
+            else:
+                on_x, on_y = self._total_effects(x), self._total_effects(y)
+                value = sum((on_x[k] * on_y[k] * self.noise[k] for k in on_x.keys() & on_y.keys()), Fraction(0))
+            self._partial[key] = value
+        return self._partial[key]
+
+    def _total_effects(self, vertex: int) -> dict[int, Fraction]:
+        """The effect on `vertex` of each of its ancestors."""
+        if vertex not in self._effects:
+            checkpoint()
+            effects: dict[int, Fraction] = defaultdict(Fraction, {vertex: Fraction(1)})
+            ancestors = closure(self.graph, 1 << vertex)
+            for child in reversed(self.order):
+                if ancestors >> child & 1:
+                    for parent, weight in self.weights[child].items():
+                        effects[parent] += weight * effects[child]
+            self._effects[vertex] = effects
+        return self._effects[vertex]
+
+    @cached_property
+    def _moral(self) -> Bools:
+        """Where the inverse covariance is not zero. Each family adds one term to it."""
+        precision: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
+        for child, row in enumerate(self.weights):
+            for (a, of_a), (b, of_b) in combinations(sorted([*row.items(), (child, Fraction(-1))]), 2):
+                precision[a, b] += of_a * of_b / self.noise[child]
+        adjacent = np.zeros((self.size, self.size), bool)
+        for (a, b), value in precision.items():
+            adjacent[a, b] = adjacent[b, a] = value != 0
+        return adjacent
+
+    @cached_property
+    def _residues(self) -> NDArray[np.int32]:
+        """The covariance modulo the prime; all zero, and so no help, if the prime divides a denominator."""
+        covariance = np.zeros((self.size, self.size), np.int32)
+        numbers = [*self.noise, *(weight for row in self.weights for weight in row.values())]
+        if any(number.denominator % _PRIME == 0 for number in numbers):
+            return covariance
+        for vertex in self.order:
+            weights = {parent: _residue(weight) for parent, weight in self.weights[vertex].items()}
+            row = np.zeros(self.size, np.int64)
+            for parent, weight in weights.items():
+                row = (row + covariance[parent].astype(np.int64) * weight) % _PRIME
+            inherited = sum(weight * int(row[parent]) for parent, weight in weights.items())
+            row[vertex] = (inherited + _residue(self.noise[vertex])) % _PRIME
+            covariance[vertex] = covariance[:, vertex] = row
+        return covariance
+
+    def _minor_is_zero(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        """Eliminates without dividing, which multiplies the minor by pivots: zero may be a false alarm."""
+        zero = np.empty(len(x), bool)
+        step = max(1, _CELLS_AT_ONCE // (given.shape[1] + 1) ** 2)
+        for start in range(0, len(x), step):
+            part = slice(start, start + step)
+            rows, columns = np.vstack([given[part].T, x[part]]), np.vstack([given[part].T, y[part]])
+            minor = self._residues[rows[:, None], columns].astype(np.int64)
+            while len(minor) > 1:
+                minor = minor[1:, 1:] * minor[0, 0] - minor[1:, :1] * minor[0, 1:]
+                minor -= minor // _PRIME * _PRIME  # NumPy vectorises // by a constant, but not %
+            zero[part] = minor[0, 0] == 0
+        return zero
+
+
+def _residue(number: Fraction) -> int:
+    return number.numerator * pow(number.denominator, -1, _PRIME) % _PRIME
+
+
+def _items(key: str, table: object) -> Iterable[tuple[ArrowLike, object]]:
+    if table is not None and not isinstance(table, Mapping):
+        raise InputError(f"{key}: found {shown(table)}, expected a table of numbers")
+    return (table or {}).items()

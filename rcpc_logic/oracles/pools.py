@@ -1,0 +1,131 @@
+"""The conditioning sets of a search, made in batches.
+
+A task is a pair and a pool of vertices. The subsets of a pool are numbered in colexicographic order, in
+which the numbering does not depend on the pool's size, so one array operation serves tasks of every size.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from rcpc_logic.model.bits import members
+from rcpc_logic.oracles.arrays import Bools, Ints
+from rcpc_logic.oracles.base import BATCH, Oracle
+
+_BEYOND_REACH = 1 << 40
+
+
+@dataclass(frozen=True)
+class Pools:
+    """Task i draws sets for the pair numbered `pair[i]`, which is x[i] and y[i].
+
+    Its pool is `size[i]` entries of `vertices` from `start[i]` on, passing over the one at `skip[i]`.
+    """
+
+    pair: Ints
+    x: Ints
+    y: Ints
+    start: Ints
+    size: Ints
+    skip: Ints
+    vertices: Ints
+
+    @classmethod
+    def of_neighbours(cls, oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
+        """Two tasks a pair: x's neighbours but y, and y's but x. The likeliest neighbours come first."""
+        size = len(adjacent)
+        cells = np.flatnonzero(adjacent)
+        owner, vertices = np.divmod(cells, size)
+        degree = np.bincount(owner, minlength=size)
+        start = np.cumsum(degree) - degree
+        place = np.arange(len(cells))
+        if (closeness := oracle.closeness(owner, vertices)) is not None:
+            order = np.argsort(owner - closeness * 0.999)
+            vertices = vertices[order]
+            place[order] = place.copy()
+        x, y, pair = np.concatenate([x, y]), np.concatenate([y, x]), np.tile(np.arange(len(x)), 2)
+        inside = adjacent[x, y]
+        skip = degree[x]
+        skip[inside] = place[np.searchsorted(cells, x[inside] * size + y[inside])] - start[x[inside]]
+        return cls(pair, x, y, start[x], degree[x] - inside, skip, vertices)
+
+    @classmethod
+    def of_masks(cls, x: Ints, y: Ints, masks: Sequence[int]) -> Pools:
+        """One task a pair."""
+        size = np.array([mask.bit_count() for mask in masks], np.intp)
+        vertices = np.array([vertex for mask in masks for vertex in members(mask)], np.intp)
+        return cls(np.arange(len(x)), x, y, np.cumsum(size) - size, size, size, vertices)
+
+    @property
+    def largest(self) -> int:
+        return int(self.size.max(initial=-1))
+
+    def counts(self, length: int) -> Ints:
+        """How many sets of this length each task has."""
+        return _binomials(self.largest + 1, length)[self.size]
+
+    def total(self, lengths: range) -> int:
+        tasks = np.bincount(self.size).tolist()
+        return sum(
+            count * (1 << size if 0 in lengths and size in lengths else _few(size, lengths))
+            for size, count in enumerate(tasks)
+            if count
+        )
+
+    def batches(
+        self, length: int, counts: Ints, first_step: int = BATCH, settled: Bools | None = None
+    ) -> Iterator[tuple[Ints, Ints]]:
+        """(tasks, sets), a row for each of the first `counts` sets of each task.
+
+        Tasks advance together in growing steps, and one stops once the caller marks its pair `settled`.
+        """
+        tasks = np.flatnonzero(counts)
+        done, step = 0, max(1, first_step // max(1, len(tasks))) if settled is not None else BATCH
+        while len(tasks):
+            taken = np.minimum(counts[tasks] - done, step)
+            ends = np.cumsum(taken)
+            cuts = np.searchsorted(ends, np.arange(BATCH, ends[-1], BATCH)).tolist()
+            for low, high in zip([0, *cuts], [*cuts, len(tasks)], strict=True):
+                part, each = tasks[low:high], taken[low:high]
+                if settled is not None and low:
+                    each = each * ~settled[self.pair[part]]
+                task = np.repeat(part, each)
+                if len(task):
+                    rank = np.arange(done, done + len(task)) - np.repeat(np.cumsum(each) - each, each)
+                    yield task, self._sets(task, rank, length)
+            done, step = done + step, min(step * 4, BATCH)
+            tasks = tasks[counts[tasks] > done]
+            if settled is not None:
+                tasks = tasks[~settled[self.pair[tasks]]]
+
+    def _sets(self, task: Ints, rank: Ints, length: int) -> Ints:
+        sets = np.empty((length, len(task)), np.intp)
+        start, skip = self.start[task], self.skip[task]
+        for column in range(length, 0, -1):
+            place = rank
+            if column > 1:
+                steps = _binomials(self.largest + 1, column)
+                place = np.searchsorted(steps, rank, "right") - 1
+                rank = rank - steps[place]
+            sets[column - 1] = self.vertices[start + place + (place >= skip)]
+        return sets.T
+
+
+def _few(size: int, lengths: range) -> int:
+    """The number of sets with these lengths, or some number beyond reach."""
+    total = 0
+    for length in lengths:
+        if length > size or total > _BEYOND_REACH:
+            break
+        total += math.comb(size, length)
+    return total
+
+
+@lru_cache(maxsize=1024)
+def _binomials(sizes: int, length: int) -> Ints:
+    return np.array([min(math.comb(size, length), _BEYOND_REACH) for size in range(sizes)], np.intp)

@@ -1,0 +1,109 @@
+"""Oracles that answer by a statistical test."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+import numpy as np
+
+from rcpc_logic.model.bits import subsets
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.errors import InputError, LimitError, shown
+from rcpc_logic.model.facts import Fact, Statement, named
+from rcpc_logic.model.names import joined, quote
+from rcpc_logic.oracles.arrays import DEPENDENT, UNKNOWN, Answers, Bools, Floats, Ints, by_size, unpack
+from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.table import FactTable, Rows
+
+MIN_ROWS = 10
+MAX_TESTS = 400_000_000
+
+
+class Sample(Oracle):
+    """Calls a statement independent when its p-value is above `alpha`. A subclass needs only `p_values`."""
+
+    def __init__(self, variables: Iterable[object], test: str, alpha: float, rows: int, dropped: int = 0) -> None:
+        super().__init__(variables)
+        if not (isinstance(alpha, float) and 0 < alpha < 1):
+            raise InputError(f"found alpha {shown(alpha)}, expected a number between 0 and 1, such as 0.01")
+        self.check_rows(rows)
+        self.alpha = alpha
+        self.rows = rows
+        self.data = {"test": test, "alpha": alpha, "rows": rows, "rows_dropped": dropped}
+
+    @staticmethod
+    def check_rows(rows: int) -> None:
+        if rows < MIN_ROWS:
+            raise InputError(
+                f"found {rows} complete rows, expected at least {MIN_ROWS}: with fewer, no test can find an edge"
+            )
+
+    def note_constants(self, constant: Bools) -> None:
+        if names := self.names.at(np.flatnonzero(constant).tolist()):
+            self.notes += (f"constant, and so joined to nothing: {joined(names)}",)
+
+    def determined(self, vertices: Iterable[int]) -> InputError:
+        names = self.names.at(sorted(vertices))
+        which = (
+            f"the columns {joined(names, ' and ')} carry the same information"
+            if len(names) == 2
+            else f"one of the columns {joined(names)} is determined by the others"
+        )
+        return InputError(f"{which}, so no test can tell their roles apart; remove one of them")
+
+    def too_few_rows(self, given: int) -> InputError:
+        return InputError(
+            f"{self.rows} rows are too few for a test given {given} variables; bound the sets with --max-depth"
+        )
+
+    def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
+        raise NotImplementedError
+
+    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
+        return (self.p_values(x, y, given) > self.alpha).view(np.int8)
+
+    def at_level(self, alpha: float) -> Self:
+        """The same test at another level."""
+        other = copy.copy(self)
+        other.alpha = alpha
+        for answered in ("answers", "table"):
+            vars(other).pop(answered, None)
+        return other
+
+    def rejections(self, neighbours: Sequence[int]) -> FactTable:
+        """Test each variable against each non-neighbour given each set of its neighbours; keep p < alpha / m."""
+        degrees = [mask.bit_count() for mask in neighbours]
+        if sum(self.size << degree for degree in degrees) > MAX_TESTS:
+            hub = degrees.index(max(degrees))
+            raise LimitError(
+                f"verifying on data tests every variable given every set of a variable's neighbours, and with "
+                f"{self.size:,} variables and {degrees[hub]} neighbours at {quote(self.names[hub])} that passes "
+                f"the limit of {MAX_TESTS:,} tests. Lower --alpha, or verify fewer columns"
+            )
+        strict = self.at_level(self.alpha / max(1, sum((self.size - 1 - degree) << degree for degree in degrees)))
+        questions, blocks = [], []
+        for x, mask in enumerate(neighbours):
+            checkpoint("dependences", x, self.size)
+            sets = list(subsets(mask))
+            dependent = strict.dependence_table(x, sets) & ~unpack([mask | 1 << x], self.size)
+            questions += [(x, given) for given in sets]
+            blocks.append(np.where(dependent, np.int8(DEPENDENT), np.int8(UNKNOWN)))
+        return FactTable(Rows(self.size, questions), np.concatenate(blocks))
+
+    def dependence_table(self, x: int, sets: Sequence[int]) -> Bools:
+        """Which variables depend on x given each of `sets`: all the subsets of the last, in order."""
+        return unpack(self.dependents([(x, given) for given in sets]), self.size)
+
+    def p_each(self, statements: Sequence[Statement]) -> Floats:
+        """`p_values`, for sets of mixed sizes."""
+        p = np.empty(len(statements))
+        ends = np.array([statement[:2] for statement in statements], np.intp)
+        for positions, given in by_size([statement[2] for statement in statements]):
+            p[positions] = self.p_values(ends[positions, 0], ends[positions, 1], given)
+        return p
+
+    def facts(self, statements: Sequence[Statement], independent: bool) -> list[Fact]:
+        tested = zip(statements, self.p_each(statements).tolist(), strict=True)
+        return [named(self.names, statement, independent, p) for statement, p in tested]

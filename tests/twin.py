@@ -1,0 +1,131 @@
+"""The slow, obvious twin of the solver: list every DAG, and ask networkx about each. It shares no code with it."""
+
+from functools import cache
+from itertools import combinations, product
+
+import networkx as nx
+
+
+def statements(variables):
+    for x, y in combinations(sorted(variables), 2):
+        rest = [v for v in sorted(variables) if v not in (x, y)]
+        for size in range(len(rest) + 1):
+            for given in combinations(rest, size):
+                yield x, y, given
+
+
+def digraph(variables, arrows):
+    graph = nx.DiGraph()
+    graph.add_nodes_from(variables)
+    graph.add_edges_from(map(tuple, arrows))
+    return graph
+
+
+@cache
+def all_dags(variables):
+    options = [(None, (x, y), (y, x)) for x, y in combinations(variables, 2)]
+    graphs = (frozenset(filter(None, choice)) for choice in product(*options))
+    return [arrows for arrows in graphs if nx.is_directed_acyclic_graph(digraph(variables, arrows))]
+
+
+def skeleton(arrows):
+    return frozenset(map(frozenset, arrows))
+
+
+def equivalence_class(arrows):
+    """What equivalent DAGs share (Verma and Pearl): the skeleton and the unshielded colliders."""
+    edges = skeleton(arrows)
+    pairs = combinations(sorted(arrows), 2)
+    return edges, frozenset((a, b, c) for (a, b), (c, d) in pairs if b == d and frozenset((a, c)) not in edges)
+
+
+_separations = {}
+
+
+def separations(variables, arrows):
+    key = variables, equivalence_class(arrows)
+    if key not in _separations:
+        graph = digraph(variables, arrows)
+        _separations[key] = frozenset(
+            s for s in statements(variables) if nx.is_d_separator(graph, s[0], s[1], set(s[2]))
+        )
+    return _separations[key]
+
+
+def facts_of(oracle):
+    answers = {statement: oracle.independent(*statement) for statement in statements(oracle.variables)}
+    return {statement: holds for statement, holds in answers.items() if holds is not None}
+
+
+def facts_from(listed):
+    """From facts as the JSON has them."""
+    return [((*sorted((f["x"], f["y"])), tuple(sorted(f["given"]))), f["independent"]) for f in listed]
+
+
+class Twin:
+    def __init__(self, variables, facts, faithful=False, required=(), forbidden=(), tiers=()):
+        facts = facts.items() if isinstance(facts, dict) else facts
+        self.variables = tuple(sorted(variables))
+        self.independent = {statement for statement, holds in facts if holds}
+        self.dependent = {statement for statement, holds in facts if not holds}
+        self.faithful = faithful
+        self.required = set(map(tuple, required))
+        self.forbidden = set(map(tuple, forbidden))
+        self.forbidden |= {(late, early) for a, b in combinations(tiers, 2) for early in a for late in b}
+        self.forbidden |= {arrow for x, y, _ in self.independent for arrow in ((x, y), (y, x))}
+
+    @classmethod
+    def of(cls, oracle, **options):
+        return cls(oracle.variables, facts_of(oracle), **options)
+
+    def accepts(self, arrows):
+        arrows = frozenset(map(tuple, arrows))
+        return nx.is_directed_acyclic_graph(digraph(self.variables, arrows)) and self._fits(arrows)
+
+    def _fits(self, arrows):
+        if not self.required <= arrows or not self.forbidden.isdisjoint(arrows):
+            return False
+        separated = separations(self.variables, arrows)
+        return self.dependent.isdisjoint(separated) and (not self.faithful or self.independent <= separated)
+
+    def dags(self):
+        return [arrows for arrows in all_dags(self.variables) if self._fits(arrows)]
+
+
+def holds(kind, nodes, arrows):
+    arrows = set(map(tuple, arrows))
+
+    def adjacent(x, y):
+        return (x, y) in arrows or (y, x) in arrows
+
+    if kind == "arrow":
+        return tuple(nodes) in arrows
+    if kind in ("edge", "gap"):
+        return adjacent(*nodes) == (kind == "edge")
+    a, b, c = nodes
+    collides = (a, b) in arrows and (c, b) in arrows
+    return adjacent(a, b) and adjacent(b, c) and not adjacent(a, c) and collides == (kind == "collider")
+
+
+def verdict(kind, nodes, dags):
+    found = {holds(kind, nodes, arrows) for arrows in dags}
+    return "certified" if found == {True} else "contradicted" if found == {False} else "unsupported"
+
+
+def exact(variables, dags):
+    pattern = {key: [] for key in ("directed", "undirected", "possible", "colliders", "noncolliders", "ambiguous")}
+    variables = sorted(variables)
+
+    def forced(kind, *nodes):
+        return verdict(kind, nodes, dags) == "certified"
+
+    for x, y in combinations(variables, 2):
+        if forced("arrow", x, y) or forced("arrow", y, x):
+            pattern["directed"].append([x, y] if forced("arrow", x, y) else [y, x])
+        elif not forced("gap", x, y):
+            pattern["undirected" if forced("edge", x, y) else "possible"].append([x, y])
+        for b in variables:
+            if b not in (x, y) and forced("gap", x, y) and forced("edge", x, b) and forced("edge", y, b):
+                kinds = [kind + "s" for kind in ("collider", "noncollider") if forced(kind, x, b, y)]
+                pattern[kinds[0] if kinds else "ambiguous"].append([x, b, y])
+    return {key: sorted(group) for key, group in pattern.items()}

@@ -1,0 +1,75 @@
+"""Hypothesis strategies for small problems, each with its brute-force twin."""
+
+from dataclasses import dataclass
+from itertools import combinations, permutations
+
+from hypothesis import strategies as st
+
+import rcpc_logic as rl
+import twin
+
+
+@dataclass
+class World:
+    variables: tuple
+    facts: dict
+    faithful: bool
+    knowledge: dict
+
+    @property
+    def oracle(self):
+        listed = [[statement for statement, holds in self.facts.items() if holds == wanted] for wanted in (True, False)]
+        return rl.Facts(self.variables, *listed, unlisted="unknown")
+
+    @property
+    def options(self):
+        return {
+            "assume": "faithful" if self.faithful else "adjacency-faithful",
+            "knowledge": rl.Knowledge(**self.knowledge),
+        }
+
+    @property
+    def twin(self):
+        return twin.Twin(self.variables, self.facts, self.faithful, **self.knowledge)
+
+
+def random_dag(rng, variables, density):
+    return frozenset(pair for pair in combinations(rng.sample(variables, len(variables)), 2) if rng.random() < density)
+
+
+def random_world(rng, size, complete=False, with_knowledge=True):
+    """A DAG's facts, with some made independent, flipped or forgotten, so that every status comes up."""
+    variables = tuple("ABCDE"[:size])
+    dag = random_dag(rng, variables, rng.choice([0.3, 0.5, 0.7]))
+    separated = twin.separations(variables, dag)
+    extra, flipped = rng.choice([0, 0.15, 0.4]), rng.choice([0, 0, 0, 0.05])
+    kept = 1 if complete else rng.choice([1, 1, 0.8, 0.4, 0.1])
+    facts = {}
+    for statement in twin.statements(variables):
+        apart = frozenset(statement[:2]) not in twin.skeleton(dag)
+        if rng.random() < kept:
+            facts[statement] = (statement in separated or (apart and rng.random() < extra)) != (rng.random() < flipped)
+    knowledge = {}
+    if with_knowledge and size > 1 and rng.random() < 0.4:
+        arrows = list(permutations(variables, 2))
+        knowledge = {
+            "required": rng.sample(sorted(dag) if dag and rng.random() < 0.8 else arrows, rng.randint(0, 1)),
+            "forbidden": rng.sample(arrows, rng.randint(0, 2)),
+            "tiers": [[name] for name in rng.sample(variables, rng.choice([0, 0, 2]))],
+        }
+    return World(variables, facts, not complete and rng.random() < 0.3, knowledge)
+
+
+def random_pattern(rng, variables):
+    pattern = {"variables": variables, "directed": [], "undirected": [], "possible": []}
+    for x, y in combinations(variables, 2):
+        key = rng.choice(["directed", "directed", "undirected", "possible", None, None])
+        if key:
+            pattern[key].append(rng.sample([x, y], 2))
+    return rl.Pattern.from_dict(pattern).as_cpdag()
+
+
+@st.composite
+def worlds(draw, max_variables=5, **options):
+    size = draw(st.sampled_from([1, 2, 3, 3, 4, 4, 4, 4, 5, 5]).filter(lambda size: size <= max_variables))
+    return random_world(draw(st.randoms(use_true_random=True)), size, **options)
