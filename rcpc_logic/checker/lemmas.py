@@ -19,7 +19,8 @@ def check_lemma(premises: Premises, lemma: Mapping[str, Any]) -> list[int]:
             any(premises.arrow_at.get(-literal) in ((x, y), (y, x)) for literal in clause), "it is not about that gap"
         )
     elif kind == "cut":
-        _check_cut(premises, _fact(premises, lemma, independent=False), clause)
+        x, y = premises.vertices(lemma["nodes"])  # the walk goes from x to y
+        _check_cut(premises, _fact(premises, lemma, independent=False)._replace(x=x, y=y), clause)
     elif kind == "walk":
         _check_walk(premises, _fact(premises, lemma, independent=True), clause)
     else:
@@ -72,14 +73,24 @@ def _check_never_separated(premises: Premises, x: int, y: int) -> None:
 
 
 def _check_cut(premises: Premises, fact: Known, clause: list[int]) -> None:
-    """With every other possible arrow at once there is no open walk, so there is none with fewer."""
-    cut = {premises.arrow_at.get(literal) for literal in clause}
+    """Suppose the clause false. With every other possible arrow at once there is no open walk, nor so with fewer.
+
+    An open walk that enters a vertex by an arrow's head goes on down to its end or to a given variable. So it
+    does not enter that way a vertex that comes after all of those.
+    """
+    literals = set(clause)
+    cut = {premises.arrow_at.get(literal) for literal in literals}
+    lowest = [fact.y, *(fact.given or ())]
+
+    def is_late(vertex: int) -> bool:
+        return fact.given is not None and all(premises.before.get((vertex, low)) in literals for low in lowest)
+
     connected = has_open_walk(
         fact,
         lambda v: (parent for parent in premises.parents[v] if (parent, v) not in cut),
-        lambda v: (child for child in premises.children[v] if (v, child) not in cut),
+        lambda v: (child for child in premises.children[v] if (v, child) not in cut and not is_late(child)),
     )
-    require(not connected, "an open walk remains without the arrows of the cut")
+    require(not connected, "an open walk remains when the clause is false")
 
 
 def _check_walk(premises: Premises, fact: Known, clause: list[int]) -> None:

@@ -132,7 +132,7 @@ def _oracle(columns: dict[str, Column], test: str | None, alpha: float) -> Sampl
 
         for name in (name for name, column in columns.items() if not column.is_categorical(rows // 2, whole=False)):
             raise InputError(f"column {quote(name)} is continuous, and {test} needs categories; use --test mixed")
-        return Contingency({name: column.codes for name, column in columns.items()}, test, alpha, dropped)
+        return _with_copies_named(Contingency({n: c.codes for n, c in columns.items()}, test, alpha, dropped), columns)
     if test == "mixed":
         from rcpc_logic.oracles.mixed import Mixed
 
@@ -144,3 +144,14 @@ def _oracle(columns: dict[str, Column], test: str | None, alpha: float) -> Sampl
     return FisherZ(
         list(columns), covariance_of(np.array([c.numbers for c in columns.values()]).T), rows, alpha, dropped
     )
+
+
+def _with_copies_named(oracle: Sample, columns: dict[str, Column]) -> Sample:
+    """One measure in two units is an error. Categories that agree on every row do occur in real networks."""
+    seen: dict[bytes, str] = {}
+    for name, column in sorted(columns.items()):
+        if column.levels > 1 and (other := seen.setdefault(column.codes.tobytes(), name)) != name:
+            if not (column.is_text or columns[other].is_text or np.array_equal(column.values, columns[other].values)):
+                raise oracle.determined(oracle.names.numbers((other, name)))
+            oracle.notes += (f"{joined((other, name), ' and ')} agree on every row, so each hides the other's edges",)
+    return oracle

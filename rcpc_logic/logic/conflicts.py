@@ -10,7 +10,7 @@ from rcpc_logic.logic.adjacency import gap_fact
 from rcpc_logic.logic.evidence import Evidence
 from rcpc_logic.logic.reasons import Reason, contradiction, find_reason
 from rcpc_logic.logic.solver import Solver
-from rcpc_logic.model.bits import first, mask_of
+from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.facts import Fact, Statement, ordered
@@ -100,7 +100,7 @@ def unexplained(solver: Solver, pattern: Pattern) -> tuple[Fact, ...]:
     for y, rows in enumerate(table.dependent):
         rows &= ~reached[y]
         while rows:
-            statement = ordered(table.statement(row := first(rows), y))
+            statement = ordered(table.statement(row := table.rows.simplest(rows), y))
             found[statement[:2]] = min(statement, found.get(statement[:2], statement), key=lambda s: s[2].bit_count())
             rows &= ~table.rows.source[table.rows.questions[row][0]]
     facts = evidence.oracle.facts(list(found.values()), False)

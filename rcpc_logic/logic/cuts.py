@@ -6,11 +6,13 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from rcpc_logic.logic.formula import Clause, Formula
-from rcpc_logic.model.bits import first, members, union
+from rcpc_logic.model.bits import members, union
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Pair, reverse
 from rcpc_logic.oracles.reach import reach
 from rcpc_logic.oracles.table import FactTable
+
+_FACTS_A_ROUND = 8
 
 
 class ListedFacts:
@@ -29,65 +31,81 @@ class ListedFacts:
         reached = reach(parents, order, self.table.rows.source, self.table.rows.free)
         return [rows & found for rows, found in zip(self.table.independent, reached, strict=True)]
 
-    def accepts(self, parents: Sequence[int], order: Sequence[int]) -> bool:
-        return not any(self.unexplained(parents, order)) and not any(self.wrongly_open(parents, order))
-
     def refute(self, parents: Sequence[int], order: Sequence[int]) -> bool:
         """Add lemmas that rule this DAG out, if any fact does."""
         unexplained, opened = self.unexplained(parents, order), self.wrongly_open(parents, order)
         if not any(unexplained) and not any(opened):
             return False
         children = reverse(parents)
-        cuts = [self.shorter_cut(parents, children, fact) for fact in self.some(unexplained)]
-        for clause, statement in cuts:
-            self.formula.add("cut", clause, statement)
+        after, placed = [0] * len(parents), 0
+        for vertex in reversed(order):
+            after[vertex], placed = placed, placed | 1 << vertex
+        for x, y, given in sorted(self.some(unexplained), key=lambda fact: fact[2].bit_count())[:_FACTS_A_ROUND]:
+            late = -1
+            for member in members(given):
+                late &= after[member]
+            for start, end in ((x, y), (y, x)):
+                arrows, stopped = cut(self.formula, parents, children, (start, end, given), late & after[end])
+                ends = members(given | 1 << end)
+                early = [self.formula.watched_before(vertex, last) for vertex in members(stopped) for last in ends]
+                self.formula.add("cut", (*arrows, *early), (start, end, given))
         for statement in self.some(opened):
             self.formula.add("walk", self.formula.not_all(open_walk(parents, children, statement))[0], statement)
         return True
 
     def some(self, rows_at: Sequence[int]) -> Iterator[Statement]:
-        """A fact each for some of the vertices, spread out so that the lemmas differ."""
+        """A fact each for some of the vertices. Small conditioning sets give the shortest cuts."""
         used = 0
         for y, rows in enumerate(rows_at):
             if rows and not used >> y & 1:
-                statement = self.table.statement(first(rows), y)
+                statement = self.table.statement(self.table.rows.simplest(rows), y)
                 used |= 1 << statement[0]
                 yield statement
 
-    def shorter_cut(
-        self, parents: Sequence[int], children: Sequence[int], statement: Statement
-    ) -> tuple[Clause, Statement]:
-        x, y, given = statement
-        cuts = [cut(self.formula, parents, children, *ends, given) for ends in ((x, y), (y, x))]
-        return min(cuts, key=len), statement
 
-
-def cut(formula: Formula, parents: Sequence[int], children: Sequence[int], x: int, y: int, given: int) -> Clause:
-    """Arrows that the DAG lacks, without which no open walk joins x and y, whatever other arrows are added.
+def cut(
+    formula: Formula, parents: Sequence[int], children: Sequence[int], statement: Statement, late: int = 0
+) -> tuple[list[int], int]:
+    """Arrows that the DAG lacks, and some `late` vertices, such that every open walk between the ends uses one of
+    the arrows or comes down into one of the vertices, whatever other arrows are added.
 
     A walk at a vertex may be free to leave for its children (`falls`) or for its parents (`rises`). Take the
     states that x reaches in the DAG, and those that lead on to y by any allowed arrow without meeting them.
     The cut is the arrows from the one kind to the other.
+
+    A walk that comes down into a vertex goes on down to y or to a given variable, so the vertex comes before one
+    of those. `late` vertices come after all of them in this DAG. Stopping there replaces the exponentially many
+    cuts through a dense part beyond with one literal about order.
     """
-    free = ~given
+    x, y, given = statement
+    free, early = ~given, ~given & ~late
     falls = rises = new_falls = new_rises = 1 << x
+    stopped = 0
     while new_falls or new_rises:
         below, above = union(children, new_falls), union(parents, new_rises) & free
-        new_falls, new_rises = (below & free | above) & ~falls, (below & given | above) & ~rises
+        stopped |= below & late
+        new_falls, new_rises = (below & early | above) & ~falls, (below & given | above) & ~rises
         falls |= new_falls
         rises |= new_rises
+    stopped &= ~falls
     fall_to_y = rise_to_y = new_falls = new_rises = 1 << y
     while new_falls or new_rises:
-        above = union(formula.parents, new_falls | new_rises & given) & free & ~falls
+        above = union(formula.parents, new_falls & ~stopped | new_rises & given) & free & ~falls
         below = union(formula.children, new_rises & free)
         new_falls, new_rises = above & ~fall_to_y, (below | above) & ~rises & ~rise_to_y
         fall_to_y |= new_falls
         rise_to_y |= new_rises
-    entered_from_above, entered_from_below = fall_to_y | rise_to_y & given, rise_to_y & free
-    atom = formula.arrows
-    arrows = {atom[v, w] for v in members(falls) for w in members(formula.children[v] & entered_from_above)}
-    arrows.update([atom[v, w] for w in members(rises) for v in members(formula.parents[w] & entered_from_below)])
-    return tuple(sorted(arrows))
+    from_above, from_below = fall_to_y & ~stopped | rise_to_y & given, rise_to_y & free
+    atom, arrows = formula.arrows, set()
+    for tail in members(falls):
+        if heads := formula.children[tail] & from_above:
+            for head in members(heads):
+                arrows.add(atom[tail, head])
+    for head in members(rises):
+        if tails := formula.parents[head] & from_below:
+            for tail in members(tails):
+                arrows.add(atom[tail, head])
+    return sorted(arrows), stopped & fall_to_y
 
 
 def open_walk(parents: Sequence[int], children: Sequence[int], statement: Statement) -> list[Pair]:

@@ -68,6 +68,8 @@ class Formula:
         self.arrows: dict[Pair, int] = {}
         self.orders: dict[Pair, int] = {}
         self.arrow_at: dict[int, Pair] = {}
+        self.watched: dict[Pair, int] = {}
+        self._ordered = list(self.neighbours)
         self._clauses: set[Clause] = set()
         self._guards: dict[Clause, int] = {}
         self.pairs = [(x, y, self.before(x, y)) for x, y in pairs_of(self.neighbours)]
@@ -91,6 +93,17 @@ class Formula:
             self.orders[x, y], self.orders[y, x] = literal, -literal
         return literal
 
+    def watched_before(self, x: int, y: int) -> int:
+        """`before`, for a lemma that bites only if each proposed order is read with this literal in it."""
+        literal = self.before(x, y)
+        if (pair := (x, y) if x < y else (y, x)) not in self.watched:
+            self.watched[pair] = abs(literal)
+            if not self._ordered[x] >> y & 1:
+                self.forbid_triangles(x, y, self._ordered[x] & self._ordered[y])
+                self._ordered[x] |= 1 << y
+                self._ordered[y] |= 1 << x
+        return literal
+
     def any_of(self, arrows: Iterable[Pair]) -> Clause:
         """At least one of these arrows."""
         return tuple(filter(None, map(self.arrows.get, arrows)))
@@ -109,9 +122,13 @@ class Formula:
         self.add("cycle", tuple(map(self.before, (*vertices[1:], vertices[0]), vertices)), vertices)
 
     def forbid_triangles(self, x: int, y: int, thirds: int) -> None:
+        orders = self.orders
+        x_y = self.before(x, y)
         for z in members(thirds):
-            self.forbid_cycle((x, y, z))
-            self.forbid_cycle((x, z, y))
+            y_z, z_x = orders[y, z], orders[z, x]
+            for lemma in (Lemma("cycle", (-x_y, -y_z, -z_x), (x, y, z)), Lemma("cycle", (x_y, y_z, z_x), (z, y, x))):
+                self.lemmas.append(lemma)
+                self.sat.add_clause(lemma.clause)
 
     def guard(self, clause: Clause) -> int:
         """A literal to assume in order to have `clause` hold. It is no part of any lemma."""

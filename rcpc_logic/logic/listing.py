@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from rcpc_logic.logic.completions import completions
+from rcpc_logic.logic.cuts import cut
 from rcpc_logic.logic.equivalence import EquivalenceClass
 from rcpc_logic.logic.forced import Forced, settle_everything
 from rcpc_logic.logic.formula import Clause
@@ -68,7 +69,7 @@ class Space:
             if (
                 statement := next(listed.some(listed.unexplained(parents, sort_vertices(parents)[0])), None)
             ) is not None:
-                needs.append(listed.shorter_cut(parents, reverse(parents), statement)[0])
+                needs.append(tuple(cut(formula, parents, reverse(parents), statement)[0]))
             unmet = (need for need in needs if set(need).isdisjoint(assumed))
             return next(((atom,) for need in unmet for atom in need if atom in atoms and -atom not in assumed), None)
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from rcpc_logic.logic.cuts import ListedFacts
 from rcpc_logic.logic.evidence import Evidence
 from rcpc_logic.logic.formula import Clause, Formula, solve
-from rcpc_logic.logic.parents import LocalMarkov
+from rcpc_logic.logic.parents import LocalMarkov, seed_open_skeleton
 from rcpc_logic.model.bits import members, others
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import (
@@ -51,6 +51,8 @@ class Solver:
         settled = self._seed_colliders()
         unproved = self._seed_edges()
         self.local = LocalMarkov(evidence, formula, settled) if evidence.one_skeleton else None
+        if self.local is None:
+            seed_open_skeleton(evidence, formula)
         self.dag = self._find_first(unproved)
         if self.dag is not None:
             self._witnesses.append(self.dag)
@@ -60,7 +62,10 @@ class Solver:
         while solve(self.formula.sat, assumptions):
             model = self.formula.sat.get_model()
             parents = self._read(model, assumptions)
-            earlier = self.local.predecessors(parents, model) if self.local else parents
+            earlier = self.local.predecessors(parents, model) if self.local else list(parents)
+            for (x, y), atom in self.formula.watched.items():
+                tail, head = (x, y) if model[atom - 1] > 0 else (y, x)
+                earlier[head] |= 1 << tail
             order, backwards = sort_vertices(earlier)
             for tail, head in backwards[:_CYCLES_A_ROUND]:
                 self.formula.forbid_cycle(shortest_cycle(earlier, tail, head))
@@ -134,7 +139,10 @@ class Solver:
         return standing
 
     def _lean_against(self, pending: Sequence[Clause]) -> None:
-        """Have the next proposal fail as many of these as it can."""
+        """Have the next proposal fail as many of these as it can. With an open skeleton, that costs more cuts than
+        it saves proposals."""
+        if self.local is None:
+            return
         phases: list[int] = []
         for literal in dict.fromkeys(literal for clause in pending for literal in clause):
             order = self.formula.orders[self.formula.arrow_at[abs(literal)]]

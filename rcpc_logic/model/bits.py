@@ -8,13 +8,25 @@ Masks = Sequence[int] | Mapping[int, int]
 """A set of vertices for each vertex."""
 
 
+def _members_table(start: int) -> list[list[int]]:
+    table: list[list[int]] = [[]]
+    for vertex in range(start, start + 10):
+        table += [[*found, vertex] for found in table]
+    return table
+
+
+_LOW, _MIDDLE, _HIGH = map(_members_table, (0, 10, 20))
+
+
 def members(mask: int) -> list[int]:
+    """In increasing order. This is the solver's innermost call, so small sets are looked up."""
+    if mask < 1 << 30:
+        return _LOW[mask & 1023] + _MIDDLE[mask >> 10 & 1023] + _HIGH[mask >> 20]
     found = []
     while mask:
-        lowest = mask & -mask
-        found.append(lowest.bit_length() - 1)
-        mask ^= lowest
-    return found
+        found.append(vertex := mask.bit_length() - 1)
+        mask ^= 1 << vertex
+    return found[::-1]
 
 
 def first(mask: int) -> int:
@@ -31,10 +43,8 @@ def mask_of(vertices: Iterable[int]) -> int:
 def union(masks: Masks, chosen: int) -> int:
     """The union of `masks[v]` over the vertices v in `chosen`."""
     total = 0
-    while chosen:
-        vertex = chosen.bit_length() - 1
+    for vertex in members(chosen):
         total |= masks[vertex]
-        chosen ^= 1 << vertex
     return total
 
 

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rcpc_logic.model.bits import mask_of, others
+from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.facts import Fact, Statement, named, numbered
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.names import Names
+from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.arrays import (
     DEPENDENT,
     INDEPENDENT,
@@ -28,6 +30,9 @@ from rcpc_logic.oracles.arrays import (
 )
 from rcpc_logic.oracles.table import FactTable
 
+if TYPE_CHECKING:
+    import networkx
+
 ALWAYS_TABULATED = 12
 MAX_TABULATED = 16
 BATCH = 1 << 15
@@ -39,7 +44,7 @@ class Oracle:
     title: str | None = None
     source: str | None = None
     graph: Dag | None = None
-    """The case's own DAG, if it has one."""
+    """`dag`, by number."""
     semigraphoid = False
     """Whether the answers obey the laws that every distribution's do."""
     compositional = False
@@ -58,7 +63,8 @@ class Oracle:
         self.size = len(self.names)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} on {self.size} variables>"
+        arrows = self.names.arrows(self.graph) if self.graph is not None and self.size <= ALWAYS_TABULATED else ()
+        return f"<{type(self).__name__} on {self.size} variables{f': {arrow_text(arrows)}' * bool(arrows)}>"
 
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
         """INDEPENDENT, DEPENDENT or UNKNOWN for each x[i] _||_ y[i] | given[i], by number."""
@@ -146,6 +152,11 @@ class Oracle:
 
     def fact(self, statement: Statement, independent: bool) -> Fact:
         return self.facts([statement], independent)[0]
+
+    @property
+    def dag(self) -> networkx.DiGraph | None:
+        """The case's own DAG, if it has one."""
+        return None if self.graph is None else Pattern(self.variables, self.names.arrows(self.graph)).to_networkx()
 
     @property
     def on_demand(self) -> bool:

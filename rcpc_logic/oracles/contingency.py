@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import chdtrc
 
-from rcpc_logic.oracles.arrays import Bools, Floats, Ints
+from rcpc_logic.oracles.arrays import Floats, Ints
 from rcpc_logic.oracles.cells import Cells, Counter
 from rcpc_logic.oracles.sample import Sample
 
-_ROWS_AGAINST_A_COPY = 5
 
 
 class Contingency(Sample):
@@ -33,8 +32,6 @@ class Contingency(Sample):
         statistic, freedom = np.empty(len(x)), np.empty(len(x))
         for cells in self._counter.tables(x, y, given):
             statistic[cells.tests], freedom[cells.tests] = self._statistics(cells)
-            if not given.shape[1]:
-                self._refuse_copies(cells, x, y)
         if not given.shape[1]:
             self._marginal[x, y] = self._marginal[y, x] = statistic / (statistic + self.rows)
         return np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), statistic), 1.0)
@@ -57,12 +54,3 @@ class Contingency(Sample):
         return np.maximum(np.bincount(cells.owner[cells.stratum], terms), 0), np.bincount(cells.owner, freedom).astype(
             float
         )
-
-    def _refuse_copies(self, cells: Cells, x: Ints, y: Ints) -> None:
-        """Two columns are relabellings when each level of one meets a single level of the other."""
-        occupied = np.bincount(cells.stratum)
-        levels = self._counter.levels
-        alike: Bools = (occupied == levels[x[cells.tests]]) & (occupied == levels[y[cells.tests]]) & (occupied > 1)
-        for at in np.flatnonzero(alike):
-            if self.rows - cells.rows[cells.stratum == at].max() >= _ROWS_AGAINST_A_COPY:
-                raise self.determined((x[cells.tests[at]], y[cells.tests[at]]))

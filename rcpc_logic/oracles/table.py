@@ -36,6 +36,15 @@ class Rows:
     def position(self) -> dict[tuple[int, int], int]:
         return {question: row for row, question in enumerate(self.questions)}
 
+    def simplest(self, rows: int) -> int:
+        """One of these rows with the smallest conditioning set."""
+        return first(next(filter(None, (rows & alike for alike in self._by_size))))
+
+    @cached_property
+    def _by_size(self) -> list[int]:
+        sizes = np.array([given.bit_count() for _, given in self.questions])
+        return pack(sizes == np.flatnonzero(np.bincount(sizes))[:, None])
+
     @cached_property
     def given_rest(self) -> list[tuple[int, int, int]]:
         """(row, x, y) for the rows that condition on all but two variables."""

@@ -1,0 +1,80 @@
+"""Hypothesis strategies. Every oracle drawn has its own DAG as `dag`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rcpc_logic.model.facts import named
+from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.oracles.arrays import UNKNOWN
+from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.facts import Facts
+from rcpc_logic.oracles.graph import Graph
+from rcpc_logic.testing.recipes import Pick, check_sizes, draw_dag, draw_recipe, usable_families
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    import networkx
+    from hypothesis.strategies import SearchStrategy
+
+
+def dags(*, min_variables: int = 1, max_variables: int = 7) -> SearchStrategy[networkx.DiGraph]:
+    """DAGs on the variables A, B, C and so on. They shrink to fewer variables and arrows."""
+    check_sizes(min_variables, max_variables)
+    return _from_choices(lambda pick: Pattern(*_dag(pick, min_variables, max_variables)).to_networkx())
+
+
+def faithful_oracles(*, min_variables: int = 1, max_variables: int = 7) -> SearchStrategy[Oracle]:
+    """The d-separations of a DAG."""
+    check_sizes(min_variables, max_variables)
+    return _from_choices(lambda pick: Graph(*_dag(pick, min_variables, max_variables)))
+
+
+def unfaithful_oracles(
+    *, family: str | Sequence[str] | None = None, min_variables: int = 3, max_variables: int = 7
+) -> SearchStrategy[Oracle]:
+    """Oracles that are Markov and adjacency-faithful to their DAG, and have an independence that it lacks.
+
+    `family` is "linear", "discrete" or "semigraphoid", or several; all by default. The first two are real
+    distributions.
+    """
+    families = usable_families(family, min_variables, max_variables)
+    built = _from_choices(lambda pick: draw_recipe(pick, families, min_variables, max_variables).build())
+    return built.filter(lambda oracle: oracle is not None)
+
+
+def partial_facts(*, min_variables: int = 2, max_variables: int = 6) -> SearchStrategy[Oracle]:
+    """Some of a DAG's facts, with the rest unknown: those up to some order, thinned at random."""
+    check_sizes(min_variables, max_variables)
+
+    def build(pick: Pick) -> Oracle:
+        graph = Graph(*_dag(pick, min_variables, max_variables))
+        order, kept = pick(max(1, graph.size - 1)), np.random.default_rng(pick(1 << 16))
+        share = 1 - pick(4) / 4
+        listed: tuple[list[Any], list[Any]] = ([], [])
+        for x, given, y in np.argwhere(graph.answers != UNKNOWN).tolist():
+            if x < y and given.bit_count() <= order and kept.random() < share:
+                listed[graph.answers[x, given, y]].append(named(graph.names, (x, y, given), True)[:3])
+        facts = Facts(graph.variables, independent=listed[1], dependent=listed[0], unlisted="unknown")
+        facts.graph = graph.graph
+        return facts
+
+    return _from_choices(build)
+
+
+def _dag(pick: Pick, min_variables: int, max_variables: int) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
+    return draw_dag(pick, min_variables + pick(max_variables - min_variables + 1))
+
+
+def _from_choices(build: Callable[[Pick], Any]) -> SearchStrategy[Any]:
+    from hypothesis import strategies
+
+    @strategies.composite
+    def choices(draw: strategies.DrawFn) -> Any:
+        return build(lambda count: draw(strategies.integers(0, count - 1)))
+
+    return choices()

@@ -1,0 +1,80 @@
+"""CPC and RCPC with one fault planted in each, as a user's own algorithms."""
+
+from unittest import mock
+
+import numpy as np
+
+import rcpc_logic as rl
+from rcpc_logic.algorithms import meek, revision, triples
+from rcpc_logic.model.bits import members
+
+
+def through_ambiguous(rule):
+    """The rule takes every ambiguous triple for a non-collider."""
+    original = meek.MEEK[rule]
+
+    def trusting(graph, a, b):
+        onward = dict(graph.onward)
+        for x, middle, y in graph.ambiguous:
+            onward[x, middle] = onward.get((x, middle), 0) | 1 << y
+            onward[y, middle] = onward.get((y, middle), 0) | 1 << x
+        with mock.patch.object(graph, "onward", onward):
+            return original(graph, a, b)
+
+    return mock.patch.dict(meek.MEEK, {rule: trusting})
+
+
+def r1(oracle):
+    with through_ambiguous("R1"):
+        return rl.cpc(oracle)
+
+
+def r3(oracle):
+    with through_ambiguous("R3"):
+        return rl.cpc(oracle)
+
+
+def r4(oracle):
+    with through_ambiguous("R4"):
+        return rl.cpc(oracle)
+
+
+def r4_in_rcpc(oracle):
+    with through_ambiguous("R4"):
+        return rl.rcpc(oracle)
+
+
+def majority(oracle):
+    def votes(self):
+        sets = self.sets_of({(a, c) for a, _, c in self.triples})
+        share = np.array([np.mean([b in members(given) for given in sets[a, c]]) for a, b, c in self.triples])
+        return share >= 0.5, share <= 0.5
+
+    with mock.patch.object(triples.Separators, "votes", votes):
+        return rl.cpc(oracle)
+
+
+def keeps_non_markov(oracle):
+    original = revision.non_markov
+
+    def the_others(graph, statements):
+        found = original(graph, statements)
+        pairs = {statement[:2] for statement in found}
+        return [statement for statement in statements if statement[:2] in pairs and statement not in found]
+
+    with mock.patch.object(revision, "non_markov", the_others):
+        return rl.rcpc(oracle)
+
+
+def crashes(oracle):
+    print("a stray line on standard output")
+    if len(oracle.variables) > 3:
+        raise ZeroDivisionError("planted")
+    return rl.cpc(oracle)
+
+
+def by_name(oracle):
+    """Draws every edge from the earlier name to the later, so no oracle may stand for its relabellings."""
+    pattern = rl.cpc(oracle)
+    arrows = [sorted(pair) for pair in pattern.directed + pattern.undirected]
+    return rl.Pattern.from_dict({"variables": oracle.variables, "directed": arrows})
