@@ -61,7 +61,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "table.npy")
         for size, degree in GAUSSIAN if chosen.only != "discrete" else ():
-            sample = models.gaussian_sample(*models.random_dag(size, degree, random.Random(chosen.seed)), 2000, chosen.seed)
+            sample = models.gaussian_sample(
+                *models.random_dag(size, degree, random.Random(chosen.seed)), 2000, chosen.seed
+            )
             compare(f"Gaussian, {size:,} variables, degree {degree}", sample, file, chosen)
         for network in NETWORKS if chosen.only != "gaussian" else ():
             _, sample = models.discrete_sample(models.network_text(network, chosen.networks), 10_000, chosen.seed)

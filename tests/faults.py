@@ -1,5 +1,7 @@
 """CPC and RCPC with one fault planted in each, as a user's own algorithms."""
 
+import os
+from contextlib import suppress
 from unittest import mock
 
 import numpy as np
@@ -7,6 +9,8 @@ import numpy as np
 import rcpc_logic as rl
 from rcpc_logic.algorithms import meek, revision, triples
 from rcpc_logic.model.bits import members
+
+FOLDER = os.path.dirname(__file__)
 
 
 def through_ambiguous(rule):
@@ -78,3 +82,12 @@ def by_name(oracle):
     pattern = rl.cpc(oracle)
     arrows = [sorted(pair) for pair in pattern.directed + pattern.undirected]
     return rl.Pattern.from_dict({"variables": oracle.variables, "directed": arrows})
+
+
+def dies_once(oracle):
+    """CPC, but the first process to meet a dense oracle is killed."""
+    pattern = rl.cpc(oracle)
+    if len(pattern.undirected) > 3:
+        with suppress(FileExistsError), open(os.environ["DEATH_CERTIFICATE"], "x"):
+            os._exit(1)
+    return pattern

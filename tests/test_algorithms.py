@@ -46,15 +46,21 @@ def by_the_book(name, variables, facts, depth, verma_pearl):
     for b in variables:
         for a, c in combinations(sorted(graph[b]), 2):
             if not graph.has_edge(a, c):
-                sets = [recorded[a, c]] if name == "pc" else [s for size in sizes for s in separators(graph, a, c, size)]
+                sets = (
+                    [recorded[a, c]] if name == "pc" else [s for size in sizes for s in separators(graph, a, c, size)]
+                )
                 votes = {b in given for given in sets}
                 votes = {True} if True in votes and name != "cpc" else votes
-                triples["colliders" if votes == {False} else "noncolliders" if votes == {True} else "ambiguous"].add((a, b, c))
+                triples["colliders" if votes == {False} else "noncolliders" if votes == {True} else "ambiguous"].add(
+                    (a, b, c)
+                )
     return twin.skeleton(graph.edges), triples
 
 
 @pytest.mark.parametrize("name", PROCEDURES[:-1])
-@given(world=worlds(complete=True, with_knowledge=False), depth=st.sampled_from([None, None, 0, 1]), start=st.booleans())
+@given(
+    world=worlds(complete=True, with_knowledge=False), depth=st.sampled_from([None, None, 0, 1]), start=st.booleans()
+)
 def test_skeleton_and_triples_follow_the_definition(name, world, depth, start):
     edges, triples = by_the_book(name, world.variables, world.facts, depth, start)
     pattern = rl.discover(world.oracle, name, max_depth=depth, start="verma-pearl" if start else None)
@@ -88,7 +94,9 @@ def test_order_of_variables_changes_nothing(world, rng):
     independent = [statement for statement, holds in world.facts.items() if holds]
     shuffled = rl.Facts(rng.sample(world.variables, len(world.variables)), independent, unlisted="dependent")
     for name in PROCEDURES:
-        assert rl.discover(shuffled, name).to_dict() | {"variables": 0} == rl.discover(world.oracle, name).to_dict() | {"variables": 0}
+        assert rl.discover(shuffled, name).to_dict() | {"variables": 0} == rl.discover(world.oracle, name).to_dict() | {
+            "variables": 0
+        }
 
 
 @given(unfaithful_oracles(max_variables=6))

@@ -30,7 +30,14 @@ def test_d_separation_agrees_with_networkx(size):
 
 
 def determinant(matrix):
-    return sum((-1) ** at * cell * determinant([row[:at] + row[at + 1 :] for row in matrix[1:]]) for at, cell in enumerate(matrix[0])) if matrix else 1
+    return (
+        sum(
+            (-1) ** at * cell * determinant([row[:at] + row[at + 1 :] for row in matrix[1:]])
+            for at, cell in enumerate(matrix[0])
+        )
+        if matrix
+        else 1
+    )
 
 
 @settings(max_examples=25)
@@ -63,7 +70,9 @@ def test_discrete_answers_are_factorisations(oracle):
             row = row * oracle.states[parent] + state[parent]
         return oracle.rows[child][row][state[child]]
 
-    joint = {state: math.prod(chance(state, v) for v in range(oracle.size)) for state in product(*map(range, oracle.states))}
+    joint = {
+        state: math.prod(chance(state, v) for v in range(oracle.size)) for state in product(*map(range, oracle.states))
+    }
 
     def margin(*names):
         kept, sums = oracle.names.numbers(names), {}
@@ -94,7 +103,12 @@ def test_notation():
 
 def test_a_group_stands_for_the_pairs_that_it_implies():
     oracle = rl.Facts(list("ABCD"), ["A, B _||_ C | D"], unlisted="unknown")
-    assert set(twin.facts_of(oracle)) == {("A", "C", ("D",)), ("A", "C", ("B", "D")), ("B", "C", ("D",)), ("B", "C", ("A", "D"))}
+    assert set(twin.facts_of(oracle)) == {
+        ("A", "C", ("D",)),
+        ("A", "C", ("B", "D")),
+        ("B", "C", ("D",)),
+        ("B", "C", ("A", "D")),
+    }
 
 
 class Own:

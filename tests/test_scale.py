@@ -66,7 +66,11 @@ def test_counting_by_parts_agrees_with_listing(seed, monkeypatch):
     if listed:
         exact = rl.exact(oracle)
         as_if_large(monkeypatch)
-        assert (rl.count_dags(oracle), rl.count_dags(oracle, classes=True), rl.exact(oracle)) == (len(listed), classes, exact)
+        assert (rl.count_dags(oracle), rl.count_dags(oracle, classes=True), rl.exact(oracle)) == (
+            len(listed),
+            classes,
+            exact,
+        )
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -76,14 +80,22 @@ def test_counting_partial_facts_by_parts_agrees_with_listing(seed):
     facts = {s: graph.independent(*s) for s in twin.statements(names) if len(s[2]) < 2}
     free = twin.skeleton(graph.dag.edges) | {frozenset(rng.sample(names, 2))}
     gaps = [(x, y, tuple(v for v in names if v not in (x, y))) for x, y in combinations(names, 2) if {x, y} not in free]
-    oracle = rl.Facts(names, gaps, [s for s, holds in facts.items() if not holds and rng.random() < 0.05], unlisted="unknown")
+    oracle = rl.Facts(
+        names, gaps, [s for s, holds in facts.items() if not holds and rng.random() < 0.05], unlisted="unknown"
+    )
     assert rl.count_dags(oracle) == len(set(rl.dag_arrows(oracle))) > 0
 
 
 def test_parts_that_share_a_cycle_are_not_independent():
-    oracle = rl.Facts(list("ABCD"), ["A _||_ C", "B _||_ D"], ["A _||_ B | C, D", "C _||_ D | A, B"], unlisted="unknown")
+    oracle = rl.Facts(
+        list("ABCD"), ["A _||_ C", "B _||_ D"], ["A _||_ B | C, D", "C _||_ D | A, B"], unlisted="unknown"
+    )
     required = [("B", "C"), ("D", "A")]
-    assert rl.count_dags(oracle, knowledge=rl.Knowledge(required)) == len(twin.Twin.of(oracle, required=required).dags()) == 3
+    assert (
+        rl.count_dags(oracle, knowledge=rl.Knowledge(required))
+        == len(twin.Twin.of(oracle, required=required).dags())
+        == 3
+    )
 
 
 def test_counts_are_exact_past_listing():
@@ -189,7 +201,7 @@ def test_limits_name_the_way_out():
     for job, way_out in [
         (lambda: rl.sgs(star), "--max-depth"),
         (lambda: rl.pc(star), "--algorithm exact"),
-        (lambda: rl.rcpc(star), "--algorithm exact"),
+        (lambda: rl.rcpc(rl.Graph([*names, "G"], [*HUBS["children"], ("C0", "G")])), "--algorithm exact"),
         (lambda: rl.exact(rl.Facts(names, unlisted="dependent")), "unknown"),
         (lambda: rl.exact(rl.Graph(names, combinations(names, 2))), "sparser"),
         (lambda: rl.exact(case("alarm-cancelled"), assume="faithful"), "adjacency-faithful"),

@@ -28,6 +28,7 @@ class Separators:
         pools = skeleton.make_pools(oracle, skeleton.adjacent, *np.divmod(ends, oracle.size))
         lengths = range(min(pools.largest, oracle.size if max_depth is None else max_depth) + 1)
         check_affordable(oracle, pools, lengths, MAX_TRIPLE_TESTS)
+        oracle.expect(pools, sum(map(pools.counts, lengths), pools.size * 0))
         self._found: list[tuple[Ints, Ints]] = []
         for length in lengths:
             checkpoint("triples", length, len(lengths))

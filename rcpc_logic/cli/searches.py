@@ -40,7 +40,9 @@ def _hunt_text(result: Hunt, max_variables: int) -> str:
     lines = [
         f"COUNTEREXAMPLE: {result.oracle.title}. Found after {tried}, and shrunk to {result.oracle.size} variables.",
         *(f"  - {line}" for line in result.details),
-        "A real distribution has these facts." if result.real else "It is abstract: a distribution with it may not exist.",
+        "A real distribution has these facts."
+        if result.real
+        else "It is abstract: a distribution with it may not exist.",
     ]
     return "\n".join(map(printable, lines)) + f"\n\n{case_text(result.oracle).rstrip()}"
 
@@ -50,7 +52,11 @@ def census(options: Namespace) -> Exit:
     settings = {key: getattr(options, key) for key in ("models", "triples", "jobs", "scheduler")}
     try:
         result = testing.census(
-            options.variables, options.family, algorithms=options.algorithm, checkpoint_file=options.checkpoint or _cache(), **settings
+            options.variables,
+            options.family,
+            algorithms=options.algorithm,
+            checkpoint_file=options.checkpoint or _cache(),
+            **settings,
         ).to_dict()
     except KeyboardInterrupt:
         complain("run the same command again to go on from here")
@@ -84,5 +90,7 @@ def _census_text(result: dict[str, Any]) -> str:
         f"{counted(result['faithful'] + result['unfaithful'], 'consistent oracle')} on {result['variables']} variables: "
         f"{result['faithful']:,} faithful, {result['unfaithful']:,} unfaithful.{left_out}"
     )
-    smallest = (f"# The smallest on which {printable(', '.join(titles))}\n{body.rstrip()}" for body, titles in cases.items())
+    smallest = (
+        f"# The smallest on which {printable(', '.join(titles))}\n{body.rstrip()}" for body, titles in cases.items()
+    )
     return "\n\n".join([head, table_text(rows), *smallest])

@@ -6,13 +6,10 @@ import json
 from collections.abc import Iterable
 from fractions import Fraction
 
-import numpy as np
-
 from rcpc_logic.formats.files import parse_toml
 from rcpc_logic.model.errors import InputError, check_keys, located, shown
-from rcpc_logic.model.facts import Statement, named, ordered
+from rcpc_logic.model.facts import Statement, named
 from rcpc_logic.model.names import Names, joined
-from rcpc_logic.oracles.arrays import DEPENDENT, INDEPENDENT
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.discrete import Discrete
 from rcpc_logic.oracles.facts import Facts
@@ -81,9 +78,9 @@ def _body(oracle: Oracle) -> Iterable[str]:
     else:
         table = oracle.table
         yield "[facts]"
-        for key, answer in [("independent", INDEPENDENT), ("dependent", DEPENDENT)][: 1 if table.complete else 2]:
-            cells = np.argwhere(table.answers == answer).tolist()
-            yield _statements(key, names, {ordered(table.statement(row, y)) for row, y in cells})
+        yield _statements("independent", names, table.known(True))
+        if not table.complete:
+            yield _statements("dependent", names, table.known(False))
         yield f"unlisted = {_value('dependent' if table.complete else 'unknown')}"
 
 

@@ -15,7 +15,7 @@ from rcpc_logic.oracles.arrays import Bools, Floats
 
 MISSING = ("", "*", "?", ".", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "NULL", "null", "#N/A", "<NA>")
 MAX_LEVELS = 32
-MAX_CATEGORIES = 255
+MAX_CATEGORIES = 100
 
 _DATE = re.compile(
     r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?|\d{4}-\d\d|\d{1,2}:\d\d(:\d\d.*)?|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}"

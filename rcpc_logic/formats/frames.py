@@ -103,9 +103,9 @@ def _all_measured(labels: Sequence[str], values: NDArray[Any]) -> bool:
     """Whether every column is plainly continuous and whole, so that none needs a closer look."""
     if not labels or _is_row_labels(0, labels[0]) or len(values) < MIN_ROWS:
         return False
-    head = values[:MIN_ROWS]
-    varied = (np.diff(np.sort(head, axis=0), axis=0) != 0).sum(axis=0) > 1
-    return bool((varied & (head != np.round(head)).any(axis=0)).all() and np.isfinite(values.sum()))
+    head = np.sort(values[:MIN_ROWS], axis=0)
+    varied = (head[1:] != head[:-1]).sum(axis=0) > 1
+    return bool((varied & (head != np.round(head)).any(axis=0)).all() and np.isfinite(values).all())
 
 
 def _oracle(columns: dict[str, Column], test: str | None, alpha: float) -> Sample:

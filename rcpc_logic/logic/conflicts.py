@@ -8,13 +8,14 @@ from dataclasses import replace
 
 from rcpc_logic.logic.adjacency import gap_fact
 from rcpc_logic.logic.evidence import Evidence
-from rcpc_logic.logic.reasons import Reason, contradiction, find_reason
+from rcpc_logic.logic.reasons import PROPOSALS, Reason, arrows_among, contradiction, find_reason
 from rcpc_logic.logic.solver import Solver
+from rcpc_logic.logic.trial import Effort
 from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.facts import Fact, Statement, ordered
-from rcpc_logic.model.graphs import arrows_of, from_arrows, reverse, skeleton_of
+from rcpc_logic.model.graphs import arrows_of, reverse, skeleton_of
 from rcpc_logic.model.knowledge import Constraint, Limits
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
 from rcpc_logic.model.results import Conflict
@@ -34,19 +35,24 @@ def find_conflicts(solver: Solver) -> tuple[Conflict, ...]:
             if len(found) == MAX_CONFLICTS:
                 break
             checkpoint("conflicts", len(found), MAX_CONFLICTS)
-    return tuple(found)
+    return tuple([conflict for conflict in found if conflict.minimal] or found[:1])
 
 
 def _conflicts(solver: Solver) -> Iterator[Conflict]:
+    effort = Effort(PROPOSALS)
     while solver.dag is None:
         evidence = solver.evidence
-        reason = find_reason(solver, contradiction)
+        effort.gave_up = False
+        reason = find_reason(solver, contradiction, effort=effort)
         facts, knowledge = reason.facts(evidence), reason.knowledge(evidence)
         if reason.skeleton_given and not facts and len(knowledge) == 1:  # a required arrow, across a gap
             tail, head = reason.premises[0].about
             yield Conflict((gap_fact(evidence, (tail, head)),), knowledge)
         else:
-            yield Conflict(facts, knowledge, reason.skeleton_given and not _self_contradictory(knowledge))
+            given = reason.skeleton_given and not _self_contradictory(knowledge)
+            yield Conflict(facts, knowledge, given, reason.minimal)
+        if effort.left <= 0:
+            return
         solver = Solver(_without(evidence, reason))
 
 
@@ -57,9 +63,7 @@ def _self_contradictory(knowledge: tuple[Constraint, ...]) -> bool:
 def _without(evidence: Evidence, reason: Reason) -> Evidence:
     kept = []
     for kind, masks in zip(("required", "forbidden"), evidence.limits, strict=True):
-        used = from_arrows(
-            evidence.size, ((about[0], about[1]) for is_kind, about in reason.premises if is_kind == kind)
-        )
+        used = arrows_among(evidence.size, reason.premises, kind)
         kept.append([mask & ~gone for mask, gone in zip(masks, used, strict=True)])
     evidence = replace(evidence, limits=Limits(*kept))
     statements = reason.statements("dependent") + reason.statements("independent")

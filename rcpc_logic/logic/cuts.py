@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from rcpc_logic.logic.formula import Clause, Formula
+from rcpc_logic.logic.formula import Formula
 from rcpc_logic.model.bits import members, union
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Pair, reverse
@@ -18,11 +18,12 @@ _FACTS_A_ROUND = 8
 class ListedFacts:
     def __init__(self, table: FactTable, formula: Formula, faithful: bool) -> None:
         self.table, self.formula, self.faithful = table, formula, faithful
+        self.dependent = table.dependent
 
     def unexplained(self, parents: Sequence[int], order: Sequence[int]) -> list[int]:
         """For each vertex, the rows on which it depends but is not reached."""
         reached = reach(parents, order, self.table.rows.source, self.table.rows.free)
-        return [rows ^ rows & found for rows, found in zip(self.table.dependent, reached, strict=True)]
+        return [rows ^ rows & found for rows, found in zip(self.dependent, reached, strict=True)]
 
     def wrongly_open(self, parents: Sequence[int], order: Sequence[int] | None) -> list[int]:
         """For each vertex, the rows of which it is independent but is reached, where that is a fault."""

@@ -73,6 +73,7 @@ class Explainer:
             facts=reason.facts(evidence),
             knowledge=reason.knowledge(evidence),
             skeleton_given=reason.skeleton_given,
+            minimal=reason.minimal,
             routes=routes,
         )
         return self._with_orientations(result, pair)

@@ -13,7 +13,7 @@ from pysat.solvers import Glucose4
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.facts import Statement
+from rcpc_logic.model.facts import Statement, ordered
 from rcpc_logic.model.graphs import Dag, Pair, pairs_of, reverse
 
 Clause = tuple[int, ...]
@@ -68,6 +68,8 @@ class Formula:
         self.arrows: dict[Pair, int] = {}
         self.orders: dict[Pair, int] = {}
         self.arrow_at: dict[int, Pair] = {}
+        self.switches: dict[Statement, int] = {}
+        """In a trial, the atom to assume in order to have each dependence's lemmas."""
         self.watched: dict[Pair, int] = {}
         self._ordered = list(self.neighbours)
         self._clauses: set[Clause] = set()
@@ -76,20 +78,25 @@ class Formula:
         for x, y, order in self.pairs:
             for tail, head, implied in ((x, y, order), (y, x, -order)):
                 if self.parents[head] >> tail & 1:
-                    self.atoms += 1
-                    self.arrows[tail, head], self.arrow_at[self.atoms] = self.atoms, (tail, head)
-                    self.add("order", (-self.atoms, implied), (tail, head))
+                    atom = self.arrows[tail, head] = self.new_atom()
+                    self.arrow_at[atom] = tail, head
+                    self.add("order", (-atom, implied), (tail, head))
 
     def add(self, kind: LemmaKind, clause: Clause, about: tuple[int, ...]) -> None:
+        if self.switches and kind in ("cut", "parents"):
+            clause = (*clause, -self.switches[ordered((about[0], about[1], about[2]))])
         if clause not in self._clauses:
             self._clauses.add(clause)
             self.lemmas.append(Lemma(kind, clause, about))
             self.sat.add_clause(clause)
 
+    def new_atom(self) -> int:
+        self.atoms += 1
+        return self.atoms
+
     def before(self, x: int, y: int) -> int:
         if (literal := self.orders.get((x, y))) is None:
-            self.atoms += 1
-            literal = self.atoms if x < y else -self.atoms
+            literal = self.new_atom() if x < y else -self.new_atom()
             self.orders[x, y], self.orders[y, x] = literal, -literal
         return literal
 
@@ -135,9 +142,8 @@ class Formula:
         if len(clause) == 1:
             return clause[0]
         if clause not in self._guards:
-            self.atoms += 1
-            self._guards[clause] = self.atoms
-            self.sat.add_clause((-self.atoms, *clause))
+            self._guards[clause] = self.new_atom()
+            self.sat.add_clause((-self._guards[clause], *clause))
         return self._guards[clause]
 
     def holds(self, clause: Clause, dag: Dag) -> bool:

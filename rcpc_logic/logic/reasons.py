@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from rcpc_logic.logic.evidence import Evidence, gaps_of
 from rcpc_logic.logic.formula import Clause, Formula, Lemma, new_sat, solve
 from rcpc_logic.logic.solver import Solver
+from rcpc_logic.logic.trial import Effort, Goal, Trial
 from rcpc_logic.model.bits import subsets
 from rcpc_logic.model.facts import Fact, Statement, ordered
 from rcpc_logic.model.graphs import Pair, arrows_of, from_arrows, pairs_of, skeleton_of
@@ -18,8 +18,8 @@ from rcpc_logic.oracles.table import FactTable
 
 MAX_FREE_VARIABLES = 30
 MAX_FREE_PREMISES = 250
+PROPOSALS = 2500
 
-Goal = Callable[[Formula], list[Clause]]
 Item = TypeVar("Item")
 
 
@@ -34,9 +34,10 @@ class Reason(NamedTuple):
     pairs: list[int]
     """The pairs that these premises, and the skeleton if it is given, leave free to be adjacent."""
     skeleton_given: bool
+    minimal: bool
 
     def statements(self, kind: str) -> list[Statement]:
-        return sorted((about[0], about[1], about[2]) for is_kind, about in self.premises if is_kind == kind)
+        return sorted(_statements(self.premises, kind))
 
     def facts(self, evidence: Evidence) -> tuple[Fact, ...]:
         oracle = evidence.oracle
@@ -56,11 +57,11 @@ def contradiction(formula: Formula) -> list[Clause]:
     return [()]
 
 
-def find_reason(solver: Solver, goal: Goal, to_prove: Pair | None = None) -> Reason:
+def find_reason(solver: Solver, goal: Goal, to_prove: Pair | None = None, effort: Effort | None = None) -> Reason:
     """Premises that force `goal` with all else unknown, of which none can be dropped.
 
     `solver` has already shown the goal. On large oracles and on data the skeleton is held as given, apart from
-    the edge `to_prove`.
+    the edge `to_prove`, and `effort` bounds the search for premises to drop.
     """
     evidence = solver.evidence
     size, skeleton = evidence.size, evidence.skeleton
@@ -85,31 +86,32 @@ def find_reason(solver: Solver, goal: Goal, to_prove: Pair | None = None) -> Rea
         for arrow in arrows_of([a & b for a, b in zip(limits.forbidden, pairs, strict=True)])
     ]
 
-    def only(chosen: Sequence[Premise]) -> Evidence:
-        facts = {(p.about[0], p.about[1], p.about[2]): p.kind == "independent" for p in chosen if len(p.about) == 3}
-        apart = skeleton_of(from_arrows(size, (statement[:2] for statement, holds in facts.items() if holds)))
-        required, forbidden = (
-            from_arrows(size, ((p.about[0], p.about[1]) for p in chosen if p.kind == kind))
-            for kind in ("required", "forbidden")
-        )
-        return replace(
-            evidence,
-            limits=Limits(required, forbidden),
-            pairs=[mask & ~gap for mask, gap in zip(pairs, apart, strict=True)],
-            table=FactTable.of(size, facts),
-            edges=edges,
-            search=None,
-            late_gaps={},
-        )
+    def evidence_of(chosen: Sequence[Premise]) -> Evidence:
+        facts = dict.fromkeys(_statements(chosen, "independent"), True)
+        apart = skeleton_of(from_arrows(size, (statement[:2] for statement in facts)))
+        allowed = [mask & ~gap for mask, gap in zip(pairs, apart, strict=True)]
+        limits = Limits(arrows_among(size, chosen, "required"), arrows_among(size, chosen, "forbidden"))
+        return Evidence(evidence.oracle, limits, allowed, FactTable.of(size, facts), edges, evidence.faithful)
 
-    def suffices(chosen: Sequence[Premise]) -> bool:
-        trial = Solver(only(chosen))
-        clauses = goal(trial.formula)
-        return trial.dag is None or all(trial.find([-literal for literal in clause]) is None for clause in clauses)
+    # The dependences go first, all in one solver. Each of the other premises changes which arrows there are.
+    effort = None if free else effort or Effort(PROPOSALS)
+    others = list(dict.fromkeys(premise for premise in (*knowledge, *premises) if premise.kind != "dependent"))
+    needed = _statements(premises, "dependent")
+    trial = Trial(evidence_of(others), needed, effort)
+    for statement in needed[::-1]:
+        if statement in needed and (used := trial.used([s for s in needed if s != statement], goal)) is not None:
+            needed = used
+    others = minimal(others, lambda chosen: Trial(evidence_of(chosen), needed, effort).used(needed, goal) is not None)
+    found = others + [Premise("dependent", statement) for statement in needed]
+    return Reason(found, evidence_of(others).pairs, not free, not (effort and effort.gave_up))
 
-    # Those early in the list are kept by preference.
-    needed = minimal(list(dict.fromkeys([*knowledge, *premises])), suffices)
-    return Reason(needed, only(needed).pairs, not free)
+
+def arrows_among(size: int, premises: Sequence[Premise], kind: str) -> list[int]:
+    return from_arrows(size, ((about[0], about[1]) for is_kind, about in premises if is_kind == kind))
+
+
+def _statements(premises: Sequence[Premise], kind: str) -> list[Statement]:
+    return [(about[0], about[1], about[2]) for is_kind, about in premises if is_kind == kind]
 
 
 def minimal(items: list[Item], suffices: Callable[[Sequence[Item]], bool]) -> list[Item]:
@@ -124,7 +126,7 @@ def minimal(items: list[Item], suffices: Callable[[Sequence[Item]], bool]) -> li
         of_late = needed(kept + early, True, late)
         return needed(kept + of_late, bool(of_late), early) + of_late
 
-    return needed([], True, items)
+    return needed([], True, items) if items else []
 
 
 def edge_statements(formula: Formula, x: int, y: int) -> Iterator[Statement]:
@@ -139,15 +141,18 @@ def _used_facts(solver: Solver, goal: Goal, edges: Sequence[int] | None) -> list
     formula = solver.formula
     sat = new_sat(formula.edge(x, y) for x, y in pairs_of(edges or ()))
     switches: dict[Premise, int] = {}
+    degree: dict[Premise, int] = {}
     for lemma in formula.lemmas:
         premise = _premise_of(lemma)
         if premise is None or (edges is not None and lemma.kind == "gap"):
             sat.add_clause(lemma.clause)
         else:
             sat.add_clause((-switches.setdefault(premise, formula.atoms + 1 + len(switches)), *lemma.clause))
+            degree[premise] = formula.neighbours[lemma.about[0]].bit_count() if edges else 0
     used: set[int] = set()
     for clause in goal(formula):
-        chosen = [switches[premise] for premise in sorted(switches, key=_effort)]
+        # The solver stops at the first switches that clash, and a vertex of low degree needs few facts.
+        chosen = [switches[premise] for premise in sorted(switches, key=lambda p: (degree[p], _length(p)))]
         for _ in range(3):  # a core shrinks when it is solved again, in another order
             if solve(sat, [*(-literal for literal in clause), *chosen]):
                 raise RuntimeError("the lemmas do not prove a goal that the solver settled")
@@ -160,7 +165,7 @@ def _used_facts(solver: Solver, goal: Goal, edges: Sequence[int] | None) -> list
             premises += [Premise("dependent", statement) for statement in edge_statements(formula, *premise.about)]
         else:
             premises.append(premise)
-    return sorted(set(premises), key=_effort)
+    return sorted(set(premises), key=_length)
 
 
 def _premise_of(lemma: Lemma) -> Premise | None:
@@ -169,5 +174,5 @@ def _premise_of(lemma: Lemma) -> Premise | None:
     return Premise("edge", lemma.about) if lemma.kind == "edge" else None
 
 
-def _effort(premise: Premise) -> tuple[bool, int, Premise]:
+def _length(premise: Premise) -> tuple[bool, int, Premise]:
     return premise.kind == "edge", premise.about[-1].bit_count(), premise

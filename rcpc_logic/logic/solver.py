@@ -28,7 +28,7 @@ from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.oracles.skeleton import ends_of, separating_sets
 
 _TRIANGLES_SEEDED = 50_000
-_NEIGHBOURS_FOR_AN_EDGE_LEMMA = 8
+_NEIGHBOURS_FOR_AN_EDGE_LEMMA = 16
 _CYCLES_A_ROUND = 200
 
 
@@ -184,11 +184,7 @@ class Solver:
         proved, unproved = pairs_of(neighbours), []
         if evidence.table is None:
             in_triangles = [(x, y) for x, y in proved if neighbours[x] & neighbours[y]]
-            proved = [
-                (x, y)
-                for x, y in in_triangles
-                if max(neighbours[x].bit_count(), neighbours[y].bit_count()) <= _NEIGHBOURS_FOR_AN_EDGE_LEMMA
-            ]
+            proved = [pair for pair in in_triangles if _subsets_are_cheaper(neighbours, *pair)]
             pools = Pools.of_neighbours(evidence.oracle, unpack(neighbours, evidence.size), *ends_of(proved))
             found = (separating_sets(evidence.oracle, pools, length)[0] for length in range(pools.largest + 1))
             separated = {pair for pairs in found for pair in pairs.tolist()}
@@ -218,3 +214,10 @@ class Solver:
             given = self.evidence.late_gaps[x, y] = dag[max(x, y, key=order.index)]
             for literal in self.formula.edge(x, y):
                 self.formula.add("gap", (-literal,), (x, y, given))
+
+
+def _subsets_are_cheaper(neighbours: Sequence[int], x: int, y: int) -> bool:
+    """Trying every subset is exponential in the neighbours; leaving it to the solver, in the shared ones."""
+    degree = max(neighbours[x].bit_count(), neighbours[y].bit_count())
+    shared = (neighbours[x] & neighbours[y]).bit_count()
+    return degree <= min(_NEIGHBOURS_FOR_AN_EDGE_LEMMA, 7 + 2 * shared)

@@ -22,6 +22,8 @@ class Conflict:
     facts: tuple[Fact, ...]
     knowledge: tuple[Constraint, ...] = ()
     skeleton_given: bool = False
+    minimal: bool = True
+    """False where, on a large oracle or on data, the search for facts to drop was cut short."""
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -35,6 +37,7 @@ class Conflict:
             "knowledge": [constraint.to_dict() for constraint in self.knowledge],
             "variables": list(self.variables),
             "skeleton_given": self.skeleton_given,
+            "minimal": self.minimal,
         }
 
     def __str__(self) -> str:
@@ -115,6 +118,7 @@ class Explanation:
     facts: tuple[Fact, ...] = ()
     knowledge: tuple[Constraint, ...] = ()
     skeleton_given: bool = False
+    minimal: bool = True
     routes: Mapping[Fact, tuple[tuple[str, ...], ...]] = field(default_factory=dict, repr=False)
     witness: Arrows | None = None
     example: Arrows | None = None
@@ -130,6 +134,7 @@ class Explanation:
             result["facts"] = [fact.to_dict() for fact in self.facts]
             result["knowledge"] = [constraint.to_dict() for constraint in self.knowledge]
             result["skeleton_given"] = self.skeleton_given
+            result["minimal"] = self.minimal
         for key, dag in (("witness", self.witness), ("example", self.example)):
             if dag is not None:
                 result[key] = arrow_lists(dag)

@@ -33,6 +33,8 @@ from rcpc_logic.oracles.table import FactTable
 if TYPE_CHECKING:
     import networkx
 
+    from rcpc_logic.oracles.pools import Pools
+
 ALWAYS_TABULATED = 12
 MAX_TABULATED = 16
 BATCH = 1 << 15
@@ -145,6 +147,9 @@ class Oracle:
     def closeness(self, x: Ints, y: Ints) -> Floats | None:
         """How likely y is to be next to x, from 0 to 1. It orders the search and changes no result."""
         return None
+
+    def expect(self, pools: Pools, tests: Ints) -> None:
+        """Notice that about so many sets from each of these pools will be asked about. It changes no result."""
 
     def facts(self, statements: Sequence[Statement], independent: bool) -> list[Fact]:
         """These statements in the user's names, with p-values on data."""

@@ -1,114 +1,141 @@
-"""Counting many contingency tables at once. Only cells that hold a row are kept, so memory follows the rows."""
+"""Counting contingency tables. Each set of variables is counted once, whichever two of them are tested."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.oracles.arrays import Ints
+from rcpc_logic.oracles.arrays import Floats, Ints
 
-_CELLS_BY_BITS = 160
-_WORDS_AT_ONCE = 1 << 17
+MAX_DENSE_CELLS = 1 << 14
+_CELLS_BY_BITS = 128
+_WORDS_AT_ONCE = 1 << 15
 _CELLS_AT_ONCE = 1 << 17
+_CELLS_KEPT = 1 << 22
 
-
-class Cells(NamedTuple):
-    """The occupied cells of some `tests`, and how many `rows` each holds.
-
-    A stratum is one state of a test's conditioning set, and `owner` has each stratum's place in `tests`.
-    """
-
-    tests: Ints
-    owner: Ints
-    stratum: Ints
-    x_level: Ints
-    y_level: Ints
-    rows: Ints
+Strata = tuple[Ints, Ints, Floats]
+"""Some tests, the place among them that each stratum belongs to, and the counts as [x level, y level, stratum]."""
 
 
 class Counter:
-    """A small table is counted by intersecting bit sets, one for each level; a large one by a pass over the rows."""
-
     def __init__(self, codes: NDArray[np.uint8]) -> None:
         self.codes = codes
         self.levels = codes.max(axis=1).astype(np.intp) + 1
         self._first_level = np.cumsum(self.levels) - self.levels
-        self._words = (codes.shape[1] + 63) // 64
-        bits = np.zeros((self.levels.sum(), self._words * 8), np.uint8)
+        bits = np.zeros((self.levels.sum(), (codes.shape[1] + 63) // 64 * 8), np.uint8)
         for column, start, levels in zip(codes, self._first_level, self.levels, strict=True):
             packed = np.packbits(column == np.arange(levels, dtype=np.uint8)[:, None], axis=1)
             bits[start : start + levels, : packed.shape[1]] = packed
         self._bits = bits.view(np.uint64)
+        self._store, self._used = np.empty(_CELLS_KEPT), 0
+        self._places: dict[bytes, int] = {}
 
-    def tables(self, x: Ints, y: Ints, given: Ints) -> Iterator[Cells]:
-        cells = self.levels[given].prod(axis=1, dtype=float) * self.levels[x] * self.levels[y]
-        small = cells <= _CELLS_BY_BITS
-        for tests in _in_batches(np.flatnonzero(small), cells * self._words, _WORDS_AT_ONCE):
-            yield self._by_bits(tests, x[tests], y[tests], given[tests])
-        for tests in _in_batches(np.flatnonzero(~small), np.minimum(cells, self.codes.shape[1]), _CELLS_AT_ONCE):
-            yield self._by_rows(tests, x[tests], y[tests], given[tests])
+    def strata(self, x: Ints, y: Ints, given: Ints) -> Iterator[Strata]:
+        vertices = np.column_stack([given, x, y])
+        cells = self.levels[vertices].prod(axis=1, dtype=float)
+        dense = np.flatnonzero(cells <= MAX_DENSE_CELLS)
+        batch = np.cumsum(cells[dense]) // _CELLS_AT_ONCE
+        for tests in np.split(dense, np.flatnonzero(np.diff(batch)) + 1) if len(dense) else ():
+            checkpoint()
+            yield from self._dense_strata(tests, vertices[tests])
+        for test in np.flatnonzero(cells > MAX_DENSE_CELLS):
+            for counts in self._sparse_strata(vertices[test].tolist()):
+                yield test[None], np.zeros(counts.shape[2], np.intp), counts
 
-    def _by_bits(self, tests: Ints, x: Ints, y: Ints, given: Ints) -> Cells:
-        owner = np.arange(len(tests))
-        rows = None
-        for column in given.T:
-            parent, _, rows = self._split(rows, column[owner])
-            occupied = np.flatnonzero(rows.any(axis=1))
-            owner, rows = owner[parent[occupied]], rows[occupied]
-        stratum, x_level, rows = self._split(rows, x[owner])
-        parent, y_level, rows = self._split(rows, y[owner[stratum]])
-        count = np.bitwise_count(rows).sum(axis=1, dtype=np.uint32).astype(np.intp)
-        occupied = np.flatnonzero(count)
-        parent = parent[occupied]
-        return Cells(tests, owner, stratum[parent], x_level[parent], y_level[occupied], count[occupied])
+    def table(self, vertices: Sequence[int]) -> Ints:
+        """The counts of these variables' joint states, the last variable changing fastest."""
+        cell, cells = self._numbered(vertices)
+        return np.bincount(cell, minlength=cells)
 
-    def _split(self, rows: NDArray[np.uint64] | None, variable: Ints) -> tuple[Ints, Ints, NDArray[np.uint64]]:
-        """Part each set of rows by the levels of its variable: (which set, which level, the smaller sets)."""
-        levels = self.levels[variable]
-        parent = np.repeat(np.arange(len(variable)), levels)
-        level = np.arange(len(parent)) - (np.cumsum(levels) - levels)[parent]
-        parts = self._bits.take(self._first_level[variable][parent] + level, axis=0)
-        if rows is not None:
-            parts &= rows.take(parent, axis=0)
-        return parent, level, parts
+    def _dense_strata(self, tests: Ints, vertices: Ints) -> Iterator[Strata]:
+        size = len(self.levels)
+        keys = self.levels[vertices] * size + vertices  # tables keep their axes in order of levels, so few shapes occur
+        later = keys[:, :, None] < keys[:, None, :]
+        levels = self.levels[vertices]
+        strides = np.where(later, levels[:, None, :], 1).prod(axis=2)
+        start = self._stored(np.sort(keys, axis=1) % size)
+        # Both statistics are symmetric, so let x be the one with fewer levels.
+        swapped = levels[:, -2] > levels[:, -1]
+        for array in (levels, strides):
+            array[swapped, -2:] = array[swapped, :-3:-1]
+        shapes = levels[:, -2] * 256 + levels[:, -1]
+        owner = np.argsort(shapes)
+        start = start[owner]
+        for column in range(vertices.shape[1] - 2):
+            each = levels[owner, column]
+            parent = np.repeat(np.arange(len(owner)), each)
+            owner = owner[parent]
+            start = start[parent] + (np.arange(len(parent)) - (np.cumsum(each) - each)[parent]) * strides[owner, column]
+        cuts = [0, *(np.flatnonzero(np.diff(shapes[owner])) + 1).tolist(), len(owner)]
+        for low, high in pairwise(cuts):
+            own = owner[low:high]
+            rows, columns = (np.arange(levels[own[0], end])[:, None] * strides[own, end] for end in (-2, -1))
+            yield tests, own, self._store.take((start[low:high] + rows)[:, None] + columns)
 
-    def _by_rows(self, tests: Ints, x: Ints, y: Ints, given: Ints) -> Cells:
-        found = [self._occupied(vertices) for vertices in np.column_stack([given, x, y]).tolist()]
-        test = np.repeat(np.arange(len(tests)), [len(cell) for cell, _ in found])
-        rest, y_level = np.divmod(np.concatenate([cell for cell, _ in found]), self.levels[y][test])
-        state, x_level = np.divmod(rest, self.levels[x][test])
-        starts = np.ones(len(test), bool)
-        starts[1:] = (state[1:] != state[:-1]) | (test[1:] != test[:-1])
-        return Cells(
-            tests, test[starts], np.cumsum(starts) - 1, x_level, y_level, np.concatenate([n for _, n in found])
-        )
+    def _stored(self, sets: Ints) -> Ints:
+        """Where each set's table starts in the store, counting those that are not there yet."""
+        if self._used > _CELLS_KEPT - _CELLS_AT_ONCE - MAX_DENSE_CELLS:
+            self._used, self._places = 0, {}
+        keys = sets.view(f"V{sets.shape[1] * sets.itemsize}").ravel().tolist()
+        new = {key: at for at, key in enumerate(keys) if key not in self._places}
+        by_shape: dict[tuple[int, ...], list[int]] = {}
+        for at, shape in zip(new.values(), self.levels[sets[list(new.values())]].tolist(), strict=True):
+            by_shape.setdefault(tuple(shape), []).append(at)
+        for shape, chosen in by_shape.items():
+            cells, start = math.prod(shape), self._used
+            self._used += cells * len(chosen)
+            self._places.update(zip(map(keys.__getitem__, chosen), range(start, self._used, cells), strict=True))
+            tables = self._store[start : self._used].reshape(-1, cells)
+            if cells <= _CELLS_BY_BITS:
+                self._count_by_bits(sets[chosen], shape, tables)
+            else:
+                for table, vertices in zip(tables, sets[chosen].tolist(), strict=True):
+                    table[:] = self.table(vertices)
+        return np.array(list(map(self._places.__getitem__, keys)), np.intp)
 
-    def _occupied(self, vertices: list[int]) -> tuple[Ints, Ints]:
-        """The numbers of the occupied cells, in order, and their counts."""
-        checkpoint()
-        levels = self.levels[vertices].tolist()
-        cell, cells = self.codes[vertices[0]], levels[0]
-        for at in range(1, len(vertices)):
-            if cells > 1 << 40 and at <= len(vertices) - 2:  # renumber the strata before the numbers overflow
+    def _count_by_bits(self, sets: Ints, shape: Sequence[int], tables: Floats) -> None:
+        """A small table is quicker to count by intersecting a bit set for each level than by a pass over the rows."""
+        words = self._bits.shape[1]
+        step = max(1, _WORDS_AT_ONCE // (tables.shape[1] * words))
+        levels = [
+            self._first_level[column] + np.arange(count)[:, None] for column, count in zip(sets.T, shape, strict=True)
+        ]
+        for start in range(0, len(sets), step):
+            rows, *others = (self._bits.take(level[:, start : start + step], axis=0) for level in levels)
+            for other in others:
+                rows = (rows[:, None] & other).reshape(-1, *other.shape[1:])
+            tables[start : start + step] = (
+                np.bitwise_count(rows).sum(axis=2, dtype=np.uint16 if words < 1024 else np.uint32).T
+            )
+
+    def _sparse_strata(self, vertices: list[int]) -> Iterator[Floats]:
+        """Only the strata that hold two rows or more, a slice at a time, so that memory follows the rows."""
+        _, stratum, sizes = np.unique(self._numbered(vertices[:-2])[0], return_inverse=True, return_counts=True)
+        shared = sizes[stratum] > 1
+        pair, cells = self._numbered(vertices[-2:])
+        cell = np.sort((np.cumsum(sizes > 1) - 1)[stratum[shared]] * cells + pair[shared])
+        step, end = max(1, _CELLS_AT_ONCE // cells) * cells, int((sizes > 1).sum()) * cells
+        for start in range(0, end, step):
+            checkpoint()
+            low, high = np.searchsorted(cell, (start, start + step))
+            counts = np.bincount(cell[low:high] - start, minlength=min(step, end - start))
+            yield counts.reshape(-1, *self.levels[vertices[-2:]]).transpose(1, 2, 0).astype(float, order="C")
+
+    def _numbered(self, vertices: Sequence[int]) -> tuple[NDArray[np.integer], int]:
+        """Each row's joint state as a number, and a bound on those numbers."""
+        cell, cells = np.zeros(self.codes.shape[1], np.uint8), 1
+        for vertex in vertices:
+            if cells > 1 << 40:  # renumber before the numbers overflow
                 states, cell = np.unique(cell, return_inverse=True)
                 cells = len(states)
-            cells *= levels[at]
-            cell = np.multiply(cell, levels[at], dtype=np.uint16 if cells < 1 << 16 else np.intp)
-            cell += self.codes[vertices[at]]
-        if cells > 4 * len(cell):
-            numbers, counts = np.unique(cell, return_counts=True)
-            return numbers.astype(np.intp), counts
-        counts = np.bincount(cell)
-        numbers = counts.nonzero()[0]
-        return numbers, counts[numbers]
-
-
-def _in_batches(tests: Ints, cost: NDArray[np.float64], most: int) -> Iterator[Ints]:
-    batch = np.cumsum(cost[tests]) // most
-    for part in np.split(tests, np.flatnonzero(np.diff(batch)) + 1) if len(tests) else ():
-        checkpoint()
-        yield part
+            levels = self.levels.item(vertex)
+            cells *= levels
+            cell = cell.astype(np.uint8 if cells < 1 << 8 else np.uint16 if cells < 1 << 16 else np.intp, copy=False)
+            cell *= levels
+            cell += self.codes[vertex]
+        return cell, cells

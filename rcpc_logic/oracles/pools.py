@@ -65,6 +65,11 @@ class Pools:
     def largest(self) -> int:
         return int(self.size.max(initial=-1))
 
+    def members(self, task: int) -> list[int]:
+        start, size, skip = self.start.item(task), self.size.item(task), self.skip.item(task)
+        pool: list[int] = self.vertices[start : start + size + 1].tolist()
+        return pool[:skip] + pool[skip + 1 :]
+
     def counts(self, length: int) -> Ints:
         """How many sets of this length each task has."""
         return _binomials(self.largest + 1, length)[self.size]

@@ -129,6 +129,8 @@ def _thin(oracle: Oracle, pools: Pools, length: int, pairs: int, max_depth: int 
     counts = pools.counts(length)
     if most_sets is not None:
         counts = counts * (counts <= most_sets)
+    if length > 1:  # most pairs that have lasted this long are edges, and will meet the next size too
+        oracle.expect(pools, counts + pools.counts(length + 1))
     total, asked = int(counts.sum()), 0
     for task, given in pools.batches(length, counts, oracle.cheap_batch, separated):
         checkpoint(f"adjacencies, sets of {length}", asked, total)

@@ -9,7 +9,7 @@ import numpy as np
 
 from rcpc_logic.model.bits import first, members
 from rcpc_logic.model.errors import LimitError
-from rcpc_logic.model.facts import Statement
+from rcpc_logic.model.facts import Statement, ordered
 from rcpc_logic.oracles.arrays import DEPENDENT, INDEPENDENT, UNKNOWN, Answers, Bools, pack, unpack
 
 MAX_CELLS = 400_000_000
@@ -103,6 +103,11 @@ class FactTable:
         x, y, given = statement
         row = self.rows.position.get((x, given))
         return UNKNOWN if row is None else int(self.answers[row, y])
+
+    def known(self, independent: bool) -> dict[Statement, bool]:
+        """The statements with this answer, each once."""
+        cells = np.argwhere(self.answers == independent).tolist()
+        return dict.fromkeys((ordered(self.statement(row, y)) for row, y in cells), independent)
 
     def dependents(self, questions: Sequence[tuple[int, int]]) -> list[int]:
         """For each question (x, given), the variables known to depend on x given that set."""

@@ -122,7 +122,7 @@ def explanation_text(result: Explanation) -> str:
     if verdict in ("certified", "contradicted"):
         given = "With the skeleton taken as given, these" if result.skeleton_given else "With all else unknown, these"
         forces = "force it" if verdict == "certified" else "rule it out"
-        title = f"{given} {forces}, and none can be dropped:"
+        title = f"{given} {forces}, and {'none can be' if result.minimal else 'some might still be'} dropped:"
         blocks.append([title if lines or result.knowledge else "The skeleton alone, taken as given, settles it."])
     for number, (fact, meaning_of_fact) in enumerate(lines, 1):
         blocks[-1] += [*_wrapped(fact, f"{number:>3}. ", 7), *_wrapped(meaning_of_fact, " " * 7, 9)]
@@ -174,7 +174,7 @@ def _conflicts(conflicts: Sequence[Conflict], size: int, on_data: bool) -> Itera
             "marks a place where the edges found cannot account for what the data show."
         )
     for number, conflict in enumerate(conflicts, 1):
-        given = ", given the skeleton" * conflict.skeleton_given
+        given = ", given the skeleton" * conflict.skeleton_given + " (it may not be minimal)" * (not conflict.minimal)
         title = f"Conflict {number}, among {joined(conflict.variables)}{given}"
         advice = words.suggestion(conflict, on_data)
         yield _listing(title, words.conflict_lines(conflict, size), 2 * _LINES_A_LIST) + _wrapped(advice or "", "  ", 2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
@@ -31,6 +32,7 @@ RULES = {
     "knowledge": "the background knowledge",
 }
 _WHOLE_DAG = 16
+_PAIRS_SUGGESTED = 3
 _NAMES_IN_A_FACT = 8
 
 
@@ -97,11 +99,12 @@ def suggestion(conflict: Conflict, on_data: bool) -> str | None:
         return "Either this knowledge is wrong, or the facts are." if conflict.facts else "Check this knowledge."
     if not conflict.skeleton_given:
         return None
-    pairs = " or ".join(dict.fromkeys(f"{quote(fact.x)} and {quote(fact.y)}" for fact in conflict.facts))
+    often = Counter((fact.x, fact.y) for fact in conflict.facts).most_common(_PAIRS_SUGGESTED)
+    pairs = ", or ".join(joined(pair, " and ") for pair, _ in often)
     these = "this dependence" if len(conflict.facts) == 1 else "all of these dependences at once"
     cause = "an edge too weak for the tests, a hidden common cause, or a relation that the test does not model"
     cause = cause if on_data else "an edge whose effect cancels"
-    return f"No way of directing the edges explains {these}. Look between {pairs} for {cause}."
+    return f"No way of directing the edges explains {these}. Look first between {pairs}, for {cause}."
 
 
 def route_text(path: Sequence[str], fact: Fact) -> str:

@@ -16,7 +16,9 @@ from rcpc_logic.render import words
 _LINES_SHOWN = 10
 
 
-def assert_sound(oracle: object, pattern: object, *, knowledge: api.KnowledgeLike = None, assume: str = api.DEFAULT) -> None:
+def assert_sound(
+    oracle: object, pattern: object, *, knowledge: api.KnowledgeLike = None, assume: str = api.DEFAULT
+) -> None:
     """Fail unless every claim of the pattern holds in every consistent DAG."""
     __tracebackhide__ = True
     report = api.verify(oracle, pattern, knowledge=knowledge, assume=assume)
@@ -25,7 +27,12 @@ def assert_sound(oracle: object, pattern: object, *, knowledge: api.KnowledgeLik
 
 
 def assert_complete(
-    oracle: object, pattern: object, *, triples: bool = False, knowledge: api.KnowledgeLike = None, assume: str = api.DEFAULT
+    oracle: object,
+    pattern: object,
+    *,
+    triples: bool = False,
+    knowledge: api.KnowledgeLike = None,
+    assume: str = api.DEFAULT,
 ) -> None:
     """Fail if the pattern lacks a forced arrow or, with `triples`, a forced triple."""
     __tracebackhide__ = True
@@ -43,7 +50,9 @@ def missed_lines(report: Report, triples: bool) -> list[str]:
 
 
 def unsound_lines(report: Report) -> list[str]:
-    refuted = (f"{words.described(c)} is {c.verdict}; it fails in {words.dag_text(c.witness or (), c)}" for c in report.refuted)
+    refuted = (
+        f"{words.described(c)} is {c.verdict}; it fails in {words.dag_text(c.witness or (), c)}" for c in report.refuted
+    )
     return [*report.faults, *refuted]
 
 
@@ -55,10 +64,15 @@ def _failure(oracle: object, report: Report, lines: Sequence[str], knowledge: ap
         files = {"graph.json": json.dumps(report.pattern.to_dict())}
         if known := api.knowledge_of(knowledge, source.variables):
             command += " --knowledge knowledge.toml"
-            files["knowledge.toml"] = "\n".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in known.to_dict().items())
+            files["knowledge.toml"] = "\n".join(
+                f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in known.to_dict().items()
+            )
         if source.data is None:
             files["case.toml"] = case_text(source)
-            parts += [f"Replay it with `{command}` and these files.", *(f"# {name}\n{text}" for name, text in files.items())]
+            parts += [
+                f"Replay it with `{command}` and these files.",
+                *(f"# {name}\n{text}" for name, text in files.items()),
+            ]
     except LimitError:
         parts.append("The oracle is too large to print as a case file.")
     return "\n\n".join(parts)

@@ -108,7 +108,9 @@ def census(
     return result
 
 
-def _judge(size: int, algorithms: Mapping[str, Algorithm], triples: bool, relabel: bool, batch: Sequence[str]) -> Census:
+def _judge(
+    size: int, algorithms: Mapping[str, Algorithm], triples: bool, relabel: bool, batch: Sequence[str]
+) -> Census:
     part = Census(size, tuple(algorithms))
     for structure in batch:
         oracle = oracle_of(size, structure)
@@ -116,7 +118,9 @@ def _judge(size: int, algorithms: Mapping[str, Algorithm], triples: bool, relabe
         if (dag := next(api.dag_arrows(oracle), None)) is None:
             part.counts["inconsistent"] += len(copies)
             continue
-        part.counts["faithful" if structure_of(Graph(oracle.variables, dag)) == structure else "unfaithful"] += len(copies)
+        part.counts["faithful" if structure_of(Graph(oracle.variables, dag)) == structure else "unfaithful"] += len(
+            copies
+        )
         runs = list(_runs(size, structure, copies, algorithms))
         nothing = Pattern(oracle.variables)
         patterns = list(dict.fromkeys([nothing, *(result for *_, result in runs if result is not None)]))
@@ -177,7 +181,9 @@ def _size_of(structure: str) -> int:
     for size in range(2, MAX_LISTED_VARIABLES + 1):
         if len(statements(size)) == len(structure):
             return size
-    raise InputError(f"found {len(structure)} characters, expected one per statement: 6, 24 or 80 for 3, 4 or 5 variables")
+    raise InputError(
+        f"found {len(structure)} characters, expected one per statement: 6, 24 or 80 for 3, 4 or 5 variables"
+    )
 
 
 def _read_models(path: PathLike, variables: int | None) -> list[str]:
@@ -186,7 +192,11 @@ def _read_models(path: PathLike, variables: int | None) -> list[str]:
         for number, line in enumerate(read_text(path).split("\n"), 1):
             with located(f"line {number}"):
                 model = re.sub(r'[\s,;"]', "", line)
-                if not model or model.startswith("#") or (not models and any(map(str.isalpha, model)) and model[0] not in "01"):
+                if (
+                    not model
+                    or model.startswith("#")
+                    or (not models and any(map(str.isalpha, model)) and model[0] not in "01")
+                ):
                     continue
                 if model.strip("01"):
                     raise InputError(f"found {shown(line)}, expected only 0 (the independence holds) and 1")

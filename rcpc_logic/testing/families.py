@@ -106,13 +106,20 @@ def _table(rng: Random, bits: dict[str, int], name: str, parents: list[str]) -> 
     for own, places in enumerate(inputs):
         states = list(product((0, 1), repeat=len(places)))
         tenths = [9 - 8 * (sum(state) % 2) if parity and own else rng.randint(1, 9) for state in states]
-        tenths = [5] if not parents and rng.random() < 0.5 else rng.sample(range(1, 10), 2) if len(places) == 1 else tenths
+        tenths = (
+            [5] if not parents and rng.random() < 0.5 else rng.sample(range(1, 10), 2) if len(places) == 1 else tenths
+        )
         chances.append({state: Fraction(count, 10) for state, count in zip(states, tenths, strict=True)})
     rows = []
     for states_of_parents in product(*(range(1 << bits[parent]) for parent in parents)):
         seen = [state >> bit & 1 for state, bit in zip(states_of_parents, read, strict=True)]
         ones = [chance[tuple(seen[at] for at in places)] for chance, places in zip(chances, inputs, strict=True)]
-        rows.append([math.prod(p if state >> bit & 1 else 1 - p for bit, p in enumerate(ones)) for state in range(1 << len(ones))])
+        rows.append(
+            [
+                math.prod(p if state >> bit & 1 else 1 - p for bit, p in enumerate(ones))
+                for state in range(1 << len(ones))
+            ]
+        )
     return {"parents": parents, "rows": rows}
 
 
@@ -132,12 +139,16 @@ def semigraphoid(variables: Sequence[str], arrows: Sequence[Arrow], cancellation
     return _labelled(Graph(variables, arrows, statements), what) if extra else None
 
 
-def _closure(graph: Graph, neighbours: Sequence[int], extra: set[Statement], target: Statement) -> set[Statement] | None:
+def _closure(
+    graph: Graph, neighbours: Sequence[int], extra: set[Statement], target: Statement
+) -> set[Statement] | None:
     """(i, j | K) and (i, k | K + j) hold together just when (i, k | K) and (i, j | K + k) do. None if an edge is lost."""
     closed, pending = extra | {target}, [target]
 
     def holds(statement: Statement) -> bool:
-        return ordered(statement) in closed or graph.answers.item(statement[0], statement[2], statement[1]) == INDEPENDENT
+        return (
+            ordered(statement) in closed or graph.answers.item(statement[0], statement[2], statement[1]) == INDEPENDENT
+        )
 
     while pending:
         x, y, given = pending.pop()

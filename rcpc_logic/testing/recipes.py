@@ -75,7 +75,9 @@ def usable_families(families: Sequence[str] | str | None, min_variables: int, ma
 
 def check_sizes(min_variables: int, max_variables: int) -> None:
     if not 1 <= min_variables <= max_variables <= MAX_VARIABLES:
-        raise InputError(f"found {min_variables} to {max_variables} variables, expected a range within 1 to {MAX_VARIABLES}")
+        raise InputError(
+            f"found {min_variables} to {max_variables} variables, expected a range within 1 to {MAX_VARIABLES}"
+        )
 
 
 def draw_recipe(pick: Pick, families: Sequence[str], min_variables: int, max_variables: int) -> Recipe:
@@ -87,9 +89,7 @@ def draw_recipe(pick: Pick, families: Sequence[str], min_variables: int, max_var
     return Recipe(family, variables, arrows, 1 + pick(_MOST_CANCELLATIONS), pick(1 << 16))
 
 
-def draw_dag(
-    pick: Pick, size: int, motif: Sequence[tuple[int, int]] = ()
-) -> tuple[tuple[str, ...], tuple[Arrow, ...]]:
+def draw_dag(pick: Pick, size: int, motif: Sequence[tuple[int, int]] = ()) -> tuple[tuple[str, ...], tuple[Arrow, ...]]:
     """A DAG that holds the motif, with one of the motif's missing edges still missing."""
     span = 1 + max((head for _, head in motif), default=-1)
     places = sorted(_sample(pick, range(size), span))

@@ -66,7 +66,9 @@ def _digest(text: str) -> str:
 
 
 def _loaded_code() -> dict[str, int | None]:
-    modules = [module for name, module in list(sys.modules.items()) if name.split(".")[0] not in sys.stdlib_module_names]
+    modules = [
+        module for name, module in list(sys.modules.items()) if name.split(".")[0] not in sys.stdlib_module_names
+    ]
     files = (getattr(module, "__dict__", {}).get("__file__") for module in modules)
     return {file: _stamp(file) for file in files if isinstance(file, str)}
 

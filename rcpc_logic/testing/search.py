@@ -104,9 +104,13 @@ class _Quarry:
         several seeds, and smaller sizes are then searched afresh."""
         while True:
             recipe = finding.recipe
-            simpler = (r._replace(seed=r.seed + shift) for r in recipe.simpler() for shift in range(_SEEDS_A_SIMPLIFICATION))
+            simpler = (
+                r._replace(seed=r.seed + shift) for r in recipe.simpler() for shift in range(_SEEDS_A_SIMPLIFICATION)
+            )
             sizes = range(fewest_variables(recipe.family), len(recipe.variables))
-            afresh = (pair for n in sizes for pair in self.draws([recipe.family], (n, n), range(_DRAWS_AT_A_SMALLER_SIZE)))
+            afresh = (
+                pair for n in sizes for pair in self.draws([recipe.family], (n, n), range(_DRAWS_AT_A_SMALLER_SIZE))
+            )
             if not (smaller := self.like(finding, ((r, r.build()) for r in simpler)) or self.like(finding, afresh)):
                 return
             yield (finding := smaller)

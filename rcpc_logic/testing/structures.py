@@ -96,7 +96,13 @@ def _axioms(size: int, gaussoid: bool) -> Iterator[tuple[int, ...]]:
         for rest in subsets(others(size, i, j) ^ 1 << k):
             ij, ij_k, ik, ik_j, jk = (
                 places[ordered(statement)] + 1
-                for statement in ((i, j, rest), (i, j, rest | 1 << k), (i, k, rest), (i, k, rest | 1 << j), (j, k, rest))
+                for statement in (
+                    (i, j, rest),
+                    (i, j, rest | 1 << k),
+                    (i, k, rest),
+                    (i, k, rest | 1 << j),
+                    (j, k, rest),
+                )
             )
             yield from ((-ij, -ik_j, ik), (-ij, -ik_j, ij_k))
             if gaussoid:

@@ -1,0 +1,79 @@
+"""All the conditioning sets from one pool at once.
+
+Give each variable of a joint table one more level that means "summed out". The result, a data cube, holds every
+stratum of every subset. Building it and adding the strata back up are Kronecker products, which BLAS does fast.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+
+_LEVELS_A_FACTOR = 18
+_STRATA_AT_ONCE = 1 << 16
+
+
+def over_subsets(table: Floats, levels: Sequence[int], per_stratum: Callable[[Floats], Floats]) -> Floats:
+    """The sums of `per_stratum` for each subset of the pool, numbered with the pool's first variable as the top bit.
+
+    `table` is [x level, y level, state of the pool].
+    """
+    groups: list[tuple[int, ...]] = [()]
+    for count in levels:
+        if groups[-1] and math.prod(groups[-1]) * count > _LEVELS_A_FACTOR:
+            groups.append(())
+        groups[-1] += (count,)
+    return _sums(table, groups, per_stratum)
+
+
+def _sums(table: Floats, groups: Sequence[tuple[int, ...]], per_stratum: Callable[[Floats], Floats]) -> Floats:
+    """Spread the first group, and do the rest a few of its strata at a time, so that the work stays in cache."""
+    ends, (spread, gather) = table.shape[:2], _factors(groups[0])
+    inner = math.prod(count + 1 for group in groups[1:] for count in group)
+    table = spread @ table.reshape(*ends, spread.shape[1], -1)
+    if inner > _STRATA_AT_ONCE:
+        parts = [_sums(table[:, :, at], groups[1:], per_stratum)[:, None] for at in range(len(spread))]
+    else:
+        step = max(1, _STRATA_AT_ONCE // inner)
+        parts = [_at_once(table[:, :, at : at + step], groups[1:], per_stratum) for at in range(0, len(spread), step)]
+    sums = gather @ np.concatenate(parts, axis=1)
+    return sums.reshape(len(sums), -1)
+
+
+def _at_once(table: Floats, groups: Sequence[tuple[int, ...]], per_stratum: Callable[[Floats], Floats]) -> Floats:
+    rows, columns, leading, _ = table.shape
+    tail = 1
+    for group in reversed(groups):
+        spread = _factors(group)[0]
+        table = (
+            table.reshape(-1, spread.shape[1]) @ spread.T
+            if tail == 1
+            else spread @ table.reshape(-1, spread.shape[1], tail)
+        )
+        tail *= len(spread)
+    values = per_stratum(table.reshape(rows, columns, -1))
+    kinds = len(values)
+    for group in groups:
+        gather = _factors(group)[1]
+        tail //= gather.shape[1]
+        values = (
+            values.reshape(-1, gather.shape[1]) @ gather.T
+            if tail == 1
+            else gather @ values.reshape(-1, gather.shape[1], tail)
+        )
+    return values.reshape(kinds, leading, -1)
+
+
+@cache
+def _factors(levels: tuple[int, ...]) -> tuple[Floats, Floats]:
+    """From states to strata, and from strata to subsets."""
+    spreads = (np.vstack([np.ones(count), np.eye(count)]) for count in levels)
+    gathers = (np.array([[1] + [0] * count, [0] + [1] * count], float) for count in levels)
+    spread, gather = (reduce(np.kron, factors, np.ones((1, 1))).astype(np.float32) for factors in (spreads, gathers))
+    return spread, gather
