@@ -31,6 +31,7 @@ ALGORITHMS = (*procedures.PROCEDURES, "exact")
 DEFAULT = "adjacency-faithful"
 NO_DAG = "no DAG is consistent with the facts"
 _SECONDS_FOR_REASONS = 10
+_DEGREE_WORTH_RUNNING_RCPC = 15
 
 KnowledgeLike = Knowledge | Mapping[str, Any] | PathLike | None
 
@@ -226,9 +227,11 @@ def explain(
     source.names.numbers(wanted.nodes)
     result = Explanation(wanted, "undecided", source.variables, assumptions(source, known, assume), data=source.data)
     with suppress(OutOfTime), limited(time_limit):
-        result = Explainer(source, known, assume).explain(wanted)
-        if wanted.kind == "arrow" and result.verdict != "inconsistent":
-            with suppress(InputError):  # RCPC cannot run on partial facts or around a hub
+        explainer = Explainer(source, known, assume)
+        result = explainer.explain(wanted)
+        degree = max(map(int.bit_count, explainer.solver.evidence.pairs))
+        if wanted.kind == "arrow" and result.verdict != "inconsistent" and degree <= _DEGREE_WORTH_RUNNING_RCPC:
+            with suppress(InputError):  # it stops at an unknown statement
                 result = replace(result, rule=rcpc(source, knowledge=known).rules.get(wanted.nodes))
     return result
 

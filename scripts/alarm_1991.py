@@ -39,7 +39,8 @@ if __name__ == "__main__":
             rows.append((len(truth.keys() - found.keys()), len(found.keys() - truth.keys()), misdirected))
     print(f"Mean (range) over {options.trials} trials, of {len(truth)} edges, at alpha {options.alpha}.\n")
     print(
-        "| | Omitted edges | False edges | Orientation errors |\n|---|---|---|---|\n| The 1991 paper | 3 | 0 to 2 | 5 to 7 |"
+        "| | Omitted edges | False edges | Orientation errors |\n|---|---|---|---|"
+        "\n| The 1991 paper | 3 | 0 to 2 | 5 to 7 |"
     )
     for name, rows in errors.items():
         print(

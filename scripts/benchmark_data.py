@@ -41,7 +41,8 @@ def compare(label, table, path, options):
     bars = {"pc": min(andrey[0], plain[0]), "cpc": conservative[0], "rcpc": conservative[0]}
     cells = {name: f"{1000 * seconds:,.1f} (**{bars[name] / seconds:.1f}**)" for name, (seconds, _) in ours.items()}
     print(
-        f"| {label} | {1000 * andrey[0]:,.1f} | {1000 * plain[0]:,.1f} | {cells['pc']} | {1000 * conservative[0]:,.1f} | "
+        f"| {label} | {1000 * andrey[0]:,.1f} | {1000 * plain[0]:,.1f} | {cells['pc']} | "
+        f"{1000 * conservative[0]:,.1f} | "
         f"{cells['cpc']} | {cells['rcpc']} | {len(plain[1] ^ reference[1])} of {len(reference[1]):,} |",
         flush=True,
     )

@@ -268,7 +268,8 @@ def test_an_outside_checker_accepts_the_exported_proof(rcpc, tmp_path, name, cla
 def test_the_checker_loads_no_solver_and_no_algorithm(proof):
     program = (
         "import sys; from rcpc_logic.cli.main import main; code = main(sys.argv[1:]);"
-        "print(code, [m for m in sys.modules if m.startswith(('pysat', 'pysolvers', 'rcpc_logic.logic', 'rcpc_logic.algo'))])"
+        "print(code, [m for m in sys.modules "
+        "if m.startswith(('pysat', 'pysolvers', 'rcpc_logic.logic', 'rcpc_logic.algo'))])"
     )
     command = [sys.executable, "-c", program, "check", proof, "--against", path_of("twin-colliders")]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.endswith("0 []\n")

@@ -272,6 +272,7 @@ CLEAN = SMALL.to_csv(index=False)
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", ", "),
         CLEAN.replace(",", "|"),
+        CLEAN.replace("-", "\N{MINUS SIGN}"),
         CLEAN.replace("\n", ",\n"),
         SMALL.to_string(index=False),
         SMALL.to_csv(),
@@ -284,7 +285,7 @@ CLEAN = SMALL.to_csv(index=False)
         "Results,,,,\n,,,,\n" + CLEAN,
         "2024\n" + CLEAN,
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_table_saved_another_way_reads_the_same(tmp_path, text):
     (tmp_path / "data.csv").write_text(text, newline="")

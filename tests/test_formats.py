@@ -76,22 +76,28 @@ def test_round_trip(name, pattern):
     [
         (
             "tetrad",
-            "Graph Nodes:\na,b,c,d\n\nGraph Edges:\n1. a --> c dd nl\n2. c <-- b [b --> c]:0.8\n3. a --- d\n\nGraph Attributes:\nBIC: 1",
+            "Graph Nodes:\na,b,c,d\n\nGraph Edges:\n1. a --> c dd nl\n2. c <-- b [b --> c]:0.8\n"
+            "3. a --- d\n\nGraph Attributes:\nBIC: 1",
         ),
         ("dagitty", 'pdag { bb="0,0,1,1" a [pos="1,]"]; {a "b"} -> c [x=1] a -- d }'),
         ("dagitty", "pdag{d--a->c<-b}"),
         (
             "dot",
-            "digraph { 0 [label=a]; 1 [label=b]; 2 [label=c]; 3 [label=d]; 0 -> 2 [dir=both, arrowtail=none]; 2 -> 1 [dir=back]; 0 -> 3 [arrowhead=none] }",
+            "digraph { 0 [label=a]; 1 [label=b]; 2 [label=c]; 3 [label=d]; "
+            "0 -> 2 [dir=both, arrowtail=none]; 2 -> 1 [dir=back]; 0 -> 3 [arrowhead=none] }",
         ),
         ("dot", '// remark\ndigraph g { a [label="Age"]; {a b} -> c:n; subgraph s { edge [dir=none]; a -> "d" } }'),
         ("causal-learn", "0 0 -1 -1\n0 0 -1 0\n1 1 0 0\n-1 0 0 0"),
         ("pcalg", '"","a","b","c","d"\n"a",0,0,0,1\n"b",0,0,0,0\n"c",1,1,0,0\n"d",1,0,0,0'),
+        ("pcalg", ",a,b,c,d,\nA,0,0,0,1,\nB,0,0,0,0,\nC,1,1,0,0,\nD,1,0,0,0,"),
         ("pcalg", ";a;b;c;d\nd;1;0;0;0\nc;1;1;0;0\nb;0;0;0;0\na;0;0;0;1"),
         ("adjacency", "a,b,c,d\n0,0,-0.7,1\n0,0,2.5,0\n0,0,0,0\n1,0,0,0"),
         (
             "adjacency",
-            '"","a","b","c","d"\n"1",FALSE,FALSE,TRUE,TRUE\n"2",FALSE,FALSE,TRUE,FALSE\n"3",FALSE,FALSE,FALSE,FALSE\n"4",TRUE,FALSE,FALSE,FALSE',
+            '"","a","b","c","d"\n"1",FALSE,FALSE,TRUE,TRUE\n'
+            '"2",FALSE,FALSE,TRUE,FALSE\n'
+            '"3",FALSE,FALSE,FALSE,FALSE\n'
+            '"4",TRUE,FALSE,FALSE,FALSE',
         ),
         ("pcalg-pag", "a b c d\na 0 0 2 3\nb 0 0 2 0\nc 3 3 0 0\nd 3 0 0 0"),
     ],
@@ -103,7 +109,8 @@ def test_each_format_gives_the_same_graph(name, text):
 
 
 def test_old_tetrad_heading_of_ambiguous_triples():
-    text = "Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A --- B\n2. B --- C\n\nAmbiguous triples (i.e.\nabout whether they are colliders or not): \n<C, B, A>"
+    text = "Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A --- B\n2. B --- C\n\n"
+    text += "Ambiguous triples (i.e.\nabout whether they are colliders or not): \n<C, B, A>"
     assert parse_graph(text, "tetrad").ambiguous == (("A", "B", "C"),)
 
 

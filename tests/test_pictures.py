@@ -63,7 +63,8 @@ def browse(page, script, folder):
     """What `script` returns when it runs in the page."""
     probe = f"<script>document.body.textContent = 'RESULT' + JSON.stringify((() => {{{script}}})()) + 'END'</script>"
     (folder / "page.html").write_text(page + probe, encoding="utf-8")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+    flags = "--headless --disable-gpu --disable-quic --no-first-run "
+    flags += "--disable-background-networking --disable-component-update"
     command = [
         BROWSER,
         *flags.split(),

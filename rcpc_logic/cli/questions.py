@@ -150,7 +150,7 @@ def explain(options: Namespace) -> Exit:
     result = api.explain(oracle, options.claim, **given, time_limit=options.time_limit)
     show(options, result.to_dict, lambda: text.explanation_text(result))
     # On data, a claim that differs from the skeleton is undecided, and its test is the whole answer.
-    return Exit.DONE if result.facts else _EXITS.get(result.verdict, Exit.DONE)
+    return Exit.DONE if result.facts and result.verdict == "undecided" else _EXITS.get(result.verdict, Exit.DONE)
 
 
 def _read(options: Namespace, format_is_taken: object = False) -> tuple[Oracle, dict[str, Any]]:

@@ -86,8 +86,9 @@ def _census_text(result: dict[str, Any]) -> str:
             title, _, body = case.split("\n", 2)
             cases.setdefault(body, []).append(title.partition(" = ")[2].strip('"'))
     left_out = f" {result['inconsistent']:,} more have no consistent DAG." * bool(result["inconsistent"])
+    consistent = counted(result["faithful"] + result["unfaithful"], "consistent oracle")
     head = (
-        f"{counted(result['faithful'] + result['unfaithful'], 'consistent oracle')} on {result['variables']} variables: "
+        f"{consistent} on {result['variables']} variables: "
         f"{result['faithful']:,} faithful, {result['unfaithful']:,} unfaithful.{left_out}"
     )
     smallest = (

@@ -95,7 +95,8 @@ def _read_text(values: NDArray[Any], declared: bool) -> Column:
     if not declared:
         if not blank.all() and all(_DATE.fullmatch(label) for label in labels[~blank][:20]):
             raise InputError(f"it holds dates or times such as {shown(labels[~blank][0])}, {_DROP_IT}")
-        numbers = pandas.to_numeric(pandas.Series(labels).str.replace(",", "."), errors="coerce").to_numpy(float)
+        plain = pandas.Series(labels).str.translate(str.maketrans(",\N{MINUS SIGN}", ".-"))
+        numbers = pandas.to_numeric(plain, errors="coerce").to_numpy(float)
         is_word = ~np.isfinite(numbers) & ~blank
         if not is_word.any():
             return Column(np.where(blank, np.nan, numbers)[codes], missing)

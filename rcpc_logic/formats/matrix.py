@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 from rcpc_logic.formats.delimited import Shape, is_number
 from rcpc_logic.formats.edges import Mark, MarkedEdge, marked_edges, pattern_of, refuse_names
-from rcpc_logic.model.errors import InputError, shown
+from rcpc_logic.model.errors import InputError, located, shown
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
 
@@ -34,28 +34,31 @@ _WORDS = {"true": 1.0, "false": 0.0}
 
 def parse(text: str, convention: str, variables: Sequence[str] | None) -> Pattern:
     """A matrix without a header takes `variables` by position."""
-    shape = Shape.of(text)
-    rows = list(shape.rows(text))
-    has_header = len(rows) > len(rows[-1]) or not all(
-        is_number(c) or c.lower() in _WORDS for c in rows[0][1:] or rows[0]
-    )
-    has_header = has_header or not rows[0][0] or len(rows[0]) < len(rows[-1])
-    size = len(rows) - has_header
+    rows = list(Shape.of(text).rows(text))
+    if not any(row[-1] for row in rows):  # every line ends in a separator
+        rows = [row[:-1] for row in rows]
+    named = not all(is_number(cell) or cell.lower() in _WORDS for cell in rows[0][1:] or rows[0])
+    has_header = named or not rows[0][0] or len(rows) > len(rows[-1]) or len(rows[0]) < len(rows[-1])
     body = rows[has_header:]
-    if {len(row) for row in body} not in ({size}, {size + 1}) or (has_header and len(rows[0]) not in (size, size + 1)):
-        raise InputError(f"found {size} rows of {len(rows[-1])} cells, expected a square matrix")
+    size = len(body)
+    if {len(row) for row in body} not in ({size}, {size + 1}) or len(rows[0]) not in (size, size + 1):
+        raise InputError(f"found {size} rows of {max(map(len, rows))} cells, expected a square matrix")
     labels = [row[0] for row in body] if len(body[0]) > size else None
     names = rows[0][-size:] if has_header else labels
     if names and labels and sorted(labels) == sorted(names):
         by_label = dict(zip(labels, body, strict=True))
         body = [by_label[name] for name in names]
-    elif names and labels and not all(label.isdigit() for label in labels):
-        raise InputError("the row labels are not the column names, nor row numbers")
+    elif names and labels:
+        for number, (label, name) in enumerate(zip(labels, names, strict=True), 1):
+            if not label.isdigit() and label.casefold() != name.casefold():
+                raise InputError(f"row {number} has the label {shown(label)}, expected {shown(name)} or a number")
     if names is None and variables is not None and len(variables) != size:
         raise InputError(f"the matrix has no header and {size} rows, but the input has {len(variables)} variables")
-    names = names or list(variables or (f"X{number}" for number in range(1, size + 1)))
-    cells = [[_value(cell) for cell in row[-size:]] for row in body]
-    return from_cells(cells, convention, names)
+    cells = []
+    for number, row in enumerate(body, 1):
+        with located(f"row {number}"):
+            cells.append([_value(cell) for cell in row[-size:]])
+    return from_cells(cells, convention, names or list(variables or (f"X{at + 1}" for at in range(size))))
 
 
 def from_cells(cells: Sequence[Sequence[float]], convention: str, names: Sequence[str]) -> Pattern:

@@ -47,7 +47,8 @@ class Explainer:
             result = replace(result, verdict="assumed", facts=(deciding_test(evidence, pair),))
             return self._with_orientations(result, pair) if solver.dag is not None else result
         if solver.dag is None:
-            return replace(result, verdict="inconsistent", conflicts=find_conflicts(solver))
+            tests = (deciding_test(evidence, pair),) if oracle.data and len(nodes) == 2 else ()
+            return replace(result, verdict="inconsistent", facts=tests, conflicts=find_conflicts(solver))
         self.judge.settle([claim])
         judged = self.judge.verdict(claim)
         result = replace(result, verdict=judged.verdict or "undecided", witness=judged.witness, example=judged.example)

@@ -1,4 +1,4 @@
-"""What "certified" rests on, in words."""
+"""What "certified" rests on, in words. Certificates store these words and are checked against them."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ def in_words(
 ) -> tuple[str, ...]:
     words = [
         "acyclic: the variables form a DAG, with no hidden common cause",
-        "Markov: every dependence is a d-connection",
+        "Markov: variables depend on each other only through an open path (a d-connection)",
     ]
     if data:
         words += [
-            f"skeleton: the edges and gaps are those that the tests give at alpha {data['alpha']:g}",
-            "tests: a dependence is a rejection at alpha over the number of tests; all else is unknown",
+            f"skeleton: the variables that are joined are those that the tests join at alpha {data['alpha']:g}",
+            "tests: only very clear dependences count as facts (p below alpha / the number of tests)",
         ]
     elif assume == "faithful":
         words.append("faithful: every independence is a d-separation")

@@ -141,7 +141,12 @@ class Pattern:
         ]
 
     def cycles(self) -> list[tuple[str, ...]]:
-        return [self.names.at(cycle) for cycle in find_cycles(self.masks("directed"))]
+        """Short directed cycles. Each starts at its busiest variable, the easiest to find in a picture."""
+        parents = self.masks("directed")
+        found = find_cycles(parents)
+        degree = [mask.bit_count() for mask in skeleton_of(parents)] if found else []
+        starts = (cycle.index(max(cycle, key=degree.__getitem__)) for cycle in found)
+        return [self.names.at(cycle[start:] + cycle[:start]) for cycle, start in zip(found, starts, strict=True)]
 
     def faults(self) -> list[str]:
         """What no DAG can have, whatever the facts."""

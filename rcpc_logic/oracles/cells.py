@@ -45,7 +45,7 @@ class Counter:
             yield from self._dense_strata(tests, vertices[tests])
         for test in np.flatnonzero(cells > MAX_DENSE_CELLS):
             for counts in self._sparse_strata(vertices[test].tolist()):
-                yield test[None], np.zeros(counts.shape[2], np.intp), counts
+                yield np.array([test]), np.zeros(counts.shape[2], np.intp), counts
 
     def table(self, vertices: Sequence[int]) -> Ints:
         """The counts of these variables' joint states, the last variable changing fastest."""
@@ -128,7 +128,8 @@ class Counter:
 
     def _numbered(self, vertices: Sequence[int]) -> tuple[NDArray[np.integer], int]:
         """Each row's joint state as a number, and a bound on those numbers."""
-        cell, cells = np.zeros(self.codes.shape[1], np.uint8), 1
+        cell: NDArray[np.integer] = np.zeros(self.codes.shape[1], np.uint8)
+        cells = 1
         for vertex in vertices:
             if cells > 1 << 40:  # renumber before the numbers overflow
                 states, cell = np.unique(cell, return_inverse=True)

@@ -8,12 +8,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
+from rcpc_logic.oracles.arrays import Floats
 
 _LEVELS_A_FACTOR = 18
 _STRATA_AT_ONCE = 1 << 16
@@ -73,7 +72,8 @@ def _at_once(table: Floats, groups: Sequence[tuple[int, ...]], per_stratum: Call
 @cache
 def _factors(levels: tuple[int, ...]) -> tuple[Floats, Floats]:
     """From states to strata, and from strata to subsets."""
-    spreads = (np.vstack([np.ones(count), np.eye(count)]) for count in levels)
-    gathers = (np.array([[1] + [0] * count, [0] + [1] * count], float) for count in levels)
-    spread, gather = (reduce(np.kron, factors, np.ones((1, 1))).astype(np.float32) for factors in (spreads, gathers))
+    spread = gather = np.ones((1, 1), np.float32)
+    for count in levels:
+        spread = np.kron(spread, np.vstack([np.ones(count), np.eye(count)])).astype(np.float32)
+        gather = np.kron(gather, [[1] + [0] * count, [0] + [1] * count]).astype(np.float32)
     return spread, gather

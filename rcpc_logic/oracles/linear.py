@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +37,7 @@ class Linear(Structural):
     def __init__(
         self,
         variables: Iterable[str],
-        weights: Mapping[ArrowLike, Number] | None = None,
+        weights: Mapping[Any, Number] | None = None,
         noise: Mapping[str, Number] | None = None,
     ) -> None:
         super().__init__(variables)

@@ -70,9 +70,10 @@ class Pools:
         pool: list[int] = self.vertices[start : start + size + 1].tolist()
         return pool[:skip] + pool[skip + 1 :]
 
-    def counts(self, length: int) -> Ints:
-        """How many sets of this length each task has."""
-        return _binomials(self.largest + 1, length)[self.size]
+    def counts(self, length: int, most: int | None = None) -> Ints:
+        """How many sets of this length each task has; 0 for a task with over `most`, which is passed over."""
+        counts = _binomials(self.largest + 1, length)[self.size]
+        return counts if most is None else counts * (counts <= most)
 
     def total(self, lengths: range) -> int:
         tasks = np.bincount(self.size).tolist()

@@ -37,6 +37,7 @@ class Skeleton:
     adjacent: Bools
     make_pools: PoolMaker
     start: Bools | None = None
+    most_sets: int | None = None
     stages: list[Bools] = field(default_factory=list)
     clashes: list[str] = field(default_factory=list)
 
@@ -65,8 +66,8 @@ class Skeleton:
             kept = after[length - 1][x[left], y[left]] & ~self.adjacent[x[left], y[left]]
             due = left[~kept]
             if len(due):
-                found = separating_sets(self.oracle, self.make_pools(self.oracle, stage, x[due], y[due]), length)
-                pair, sets = found
+                pools = self.make_pools(self.oracle, stage, x[due], y[due])
+                pair, sets = separating_sets(self.oracle, pools, length, self.most_sets)
                 order = np.lexsort((*sets.T[::-1], pair))
                 firsts = order[np.unique(pair[order], return_index=True)[1]]
                 for at, given in zip(due[pair[firsts]].tolist(), sets[firsts].tolist(), strict=True):
@@ -92,7 +93,7 @@ def find_skeleton(
     """
     start = oracle.moral_graph() if verma_pearl else None
     adjacent = oracle.marginal_graph() if start is None else start.copy()
-    skeleton = Skeleton(oracle, adjacent, make_pools, start)
+    skeleton = Skeleton(oracle, adjacent, make_pools, start, most_sets)
     required = arrows_of(limits.required) if limits else []
     tails, heads = ends_of(required)
     x, y = np.nonzero(np.triu(adjacent))
@@ -126,9 +127,7 @@ def quick_skeleton(oracle: Oracle) -> Skeleton:
 def _thin(oracle: Oracle, pools: Pools, length: int, pairs: int, max_depth: int | None, most_sets: int | None) -> Bools:
     """Which pairs some set of this length separates."""
     separated = np.zeros(pairs, bool)
-    counts = pools.counts(length)
-    if most_sets is not None:
-        counts = counts * (counts <= most_sets)
+    counts = pools.counts(length, most_sets)
     if length > 1:  # most pairs that have lasted this long are edges, and will meet the next size too
         oracle.expect(pools, counts + pools.counts(length + 1))
     total, asked = int(counts.sum()), 0
@@ -159,10 +158,10 @@ def _apply_knowledge(skeleton: Skeleton, limits: Limits, required: Sequence[Pair
             )
 
 
-def separating_sets(oracle: Oracle, pools: Pools, length: int) -> tuple[Ints, Ints]:
+def separating_sets(oracle: Oracle, pools: Pools, length: int, most: int | None = None) -> tuple[Ints, Ints]:
     """Every separating set of this length: the pair's number, and the set, sorted. A set may come twice."""
     pairs, sets = [np.empty(0, np.intp)], [np.empty((0, length), np.intp)]
-    for task, given in pools.batches(length, pools.counts(length)):
+    for task, given in pools.batches(length, pools.counts(length, most)):
         holds = np.flatnonzero(oracle.separates(pools.x[task], pools.y[task], given))
         pairs.append(pools.pair[task[holds]])
         sets.append(given[holds])

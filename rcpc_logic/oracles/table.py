@@ -86,7 +86,7 @@ class FactTable:
         answers = np.full((len(position), size), UNKNOWN, np.int8)
         row, end, answer = np.array(cells, np.intp).reshape(-1, 3).T
         answers[row, end] = answer
-        return cls(rows, answers, len(position) == size << (size - 1) and _all_answered(size, len(facts)))
+        return cls(rows, answers, _all_answered(size, len(facts)))
 
     @classmethod
     def full(cls, answers: Answers) -> FactTable:

@@ -156,7 +156,7 @@ def _edge(line: Line, path: Sequence[Point]) -> str:
         f" C{ax:.1f},{(ay + by) / 2:.1f} {bx:.1f},{(ay + by) / 2:.1f} {bx:.1f},{by:.1f}"
         for (ax, ay), (bx, by) in pairwise(points)
     )
-    middle = _along(points[-2], points[-1], 0.5)
+    middle = _along(points[-2], points[-1], 0.33)  # edges that cross do so half way
     return _group(
         line,
         f'<path d="{curve}" fill="none" stroke="transparent" stroke-width="12"/>'  # easier to click than the line

@@ -113,7 +113,8 @@ def comparison_text(results: Mapping[str, Report | str]) -> str:
 def explanation_text(result: Explanation) -> str:
     claim, verdict = result.claim, result.verdict
     if verdict == "inconsistent":
-        return inconsistent_text(result.conflicts, len(result.variables), result.data)
+        tests = _page([_listing("The test behind the edge", [str(fact) for fact in result.facts])])
+        return f"{inconsistent_text(result.conflicts, len(result.variables), result.data)}\n\n{tests}".rstrip()
     meaning = MEANINGS[verdict]
     if verdict == "undecided":
         meaning = "differs from the skeleton that the tests give" if result.facts else "the time limit came first"
@@ -171,7 +172,8 @@ def _conflicts(conflicts: Sequence[Conflict], size: int, on_data: bool) -> Itera
     if on_data:
         yield _wrapped(
             "This is the usual answer on real data. It does not make the whole graph wrong: each conflict below "
-            "marks a place where the edges found cannot account for what the data show."
+            "marks a place where the edges found cannot account for what the data show. `rcpc discover` prints "
+            "the graph, unchecked."
         )
     for number, conflict in enumerate(conflicts, 1):
         given = ", given the skeleton" * conflict.skeleton_given + " (it may not be minimal)" * (not conflict.minimal)

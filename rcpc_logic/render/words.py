@@ -95,7 +95,7 @@ def conflict_lines(conflict: Conflict, size: int) -> list[str]:
 
 def suggestion(conflict: Conflict, on_data: bool) -> str | None:
     """What a conflict points to, in plain words."""
-    if conflict.knowledge:
+    if conflict.knowledge and not (conflict.skeleton_given and conflict.facts):
         return "Either this knowledge is wrong, or the facts are." if conflict.facts else "Check this knowledge."
     if not conflict.skeleton_given:
         return None
@@ -104,7 +104,8 @@ def suggestion(conflict: Conflict, on_data: bool) -> str | None:
     these = "this dependence" if len(conflict.facts) == 1 else "all of these dependences at once"
     cause = "an edge too weak for the tests, a hidden common cause, or a relation that the test does not model"
     cause = cause if on_data else "an edge whose effect cancels"
-    return f"No way of directing the edges explains {these}. Look first between {pairs}, for {cause}."
+    lead = f"No way of directing the edges{' that keeps this knowledge' * bool(conflict.knowledge)} explains {these}."
+    return f"{lead} {'If it is right, look' if conflict.knowledge else 'Look'} first between {pairs}, for {cause}."
 
 
 def route_text(path: Sequence[str], fact: Fact) -> str:

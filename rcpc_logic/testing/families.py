@@ -142,7 +142,10 @@ def semigraphoid(variables: Sequence[str], arrows: Sequence[Arrow], cancellation
 def _closure(
     graph: Graph, neighbours: Sequence[int], extra: set[Statement], target: Statement
 ) -> set[Statement] | None:
-    """(i, j | K) and (i, k | K + j) hold together just when (i, k | K) and (i, j | K + k) do. None if an edge is lost."""
+    """(i, j | K) and (i, k | K + j) hold together just when (i, k | K) and (i, j | K + k) do.
+
+    None if the closure separates an edge.
+    """
     closed, pending = extra | {target}, [target]
 
     def holds(statement: Statement) -> bool:

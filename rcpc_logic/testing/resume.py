@@ -35,7 +35,7 @@ class Progress:
                 saved = parse_json(read_text(self.path))
                 if not isinstance(saved, dict) or saved.get("format") != _FORMAT:
                     raise InputError("this is not a checkpoint, so it is left alone; name another file")
-            run = saved.get("run")
+            run: Any = saved.get("run")
             if saved.get("digest") == _digest(json.dumps(run)) and run["settings"] == self._settings:
                 unchanged = all(_stamp(file) == stamp for file, stamp in run["code"].items())
                 self.state = run["state"] if unchanged else None
