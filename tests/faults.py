@@ -7,8 +7,9 @@ from unittest import mock
 import numpy as np
 
 import rcpc_logic as rl
-from rcpc_logic.algorithms import meek, revision, triples
-from rcpc_logic.model.bits import members
+from rcpc_logic.algorithms import meek, procedures, revision, triples
+from rcpc_logic.model.bits import subsets
+from rcpc_logic.model.graphs import unshielded_triples
 
 FOLDER = os.path.dirname(__file__)
 
@@ -49,24 +50,24 @@ def r4_in_rcpc(oracle):
 
 
 def majority(oracle):
-    def votes(self):
-        sets = self.sets_of({(a, c) for a, _, c in self.triples})
-        share = np.array([np.mean([b in members(given) for given in sets[a, c]]) for a, b, c in self.triples])
-        return share >= 0.5, share <= 0.5
+    def by_majority(graph, skeleton, max_depth):
+        found = list(unshielded_triples(skeleton.neighbours))
+        shares = []
+        for a, b, c in found:
+            sets = {given for end in (a, c) for given in subsets(skeleton.neighbours[end])}
+            names = oracle.names
+            shares.append(
+                np.mean([given >> b & 1 for given in sets if oracle.independent(names[a], names[c], names.of(given))])
+            )
+        triples._mark(graph, found, np.array(shares) < 0.5, np.array(shares) > 0.5)
 
-    with mock.patch.object(triples.Separators, "votes", votes):
+    with mock.patch.object(procedures, "by_all_sets", by_majority):
         return rl.cpc(oracle)
 
 
 def keeps_non_markov(oracle):
     original = revision.non_markov
-
-    def the_others(graph, statements):
-        found = original(graph, statements)
-        pairs = {statement[:2] for statement in found}
-        return [statement for statement in statements if statement[:2] in pairs and statement not in found]
-
-    with mock.patch.object(revision, "non_markov", the_others):
+    with mock.patch.object(revision, "non_markov", lambda *arguments: ~original(*arguments)):
         return rl.rcpc(oracle)
 
 

@@ -184,6 +184,17 @@ def test_explain_gives_the_test_behind_an_edge_or_a_gap(rcpc):
     assert rcpc("explain", "data.csv", "D -> E", "--json").json["verdict"] == "certified"
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_size_of_batches_changes_nothing(seed, monkeypatch):
+    names = tuple(f"V{number}" for number in range(25))
+    oracle = rl.from_data(gaussian(seed, 500, sorted(random_dag(random.Random(seed), names, 0.17), key=lambda a: a[::-1]), names))
+    expected = rl.rcpc(oracle)
+    assert expected.non_markov
+    for setting in ("algorithms.triples._SIFTED_AT_ONCE", "algorithms.revision._WALKS_AT_ONCE", "oracles.pools.BATCH"):
+        monkeypatch.setattr(f"rcpc_logic.{setting}", 3)
+    assert rl.rcpc(oracle) == expected
+
+
 def test_shuffled_columns_give_the_same_result():
     names = tuple("ABCDEFGHIJ")
     frame = gaussian(3, 200, sorted(random_dag(random.Random(3), names, 0.4)), names)

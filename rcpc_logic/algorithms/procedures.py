@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rcpc_logic.algorithms.meek import apply_meek
 from rcpc_logic.algorithms.revision import revise
 from rcpc_logic.algorithms.sketch import Sketch
-from rcpc_logic.algorithms.triples import Separators, by_all_sets, by_any_set, by_recorded_set
+from rcpc_logic.algorithms.triples import by_all_sets, by_any_set, by_recorded_set
 from rcpc_logic.model.bits import first, members, others
 from rcpc_logic.model.errors import InputError, LimitError, not_among, shown
 from rcpc_logic.model.graphs import blocks
@@ -24,7 +24,7 @@ STARTS = ("complete", "verma-pearl")
 
 
 def sgs(graph: Sketch, skeleton: Skeleton, max_depth: int | None) -> None:
-    by_any_set(graph, Separators(skeleton, max_depth))
+    by_any_set(graph, skeleton, max_depth)
     apply_meek(graph)
 
 
@@ -34,15 +34,14 @@ def pc(graph: Sketch, skeleton: Skeleton, max_depth: int | None) -> None:
 
 
 def cpc(graph: Sketch, skeleton: Skeleton, max_depth: int | None) -> None:
-    by_all_sets(graph, Separators(skeleton, max_depth))
+    by_all_sets(graph, skeleton, max_depth)
     apply_meek(graph)
 
 
 def rcpc(graph: Sketch, skeleton: Skeleton, max_depth: int | None) -> None:
-    separators = Separators(skeleton, max_depth)
-    by_all_sets(graph, separators)
+    votes = by_all_sets(graph, skeleton, max_depth)
     apply_meek(graph)
-    revise(graph, separators)
+    revise(graph, skeleton, votes, max_depth)
 
 
 def all_others(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:

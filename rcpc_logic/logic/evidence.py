@@ -54,8 +54,8 @@ class Evidence:
         """`pairs`, less the late gaps."""
         neighbours = list(self.pairs)
         for x, y in self.late_gaps:
-            neighbours[x] ^= 1 << y
-            neighbours[y] ^= 1 << x
+            neighbours[x] &= ~(1 << y)
+            neighbours[y] &= ~(1 << x)
         return neighbours
 
     def dependents(self, questions: Sequence[tuple[int, int]]) -> list[int]:

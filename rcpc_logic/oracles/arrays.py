@@ -40,15 +40,23 @@ def unpack(masks: Sequence[int], width: int) -> Bools:
     return np.unpackbits(to_bytes(masks, width), axis=1, count=width, bitorder="little").view(np.bool_)
 
 
+def incidence(size: int, vertices: Ints, rows: Ints, count: int) -> list[int]:
+    """For each of `size` vertices, the mask of the rows, out of `count`, that it is paired with. No pair may repeat."""
+    width = (count + 7) // 8
+    packed = np.zeros(size * width, np.uint8)
+    np.add.at(packed, vertices * width + (rows >> 3), (1 << (rows & 7)).astype(np.uint8))
+    return from_bytes(packed.reshape(size, width))
+
+
 def row_sets(size: int, vertices: Ints) -> list[int]:
     """For each of `size` vertices, the rows of `vertices` that hold it, as a mask."""
+    return incidence(size, vertices.T.ravel(), np.tile(np.arange(len(vertices)), vertices.shape[1]), len(vertices))
+
+
+def own_bits(masks: Sequence[int], vertices: Ints) -> Bools:
+    """For each row i, bit i of the mask of vertices[i]."""
     rows = np.arange(len(vertices))
-    width = (len(rows) + 7) // 8
-    packed = np.zeros(size * width, np.uint8)
-    byte, bit = rows >> 3, (1 << (rows & 7)).astype(np.uint8)
-    for column in vertices.T:
-        np.add.at(packed, column * width + byte, bit)
-    return from_bytes(packed.reshape(size, width))
+    return to_bytes(masks, len(rows))[vertices, rows >> 3] >> (rows & 7) & 1 == 1
 
 
 def by_size(masks: Sequence[int]) -> Iterator[tuple[Ints, Ints]]:

@@ -12,7 +12,7 @@ from rcpc_logic.model.errors import InputError, located
 from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, skeleton_of, sort_vertices
 from rcpc_logic.model.knowledge import ArrowLike
 from rcpc_logic.model.names import joined, listed
-from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints, row_sets, to_bytes, unpack
+from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints, own_bits, row_sets, unpack
 from rcpc_logic.oracles.base import BATCH, Oracle
 from rcpc_logic.oracles.facts import StatementLike, read_statements, statements_of
 from rcpc_logic.oracles.reach import reach
@@ -35,8 +35,7 @@ class Structural(Oracle):
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
         if "answers" in vars(self):
             return self.answers[x, (1 << given).sum(axis=1), y]
-        rows = np.arange(len(x))
-        independent = to_bytes(self._reach(x, given), len(x))[y, rows >> 3] >> (rows & 7) & 1 == 0
+        independent = ~own_bits(self._reach(x, given), y)
         connected = np.flatnonzero(~independent)
         independent[connected] = self.cancels(x[connected], y[connected], given[connected])
         return np.asarray(independent, np.int8)

@@ -90,7 +90,7 @@ class Pools:
 
         Tasks advance together in growing steps, and one stops once the caller marks its pair `settled`.
         """
-        tasks = np.flatnonzero(counts)
+        tasks = np.flatnonzero(counts if settled is None else counts * ~settled[self.pair])
         done, step = 0, max(1, first_step // max(1, len(tasks))) if settled is not None else BATCH
         while len(tasks):
             taken = np.minimum(counts[tasks] - done, step)

@@ -20,6 +20,7 @@ from rcpc_logic.oracles.pools import Pools
 
 MAX_TESTS = 1 << 28
 _CHEAP_POOL = 1000
+_FEW_REMOVED = 0.02
 _WORTH_A_FORECAST = 1 << 19
 
 PoolMaker = Callable[[Oracle, Bools, Ints, Ints], Pools]
@@ -137,7 +138,9 @@ def _thin(oracle: Oracle, pools: Pools, length: int, pairs: int, max_depth: int 
         asked += len(task)
         if asked > MAX_TESTS:
             raise too_many_sets(oracle, pools)
-    if most_sets is None and asked > _WORTH_A_FORECAST and not separated.any():
+    # Once a costly size of set removes next to nothing, the larger sizes will all have to be tried.
+    stalled = separated.mean() < _FEW_REMOVED if length > 2 else not separated.any()
+    if most_sets is None and asked > _WORTH_A_FORECAST and stalled:
         check_affordable(oracle, pools, range(length + 1, (oracle.size if max_depth is None else max_depth) + 1))
     return separated
 
