@@ -33,7 +33,9 @@ class Sketch:
         """For (a, b), the vertices c that make (a, b, c) a known non-collider."""
         self.non_markov: list[Fact] = []
         self.notes = [*self.oracle.notes, *skeleton.clashes]
-        self._follow(limits)
+        if any(limits.required) or any(limits.forbidden):
+            self._follow(limits)
+        self._known_children = list(self.children)
 
     def _follow(self, limits: Limits) -> None:
         known = dict.fromkeys(arrows_of(limits.required), "knowledge")
@@ -44,7 +46,6 @@ class Sketch:
                 else:
                     known[head, tail] = "knowledge"
         self.draw(known)
-        self._known_children = list(self.children)
 
     def draw(self, arrows: Mapping[Pair, str]) -> None:
         """Put a head on each of these at once, so that no rule wins a clash by coming first."""

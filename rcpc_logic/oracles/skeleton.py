@@ -97,7 +97,8 @@ def find_skeleton(
     skeleton = Skeleton(oracle, adjacent, make_pools, start, most_sets)
     required = arrows_of(limits.required) if limits else []
     tails, heads = ends_of(required)
-    x, y = np.nonzero(np.triu(adjacent))
+    x, y = np.divmod(np.flatnonzero(adjacent), oracle.size)
+    x, y = x[x < y], y[x < y]
     length = 0 if verma_pearl else 1
     while len(x) and (max_depth is None or length <= max_depth):
         adjacent[tails, heads] = adjacent[heads, tails] = True
