@@ -34,10 +34,11 @@ def facts_of(size, order, degree, seed):
 def ours(size, order, degree, seed, _):
     names, independent, dependent = facts_of(size, order, degree, seed)
     rl.exact(rl.Graph(["A", "B"], ["A -> B"]))  # imports
+    loading = time.perf_counter()
     oracle = rl.Facts(names, independent, dependent, unlisted="unknown")
     began = time.perf_counter()
     arrows = rl.exact(oracle).directed
-    return time.perf_counter() - began, peak_megabytes(), set(arrows)
+    return time.perf_counter() - began, began - loading, peak_megabytes(), set(arrows)
 
 
 def theirs(size, order, degree, seed, patience):
@@ -53,6 +54,7 @@ def theirs(size, order, degree, seed, patience):
             number = questions[x, given] = len(questions)
             lines += [f"from({number},{x[1:]}).", *(f"given({number},{name[1:]})." for name in given)]
         lines.append(f"reach({questions[x, given]},{y[1:]}).")
+    loading = time.perf_counter()
     control = clingo.Control(["0", "--enum-mode=cautious", "--warn=none"])
     control.add("base", [], (HERE / "dconnect.lp").read_text() + "\n".join(lines))
     found = []
@@ -63,7 +65,7 @@ def theirs(size, order, degree, seed, patience):
         seconds = time.perf_counter() - began
         handle.cancel()
     arrows = {tuple(f"X{end}" for end in arrow.arguments) for arrow in found[-1]} if finished else None
-    return seconds, peak_megabytes(), arrows
+    return seconds, began - loading, peak_megabytes(), arrows
 
 
 def peak_megabytes():
@@ -71,20 +73,21 @@ def peak_megabytes():
 
 
 def beside_clingo(options):
-    print("| Variables | Order | Seed | Ours | clingo | Ratio | Our peak | clingo's peak |\n" + "|---" * 8 + "|")
+    print("| Variables | Order | Seed | Ours | clingo | Ratio | Loading, ours / clingo | Peak, ours / clingo |")
+    print("|---" * 8 + "|")
     for size, order in WORKLOADS:
         for seed in range(options.seed, options.seed + options.seeds):
             task = size, order, options.degree, seed, options.patience
             with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-                (mine, my_peak, arrows), (other, its_peak, expected) = (
-                    pool.apply(side, task) for side in (ours, theirs)
-                )
+                mine, my_load, my_peak, arrows = pool.apply(ours, task)
+                other, its_load, its_peak, expected = pool.apply(theirs, task)
             if expected is not None and arrows != expected:
                 raise SystemExit(f"the answers differ on {task}: {arrows ^ expected}")
             over = "over " * (expected is None)
             print(
-                f"| {size} | {'all' if order == size - 2 else order} | {seed} | {mine:.3f} s | {over}{other:.1f} s | "
-                f"{over}{other / mine:,.0f} | {my_peak:.0f} MB | {its_peak:.0f} MB |",
+                f"| {size} | {'all' if order == size - 2 else order} | {seed} | {1000 * mine:.0f} ms | "
+                f"{over}{other:.1f} s | {over}{other / mine:,.0f} | {1000 * my_load:.0f} / {1000 * its_load:.0f} ms | "
+                f"{my_peak:.0f} / {its_peak:.0f} MB |",
                 flush=True,
             )
 
