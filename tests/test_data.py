@@ -187,7 +187,9 @@ def test_explain_gives_the_test_behind_an_edge_or_a_gap(rcpc):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_size_of_batches_changes_nothing(seed, monkeypatch):
     names = tuple(f"V{number}" for number in range(25))
-    oracle = rl.from_data(gaussian(seed, 500, sorted(random_dag(random.Random(seed), names, 0.17), key=lambda a: a[::-1]), names))
+    oracle = rl.from_data(
+        gaussian(seed, 500, sorted(random_dag(random.Random(seed), names, 0.17), key=lambda a: a[::-1]), names)
+    )
     expected = rl.rcpc(oracle)
     assert expected.non_markov
     for setting in ("algorithms.triples._SIFTED_AT_ONCE", "algorithms.revision._WALKS_AT_ONCE", "oracles.pools.BATCH"):

@@ -201,6 +201,7 @@ def test_limits_name_the_way_out():
     for job, way_out in [
         (lambda: rl.sgs(star), "--max-depth"),
         (lambda: rl.pc(star), "--algorithm exact"),
+        (lambda: rl.pc(rl.Graph(names, HUBS["children"], ["C0 _||_ C1"])), "--max-depth"),
         (lambda: rl.rcpc(rl.Graph([*names, "G"], [*HUBS["children"], ("C0", "G")])), "--algorithm exact"),
         (lambda: rl.exact(rl.Facts(names, unlisted="dependent")), "unknown"),
         (lambda: rl.exact(rl.Graph(names, combinations(names, 2))), "sparser"),

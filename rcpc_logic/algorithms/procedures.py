@@ -11,13 +11,13 @@ from rcpc_logic.algorithms.sketch import Sketch
 from rcpc_logic.algorithms.triples import by_all_sets, by_any_set, by_recorded_set
 from rcpc_logic.model.bits import first, members, others
 from rcpc_logic.model.errors import InputError, LimitError, not_among, shown
-from rcpc_logic.model.graphs import blocks
+from rcpc_logic.model.graphs import Dag, arrows_of, blocks, skeleton_of
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.pattern import Pattern
-from rcpc_logic.oracles.arrays import Bools, Ints, pack
+from rcpc_logic.oracles.arrays import Bools, Ints, pack, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.pools import Pools
-from rcpc_logic.oracles.skeleton import PoolMaker, Skeleton, find_skeleton
+from rcpc_logic.oracles.skeleton import PoolMaker, Skeleton, check_affordable, ends_of, find_skeleton
 
 MAX_SGS_VARIABLES = 16
 STARTS = ("complete", "verma-pearl")
@@ -98,6 +98,8 @@ def run(
     limits = (knowledge or Knowledge()).limits(oracle.names)
     # Verma and Pearl's start leaves these two unchanged if a consistent DAG exists, and is far faster.
     shortcut = name in ("cpc", "rcpc") and oracle.on_demand and start != "complete" and max_depth is None
+    if oracle.graph is not None and oracle.on_demand and not shortcut:
+        _check_own_edges(oracle, oracle.graph, max_depth)
     skeleton = find_skeleton(
         oracle,
         limits,
@@ -109,6 +111,12 @@ def run(
     graph = Sketch(skeleton, limits)
     PROCEDURES[name].orient(graph, skeleton, max_depth)
     return graph.pattern(), skeleton
+
+
+def _check_own_edges(oracle: Oracle, graph: Dag, max_depth: int | None) -> None:
+    """Every subset around a model's own edges will be tried, so a hub can be refused before the search starts."""
+    pools = Pools.of_neighbours(oracle, unpack(skeleton_of(graph), oracle.size), *ends_of(arrows_of(graph)))
+    check_affordable(oracle, pools, range(oracle.size if max_depth is None else max_depth + 1))
 
 
 def check_options(max_depth: int | None, start: str | None) -> None:
