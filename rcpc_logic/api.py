@@ -30,7 +30,8 @@ if TYPE_CHECKING:
 ALGORITHMS = (*procedures.PROCEDURES, "exact")
 DEFAULT = "adjacency-faithful"
 NO_DAG = "no DAG is consistent with the facts"
-_SECONDS_FOR_REASONS = 10
+_SECONDS_FOR_REASONS = 15
+_WORK_FOR_A_REASON = 20_000  # DAGs proposed, times their variables
 _DEGREE_WORTH_RUNNING_RCPC = 15
 
 KnowledgeLike = Knowledge | Mapping[str, Any] | PathLike | None
@@ -241,7 +242,7 @@ def to_html(
 ) -> str:
     """The report as one self-contained page. Give the same oracle, knowledge and assumption as to `verify`.
 
-    Reasons are worked out for the findings first, and then for other claims until a few seconds have passed.
+    Reasons are worked out for the findings first, and then for other claims until its time is up.
     """
     from rcpc_logic.logic.explainer import Explainer
     from rcpc_logic.render import html
@@ -254,7 +255,7 @@ def to_html(
         explainer = Explainer(*_inputs(oracle, knowledge), assume)
         for claim in claims:
             checkpoint("reasons", len(reasons), len(claims))
-            reasons[claim.kind, claim.nodes] = explainer.explain(claim)
+            reasons[claim.kind, claim.nodes] = explainer.explain(claim, _WORK_FOR_A_REASON // explainer.oracle.size)
     return html.to_html(report, subject, reasons)
 
 

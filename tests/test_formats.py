@@ -119,6 +119,7 @@ def test_old_tetrad_heading_of_ambiguous_triples():
     [
         ("0 1\n0 0", [], "--graph-format"),
         ("0 -1\n1 0", ["--graph-format", "pcalg"], "is --graph-format right"),
+        ('"",', ["--graph-format", "pcalg"], "square"),
         ("0 1 0\n0 0", ["--graph-format", "pcalg"], "square"),
         ("0 2\n1 0", ["--graph-format", "causal-learn"], "PAG"),
         ("0 2\n1 0", ["--graph-format", "pcalg-pag"], "PAG"),

@@ -187,6 +187,14 @@ def test_a_large_inconsistent_oracle_has_a_conflict_at_each_cancelled_edge():
     assert rl.check(report.certificate, oracle)
 
 
+def test_an_explanation_that_is_cut_short_says_so_and_still_suffices(monkeypatch):
+    monkeypatch.setattr(reasons, "_ALWAYS_MINIMAL", 0)
+    monkeypatch.setattr(reasons, "_CHEAP_PROPOSALS", 0)
+    result = rl.explain(case("twin-colliders"), "A -> C")
+    dags = twin.Twin("ABCD", twin.facts_from([fact.to_dict() for fact in result.facts])).dags()
+    assert (result.minimal, twin.verdict("arrow", ("A", "C"), dags)) == (False, "certified")
+
+
 def test_large_knowledge_clash_names_the_fact():
     with pytest.raises(rl.Inconsistent) as caught:
         rl.exact(case("alarm-cancelled"), knowledge=rl.Knowledge(required=["HR -> BP"]))

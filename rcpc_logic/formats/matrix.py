@@ -35,6 +35,8 @@ _WORDS = {"true": 1.0, "false": 0.0}
 def parse(text: str, convention: str, variables: Sequence[str] | None) -> Pattern:
     """A matrix without a header takes `variables` by position."""
     rows = list(Shape.of(text).rows(text))
+    if not rows:
+        raise InputError("found only empty cells, expected a square matrix")
     if not any(row[-1] for row in rows):  # every line ends in a separator
         rows = [row[:-1] for row in rows]
     named = not all(is_number(cell) or cell.lower() in _WORDS for cell in rows[0][1:] or rows[0])

@@ -43,7 +43,7 @@ def _conflicts(solver: Solver) -> Iterator[Conflict]:
     while solver.dag is None:
         evidence = solver.evidence
         effort.gave_up = False
-        reason = find_reason(solver, contradiction, effort=effort)
+        reason = find_reason(solver, contradiction, None, effort)
         facts, knowledge = reason.facts(evidence), reason.knowledge(evidence)
         if reason.skeleton_given and not facts and len(knowledge) == 1:  # a required arrow, across a gap
             tail, head = reason.premises[0].about

@@ -10,8 +10,9 @@ from rcpc_logic.logic.conflicts import find_conflicts
 from rcpc_logic.logic.evidence import assumptions, gather
 from rcpc_logic.logic.formula import Clause, Formula
 from rcpc_logic.logic.goals import clauses_of, negation
-from rcpc_logic.logic.reasons import find_reason
+from rcpc_logic.logic.reasons import PROPOSALS, find_reason
 from rcpc_logic.logic.solver import Solver
+from rcpc_logic.logic.trial import Effort
 from rcpc_logic.logic.verifier import Judge
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.claims import Claim
@@ -33,7 +34,8 @@ class Explainer:
         self.solver = Solver(gather(oracle, knowledge, assume))
         self.judge = Judge(self.solver)
 
-    def explain(self, claim: Claim) -> Explanation:
+    def explain(self, claim: Claim, proposals: int = PROPOSALS) -> Explanation:
+        """`proposals` bounds the search for facts to drop, where the skeleton is given."""
         oracle, solver, evidence = self.oracle, self.solver, self.solver.evidence
         nodes = oracle.names.numbers(claim.nodes)
         pair = min(nodes[:2]), max(nodes[:2])
@@ -63,7 +65,7 @@ class Explainer:
             clauses = clauses_of(formula, claim.kind, nodes)
             return clauses if certified else negation(clauses)
 
-        reason = find_reason(solver, goal, pair if claim.kind in ("edge", "gap") else None)
+        reason = find_reason(solver, goal, pair if claim.kind in ("edge", "gap") else None, Effort(proposals))
         routes = {
             oracle.fact(statement, False): tuple(map(oracle.names.at, paths))
             for statement in reason.statements("dependent")

@@ -19,6 +19,8 @@ from rcpc_logic.oracles.table import FactTable
 MAX_FREE_VARIABLES = 30
 MAX_FREE_PREMISES = 250
 PROPOSALS = 2500
+_CHEAP_PROPOSALS = 20_000
+_ALWAYS_MINIMAL = 8
 
 Item = TypeVar("Item")
 
@@ -57,11 +59,11 @@ def contradiction(formula: Formula) -> list[Clause]:
     return [()]
 
 
-def find_reason(solver: Solver, goal: Goal, to_prove: Pair | None = None, effort: Effort | None = None) -> Reason:
+def find_reason(solver: Solver, goal: Goal, to_prove: Pair | None, bound: Effort) -> Reason:
     """Premises that force `goal` with all else unknown, of which none can be dropped.
 
     `solver` has already shown the goal. On large oracles and on data the skeleton is held as given, apart from
-    the edge `to_prove`, and `effort` bounds the search for premises to drop.
+    the edge `to_prove`, and `bound` limits the search for premises to drop. Only on the smallest is it unbounded.
     """
     evidence = solver.evidence
     size, skeleton = evidence.size, evidence.skeleton
@@ -94,7 +96,7 @@ def find_reason(solver: Solver, goal: Goal, to_prove: Pair | None = None, effort
         return Evidence(evidence.oracle, limits, allowed, FactTable.of(size, facts), edges, evidence.faithful)
 
     # The dependences go first, all in one solver. Each of the other premises changes which arrows there are.
-    effort = None if free else effort or Effort(PROPOSALS)
+    effort = bound if not free else Effort(_CHEAP_PROPOSALS) if size > _ALWAYS_MINIMAL else None
     others = list(dict.fromkeys(premise for premise in (*knowledge, *premises) if premise.kind != "dependent"))
     needed = _statements(premises, "dependent")
     trial = Trial(evidence_of(others), needed, effort)

@@ -23,7 +23,7 @@ class Conflict:
     knowledge: tuple[Constraint, ...] = ()
     skeleton_given: bool = False
     minimal: bool = True
-    """False where, on a large oracle or on data, the search for facts to drop was cut short."""
+    """False where the search for facts to drop was cut short."""
 
     @property
     def variables(self) -> tuple[str, ...]:

@@ -113,7 +113,8 @@ def _detail(claim: Claim, verdict: str, report: Report, reason: Explanation | No
         lines = words.reason_lines(reason)
         lines += [(f"knowledge: {constraint}", "") for constraint in reason.knowledge]
         items = "".join(f"<li>{_text(fact)}{_tag('small', meaning)}</li>" for fact, meaning in lines)
-        parts.append(f"{_tag('h3', 'Facts' + ', with the skeleton as given' * reason.skeleton_given)}<ol>{items}</ol>")
+        title = "Facts" + ", with the skeleton as given" * reason.skeleton_given
+        parts += [_tag("h3", title + " (some might be dropped)" * (not reason.minimal)), f"<ol>{items}</ol>"]
     elif verdict in ("certified", "missed"):
         parts.append(_tag("p", f"For its facts, run: rcpc explain INPUT '{claim}'"))
     for title, dag in (("It fails in this consistent DAG", claim.witness), ("It holds in this one", claim.example)):
