@@ -59,7 +59,9 @@ class R5:
             for triple in shaken:
                 del self._two_sets[triple]
             self._two_sets |= _with_both_votes(votes)
-            self._clear(votes.chosen(votes.lacked & ~votes.held), votes.chosen(votes.held & ~votes.lacked))
+            self._clear(
+                list(compress(shaken, votes.lacked & ~votes.held)), list(compress(shaken, votes.held & ~votes.lacked))
+            )
 
     def _sieve(self, separations: list[Separation]) -> Bools:
         parts = (separations[start : start + _WALKS_AT_ONCE] for start in range(0, len(separations), _WALKS_AT_ONCE))

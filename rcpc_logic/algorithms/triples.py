@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -95,9 +96,6 @@ class Votes:
             for at, its_vote, given in zip(triple[one].tolist(), vote[one].tolist(), sets[one].tolist(), strict=True):
                 self.sets[at][its_vote] = tuple(given)
 
-    def chosen(self, which: Bools) -> list[Triple]:
-        return list(_chosen(self.triples, which))
-
 
 def by_any_set(graph: Sketch, skeleton: Skeleton, max_depth: int | None) -> None:
     """SGS's test: a non-collider if some separating set holds the middle, else a collider.
@@ -125,9 +123,5 @@ def by_recorded_set(graph: Sketch, skeleton: Skeleton) -> None:
 
 
 def _mark(graph: Sketch, triples: Sequence[Triple], colliders: Bools, noncolliders: Bools) -> None:
-    graph.ambiguous.update(_chosen(triples, ~colliders & ~noncolliders))
-    graph.mark(_chosen(triples, colliders), _chosen(triples, noncolliders), "collider")
-
-
-def _chosen(triples: Sequence[Triple], which: Bools) -> Iterator[Triple]:
-    return map(triples.__getitem__, np.flatnonzero(which).tolist())
+    graph.ambiguous.update(compress(triples, ~colliders & ~noncolliders))
+    graph.mark(compress(triples, colliders), compress(triples, noncolliders), "collider")

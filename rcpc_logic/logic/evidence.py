@@ -67,7 +67,8 @@ class Evidence:
     def dependent_given_rest(self) -> list[int]:
         """For each vertex, those known to depend on it given all other variables."""
         if self.table is None:
-            moral = pack(self.oracle.moral_graph())
+            assert self.search is not None and self.search.start is not None
+            moral = pack(self.search.start)
             return [0 if self.ignored >> x & 1 else mask & ~self.ignored for x, mask in enumerate(moral)]
         found = [0] * self.size
         for x, y in self.table.dependent_given_rest():
