@@ -5,11 +5,12 @@ from __future__ import annotations
 import inspect
 from typing import Any, Self
 
-from rcpc_logic import api
 from rcpc_logic.algorithms.procedures import run
-from rcpc_logic.formats.frames import from_data
-from rcpc_logic.logic.evidence import gaps_of
+from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of
+from rcpc_logic.api.verdicts import verify
+from rcpc_logic.formats.tables.frames import from_data
 from rcpc_logic.model.errors import not_among
+from rcpc_logic.model.graphs import gaps_of
 from rcpc_logic.model.results import Report
 
 
@@ -26,7 +27,7 @@ class CausalDiscovery:
         test: str | None = None,
         alpha: float = 0.01,
         max_depth: int | None = None,
-        knowledge: api.KnowledgeLike = None,
+        knowledge: KnowledgeLike = None,
     ) -> None:
         self.algorithm = algorithm
         self.test = test
@@ -48,7 +49,7 @@ class CausalDiscovery:
         import networkx
 
         self.oracle_ = from_data(X, self.test, self.alpha)
-        knowledge = api.knowledge_of(self.knowledge, self.oracle_.variables)
+        knowledge = knowledge_of(self.knowledge, self.oracle_.variables)
         self.pattern_, skeleton = run(self.algorithm, self.oracle_, knowledge, self.max_depth)
         self.feature_names_in_ = list(self.oracle_.variables)
         self.n_features_in_ = self.oracle_.size
@@ -63,7 +64,7 @@ class CausalDiscovery:
 
     def verify(self) -> Report:
         """Which of the fitted arrows follow from the tests."""
-        return api.verify(self.oracle_, self.pattern_, knowledge=self.knowledge)
+        return verify(self.oracle_, self.pattern_, knowledge=self.knowledge)
 
     def __repr__(self) -> str:
         return f"CausalDiscovery({', '.join(f'{name}={value!r}' for name, value in self.get_params().items())})"

@@ -12,7 +12,7 @@ import pytest
 
 import rcpc_logic as rl
 from places import CASES, ROOT, case
-from rcpc_logic.cli.arguments import ALGORITHMS
+from rcpc_logic.cli.algorithm_options import ALGORITHMS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?```(\w+)\n(.*?)```", re.DOTALL)

@@ -73,3 +73,9 @@ def random_pattern(rng, variables):
 def worlds(draw, max_variables=5, **options):
     size = draw(st.sampled_from([1, 2, 3, 3, 4, 4, 4, 4, 5, 5]).filter(lambda size: size <= max_variables))
     return random_world(draw(st.randoms(use_true_random=True)), size, **options)
+
+
+class Own:
+    def __init__(self, inner, **promises):
+        self.variables, self.independent = inner.variables, inner.independent
+        vars(self).update(promises)

@@ -17,7 +17,7 @@ from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.arrays import Bools, Ints, pack, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.pools import Pools
-from rcpc_logic.oracles.skeleton import PoolMaker, Skeleton, check_affordable, ends_of, find_skeleton
+from rcpc_logic.search.skeleton import PoolMaker, Skeleton, check_affordable, ends_of, find_skeleton, neighbour_pools
 
 MAX_SGS_VARIABLES = 16
 STARTS = ("complete", "verma-pearl")
@@ -73,10 +73,10 @@ class Procedure(NamedTuple):
 
 PROCEDURES = {
     "sgs": Procedure(all_others, sgs),
-    "pc": Procedure(Pools.of_neighbours, pc),
+    "pc": Procedure(neighbour_pools, pc),
     "pc-1991": Procedure(neighbours_on_paths, sgs),
-    "cpc": Procedure(Pools.of_neighbours, cpc),
-    "rcpc": Procedure(Pools.of_neighbours, rcpc),
+    "cpc": Procedure(neighbour_pools, cpc),
+    "rcpc": Procedure(neighbour_pools, rcpc),
 }
 
 
@@ -95,27 +95,27 @@ def run(
             f"sgs tests every subset, and its limit is {MAX_SGS_VARIABLES} variables, not {oracle.size}. "
             "Bound the sets with --max-depth, or use pc, cpc, rcpc or exact"
         )
-    limits = (knowledge or Knowledge()).limits(oracle.names)
+    known = (knowledge or Knowledge()).known_arrows(oracle.names)
     # Verma and Pearl's start leaves these two unchanged if a consistent DAG exists, and is far faster.
     shortcut = name in ("cpc", "rcpc") and oracle.on_demand and start != "complete" and max_depth is None
     if oracle.graph is not None and oracle.on_demand and not shortcut:
         _check_own_edges(oracle, oracle.graph, max_depth)
     skeleton = find_skeleton(
         oracle,
-        limits,
+        known,
         make_pools=PROCEDURES[name].pools,
         max_depth=max_depth,
         verma_pearl=shortcut or start == "verma-pearl",
         triangles_only=shortcut,
     )
-    graph = Sketch(skeleton, limits)
+    graph = Sketch(skeleton, known)
     PROCEDURES[name].orient(graph, skeleton, max_depth)
     return graph.pattern(), skeleton
 
 
 def _check_own_edges(oracle: Oracle, graph: Dag, max_depth: int | None) -> None:
     """Every subset around a model's own edges will be tried, so a hub can be refused before the search starts."""
-    pools = Pools.of_neighbours(oracle, unpack(skeleton_of(graph), oracle.size), *ends_of(arrows_of(graph)))
+    pools = neighbour_pools(oracle, unpack(skeleton_of(graph), oracle.size), *ends_of(arrows_of(graph)))
     check_affordable(oracle, pools, range(oracle.size if max_depth is None else max_depth + 1))
 
 

@@ -16,7 +16,7 @@ from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Triple, core
 from rcpc_logic.model.walks import open_walks
 from rcpc_logic.oracles.arrays import Bools, incidence, own_bits
-from rcpc_logic.oracles.skeleton import Skeleton
+from rcpc_logic.search.skeleton import Skeleton
 
 _WALKS_AT_ONCE = 1 << 15
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.graphs import Pair, Triple, arrows_of, pairs_of
-from rcpc_logic.model.knowledge import Limits
+from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Group, Pattern
-from rcpc_logic.oracles.skeleton import Skeleton
+from rcpc_logic.search.skeleton import Skeleton
 
 
 class Sketch:
@@ -19,7 +19,7 @@ class Sketch:
     An edge with a head at both ends is in none of `parents`, `children` and `loose`, so no rule builds on it.
     """
 
-    def __init__(self, skeleton: Skeleton, limits: Limits) -> None:
+    def __init__(self, skeleton: Skeleton, known: KnownArrows) -> None:
         self.oracle = skeleton.oracle
         self.neighbours = skeleton.neighbours
         size = len(self.neighbours)
@@ -33,19 +33,19 @@ class Sketch:
         """For (a, b), the vertices c that make (a, b, c) a known non-collider."""
         self.non_markov: list[Fact] = []
         self.notes = [*self.oracle.notes, *skeleton.clashes]
-        if any(limits.required) or any(limits.forbidden):
-            self._follow(limits)
+        if any(known.required) or any(known.forbidden):
+            self._follow(known)
         self._known_children = list(self.children)
 
-    def _follow(self, limits: Limits) -> None:
-        known = dict.fromkeys(arrows_of(limits.required), "knowledge")
-        for head, forbidden in enumerate(limits.forbidden):
+    def _follow(self, known: KnownArrows) -> None:
+        arrows = dict.fromkeys(arrows_of(known.required), "knowledge")
+        for head, forbidden in enumerate(known.forbidden):
             for tail in members(forbidden & self.neighbours[head]):
-                if limits.required[head] >> tail & 1:
+                if known.required[head] >> tail & 1:
                     self.notes.append(f"{self._text((tail, head), ' -> ')} is both required and forbidden")
                 else:
-                    known[head, tail] = "knowledge"
-        self.draw(known)
+                    arrows[head, tail] = "knowledge"
+        self.draw(arrows)
 
     def draw(self, arrows: Mapping[Pair, str]) -> None:
         """Put a head on each of these at once, so that no rule wins a clash by coming first."""

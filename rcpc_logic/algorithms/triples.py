@@ -10,9 +10,8 @@ import numpy as np
 from rcpc_logic.algorithms.sketch import Sketch
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Triple, unshielded_triples
-from rcpc_logic.oracles.arrays import Bools, Ints
-from rcpc_logic.oracles.base import BATCH
-from rcpc_logic.oracles.skeleton import Skeleton, check_affordable
+from rcpc_logic.oracles.arrays import BATCH, Bools, Ints
+from rcpc_logic.search.skeleton import Skeleton, check_affordable
 
 MAX_TRIPLE_TESTS = 1 << 26
 _SIFTED_AT_ONCE = 1 << 14

@@ -11,9 +11,9 @@ from rcpc_logic.checker.premises import Invalid, Known, Premises, require, step
 from rcpc_logic.model.bits import mask_of, others
 from rcpc_logic.oracles.arrays import DEPENDENT
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.sample import Sample
-from rcpc_logic.oracles.skeleton import find_skeleton, quick_skeleton
 from rcpc_logic.oracles.table import FactTable
+from rcpc_logic.search.skeleton import find_skeleton, quick_skeleton
+from rcpc_logic.stats.sample import Sample
 
 
 def check_against(premises: Premises, dags: Sequence[Dag], oracle: Oracle) -> None:
@@ -40,7 +40,7 @@ def check_against(premises: Premises, dags: Sequence[Dag], oracle: Oracle) -> No
 
 
 def _tests(premises: Premises, oracle: Sample) -> FactTable:
-    skeleton = find_skeleton(oracle, premises.limits)
+    skeleton = find_skeleton(oracle, premises.known)
     with step("skeleton"):
         require(_pairs(skeleton.adjacent) == premises.skeleton, "it is not the one that the data give")
     return oracle.rejections(skeleton.neighbours)

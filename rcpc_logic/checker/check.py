@@ -53,7 +53,7 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
     premises = Premises(certificate)
     if knowledge is not None and (expected := knowledge(premises.names.variables)) is not None:
         with step("knowledge"):
-            require(expected.limits(premises.names) == premises.limits, "it is not the knowledge given")
+            require(expected.known_arrows(premises.names) == premises.known, "it is not the knowledge given")
     lemmas = _each(certificate, "lemmas", "lemma", lambda lemma: check_lemma(premises, lemma))
     follows = _unit_propagation(lemmas)
     steps = _each(certificate, "proof", "proof step", lambda clause: follows(premises.clause(clause)))
@@ -153,6 +153,6 @@ def _status(premises: Premises, certificate: Certificate, verdicts: Counter[str]
         all(kind == "gap" and frozenset(nodes) not in drawn for kind, nodes in judged - stated),
         "a claim is not the pattern's",
     )
-    if verdicts["unsupported"] or verdicts["contradicted"] or pattern.faults():
+    if verdicts["unsupported"] or verdicts["contradicted"] or pattern.faults:
         return "unsound"
     return "undecided" if verdicts["undecided"] else "sound"

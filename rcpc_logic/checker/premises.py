@@ -78,7 +78,7 @@ class Premises:
             self.proviso = certificate["proviso"]
         with step("knowledge"):
             self.knowledge = Knowledge(**certificate["knowledge"])
-            self.limits = self.knowledge.limits(self.names)
+            self.known = self.knowledge.known_arrows(self.names)
         with step("assumptions"):
             self.assumptions = in_words(certificate["assume"], self.data, self.proviso, self.knowledge)
             require(certificate["assumptions"] == list(self.assumptions), "they are not those that the proof uses")
@@ -130,10 +130,10 @@ class Premises:
         """For each vertex, the parents that it may have."""
         self.children: list[set[int]] = [set() for _ in range(self.size)]
         for tail, head in pairs - gaps:
-            if not self.limits.forbidden[head] >> tail & 1:
+            if not self.known.forbidden[head] >> tail & 1:
                 self.parents[head].add(tail)
                 self.children[tail].add(head)
-        self.required = {(tail, head) for head, mask in enumerate(self.limits.required) for tail in members(mask)}
+        self.required = {(tail, head) for head, mask in enumerate(self.known.required) for tail in members(mask)}
 
     def _read_atoms(self, atoms: list[Any]) -> None:
         self.atoms = atoms

@@ -6,14 +6,11 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 from rcpc_logic.cli.arguments import build_parser
 from rcpc_logic.cli.output import Exit, complain
 from rcpc_logic.cli.progress import progress_bar
 from rcpc_logic.model.errors import InputError, OutOfTime
-
-_MODULES = {"hunt": "searches", "census": "searches", "check": "files", "export": "files", "convert": "files"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,9 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = build_parser().parse_args(arguments)
-        module = import_module(f"rcpc_logic.cli.{_MODULES.get(options.command, 'questions')}")
         with progress_bar():
-            code = int(getattr(module, options.command)(options))
+            code = int(options.run(options))
         sys.stdout.flush()
         return code
     except InputError as error:

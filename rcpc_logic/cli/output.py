@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
 
@@ -24,6 +24,11 @@ class Exit(IntEnum):
     BROKEN_PIPE = 141
 
 
+def exit_for(status: str) -> Exit:
+    codes = {"unsound": Exit.REFUTED, "inconsistent": Exit.INCONSISTENT, "undecided": Exit.UNDECIDED}
+    return codes.get(status, Exit.DONE)
+
+
 def show(options: Namespace, as_json: Callable[[], object], as_text: Callable[[], str]) -> None:
     clear_bar()
     print(json.dumps(as_json()) if options.json else as_text())
@@ -32,6 +37,12 @@ def show(options: Namespace, as_json: Callable[[], object], as_text: Callable[[]
 def complain(message: str) -> None:
     clear_bar()
     print(f"rcpc: {printable(message)}", file=sys.stderr)
+
+
+def check_suffix(option: str, name: str | None, suffixes: Sequence[str]) -> None:
+    """A name that says another format is most likely a slip, and the file one that should not be replaced."""
+    if name and (suffix := Path(name).suffix.lower()) and suffix not in suffixes:
+        raise InputError(f"{name}: {option} writes a {' or '.join(suffixes)} file, not {suffix}; choose another name")
 
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None] = ()) -> None:

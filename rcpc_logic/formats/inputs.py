@@ -9,10 +9,7 @@ from pathlib import Path
 from rcpc_logic.formats.case import parse_case
 from rcpc_logic.formats.files import PathLike, read_text
 from rcpc_logic.model.errors import InputError, located
-from rcpc_logic.model.names import joined
-from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.graph import Graph
 
 
 def load(path: PathLike, *, test: str | None = None, alpha: float | None = None, format: str | None = None) -> Oracle:
@@ -23,19 +20,26 @@ def load(path: PathLike, *, test: str | None = None, alpha: float | None = None,
         if Path(path).suffix.lower() == ".toml" or re.search(r"^variables\s*=", text[:20_000], re.MULTILINE):
             oracle = parse_case(text)
         else:
-            from rcpc_logic.formats import covariance, graphs, tables
+            from rcpc_logic.formats.graphs import files as graphs
+            from rcpc_logic.formats.tables import covariance
+            from rcpc_logic.formats.tables import text as tables
 
             if (format := format or graphs.format_of(text, path)) is None:
                 parse = covariance.parse if covariance.is_covariance(text) else tables.parse
                 return parse(text, test, 0.01 if alpha is None else alpha)
-            oracle = _d_separation(graphs.parse_graph(text, format))
+            oracle = graphs.parse_oracle(text, format)
         if test is not None or alpha is not None:
             raise InputError("--test and --alpha are for data, and this input is exact")
         return oracle
 
 
 def load_for_certificate(
-    path: PathLike, certificate: object, test: str | None = None, alpha: float | None = None, format: str | None = None
+    path: PathLike,
+    certificate: object,
+    *,
+    test: str | None = None,
+    alpha: float | None = None,
+    format: str | None = None,
 ) -> Oracle:
     """Data are tested as the certificate says they were, unless the user says otherwise."""
     data = certificate.get("data") if isinstance(certificate, dict) else None
@@ -43,12 +47,3 @@ def load_for_certificate(
         with suppress(InputError):  # then the input is not the certificate's, as the checker will say
             return load(path, test=test or data.get("test"), alpha=alpha or data.get("alpha"), format=format)
     return load(path, test=test, alpha=alpha, format=format)
-
-
-def _d_separation(pattern: Pattern) -> Graph:
-    for pair in (*pattern.undirected, *pattern.bidirected, *pattern.possible):
-        raise InputError(
-            f"a graph serves as input only if it is a DAG, and the edge between {joined(pair, ' and ')} is not an "
-            "arrow. To audit this graph, give it to `rcpc verify` with --graph"
-        )
-    return Graph(pattern.variables, pattern.directed)

@@ -29,7 +29,7 @@ def as_knowledge(source: Mapping[str, Any] | PathLike, variables: Sequence[str])
             return _parse_tetrad(text, variables)
         check_keys(table := parse_toml(text), _KEYS)
         knowledge = Knowledge(**table)
-        knowledge.limits(Names(variables))
+        knowledge.known_arrows(Names(variables))
         return knowledge
 
 

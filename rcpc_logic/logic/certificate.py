@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from rcpc_logic.logic.evidence import Evidence, gaps_of
-from rcpc_logic.logic.formula import Clause, new_sat, solve
+from rcpc_logic.logic.explain.reasons import edge_statements
 from rcpc_logic.logic.goals import clauses_of, negation
-from rcpc_logic.logic.reasons import edge_statements
-from rcpc_logic.logic.solver import Solver
-from rcpc_logic.logic.verifier import Judge
+from rcpc_logic.logic.solve.evidence import Evidence, gaps_of
+from rcpc_logic.logic.solve.formula import Clause, new_sat, solve
+from rcpc_logic.logic.solve.solver import Solver
+from rcpc_logic.logic.verdicts import Judge
 from rcpc_logic.model.claims import Arrows, Claim, arrow_lists
 from rcpc_logic.model.facts import Statement, ordered
 from rcpc_logic.model.graphs import pairs_of
@@ -89,7 +89,7 @@ def certify(solver: Solver, report: Report, knowledge: Knowledge | None, assume:
         "knowledge": (knowledge or Knowledge()).to_dict(),
         **bulk,
         "facts": [fact_entry(*known) for known in facts],
-        "pattern": {key: pattern[key] for key in ("variables", *EDGE_KEYS, *TRIPLE_KEYS)},
+        "pattern": {key: pattern[key] for key in ("variables", *EDGE_KEYS, *TRIPLE_KEYS) if key in pattern},
         "claims": [entry_of(claim) for claim in claims],
         "missed": [claim.to_dict() for claim in report.missed],
         "dags": [arrow_lists(dag) for dag in dags],

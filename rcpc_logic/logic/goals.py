@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import product
 
-from rcpc_logic.logic.formula import Clause, Formula
-from rcpc_logic.model.claims import Kind
+from rcpc_logic.logic.solve.formula import Clause, Formula
 
 
-def clauses_of(formula: Formula, kind: Kind, nodes: Sequence[int]) -> list[Clause]:
+def clauses_of(formula: Formula, kind: str, nodes: Sequence[int]) -> list[Clause]:
     """Clauses that all hold in just the DAGs where the claim does. A triple claims to be unshielded too."""
     a, c = nodes[0], nodes[-1]
     if kind == "arrow":

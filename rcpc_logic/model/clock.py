@@ -37,6 +37,16 @@ def limited(seconds: float | None) -> Iterator[None]:
         _deadline.reset(token)
 
 
+@contextmanager
+def unlimited() -> Iterator[None]:
+    """Lift the limit, in order to write down what was settled before it."""
+    token = _deadline.set(math.inf)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
 def detach() -> None:
     """In a forked worker: the limit and the listener are the parent's business."""
     _deadline.set(math.inf)

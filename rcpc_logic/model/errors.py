@@ -4,10 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from rcpc_logic.model.results import Conflict
 
 
 class InputError(ValueError):
@@ -20,18 +16,6 @@ class LimitError(InputError):
 
 class OutOfTime(TimeoutError):
     """The time limit came before any part of the answer."""
-
-
-class Inconsistent(Exception):
-    """No DAG is consistent with the facts and the knowledge."""
-
-    def __init__(self, conflicts: Sequence[Conflict] = ()) -> None:
-        super().__init__(conflicts)
-        self.conflicts = tuple(conflicts)
-
-    def __str__(self) -> str:
-        lines = ["no DAG is consistent with the facts", *(f"  {conflict}" for conflict in self.conflicts)]
-        return "\n".join(lines)
 
 
 @contextmanager

@@ -1,5 +1,8 @@
 """Graphs as one mask per vertex. A directed graph lists each vertex's parents.
 
+With hidden causes, a vertex's mask has the neighbours whose edge has a head at it, so two opposite arrows are a
+bidirected edge.
+
 These run once for every DAG that the solver proposes, where networkx would cost more than the solving.
 """
 
@@ -20,6 +23,40 @@ def from_arrows(size: int, arrows: Iterable[Pair]) -> list[int]:
     for tail, head in arrows:
         parents[head] |= 1 << tail
     return parents
+
+
+def has_head(graph: Sequence[int], other: int, end: int) -> bool:
+    return bool(graph[end] >> other & 1)
+
+
+def has_arrow(graph: Sequence[int], tail: int, head: int) -> bool:
+    return has_head(graph, tail, head) and not has_head(graph, head, tail)
+
+
+def adjacent(graph: Sequence[int], x: int, y: int) -> bool:
+    return has_head(graph, x, y) or has_head(graph, y, x)
+
+
+def directed_part(graph: Sequence[int]) -> list[int]:
+    """The parents of each vertex: the graph less its bidirected edges."""
+    return [into & ~out for into, out in zip(graph, reverse(graph), strict=True)]
+
+
+def bidirected_part(graph: Sequence[int]) -> list[int]:
+    """The spouses of each vertex."""
+    return [into & out for into, out in zip(graph, reverse(graph), strict=True)]
+
+
+def count_arrows(graph: Sequence[int]) -> int:
+    return sum(map(int.bit_count, graph))
+
+
+def complete_graph(size: int) -> list[int]:
+    return [((1 << size) - 1) ^ 1 << vertex for vertex in range(size)]
+
+
+def gaps_of(neighbours: Sequence[int]) -> list[Pair]:
+    return pairs_of([every & ~mask for every, mask in zip(complete_graph(len(neighbours)), neighbours, strict=True)])
 
 
 def arrows_of(parents: Sequence[int]) -> list[Pair]:
@@ -138,8 +175,29 @@ def descendants(parents: Sequence[int], order: Sequence[int]) -> list[int]:
 
 
 def blocks(neighbours: Sequence[int]) -> list[int]:
-    """The biconnected components. Every cycle lies inside one of them."""
-    import networkx
-
-    graph = networkx.Graph(pairs_of(neighbours))
-    return [sum(1 << vertex for vertex in block) for block in networkx.biconnected_components(graph)]
+    """The biconnected components (Hopcroft and Tarjan 1973). Every cycle lies inside one of them."""
+    found: list[int] = []
+    depth: dict[int, int] = {}
+    for root in (vertex for vertex in range(len(neighbours)) if vertex not in depth):
+        depth[root] = 0
+        path, untried = [root], [members(neighbours[root])]
+        # For each vertex on the path: the least depth that its subtree reaches, and that subtree less its blocks.
+        highest, subtrees = [0], [1 << root]
+        while len(path) > 1 or untried[0]:
+            if not untried[-1]:
+                del path[-1], untried[-1]
+                reached, subtree = highest.pop(), subtrees.pop()
+                if reached >= depth[path[-1]]:
+                    found.append(subtree | 1 << path[-1])
+                else:
+                    highest[-1] = min(highest[-1], reached)
+                    subtrees[-1] |= subtree
+            elif (vertex := untried[-1].pop()) in depth:
+                highest[-1] = min(highest[-1], depth[vertex])
+            else:
+                depth[vertex] = len(path)
+                path.append(vertex)
+                untried.append(members(neighbours[vertex]))
+                highest.append(depth[vertex])
+                subtrees.append(1 << vertex)
+    return found

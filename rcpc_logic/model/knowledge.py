@@ -25,7 +25,7 @@ class Constraint(NamedTuple):
         return f"{joined(self.nodes, ' -> ')} is {self.kind}"
 
 
-class Limits(NamedTuple):
+class KnownArrows(NamedTuple):
     """Knowledge by number: for each vertex, the parents that it must have and those that it must not."""
 
     required: list[int]
@@ -65,7 +65,7 @@ class Knowledge:
     def to_dict(self) -> dict[str, Any]:
         return {key: list(map(list, getattr(self, key))) for key in ("required", "forbidden", "tiers")}
 
-    def limits(self, names: Names) -> Limits:
+    def known_arrows(self, names: Names) -> KnownArrows:
         with located("knowledge"):
             required = from_arrows(len(names), map(names.arrow, self.required))
             forbidden = from_arrows(len(names), map(names.arrow, self.forbidden))
@@ -74,4 +74,4 @@ class Knowledge:
                 for vertex in names.numbers(tier):
                     forbidden[vertex] |= later
                 later |= names.mask(tier)
-        return Limits(required, forbidden)
+        return KnownArrows(required, forbidden)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.errors import InputError, LimitError, not_among, shown
 
-MAX_VARIABLES = 10_000
+MAX_VARIABLES = 10_000  # a matrix over all pairs must fit in memory
 
 _SPELLINGS = {
     "_||_": ["_||_", "⊥⊥", "⊥", "⟂", "⫫"],
@@ -23,7 +24,6 @@ _SPELLINGS = {
     ",": [","],
 }
 _SIGNS = {spelling: sign for sign, spellings in _SPELLINGS.items() for spelling in spellings}
-_TOKEN = re.compile(r'("(?:[^"\\]|\\.)*"|' + "|".join(map(re.escape, _SIGNS)) + ")", re.DOTALL)
 _PLAIN = re.compile(r"\w([\w.]|-(?=\w))*")
 
 
@@ -41,15 +41,24 @@ def joined(names: Iterable[str], sign: str = ", ") -> str:
     return sign.join(map(quote, names))
 
 
-def split(text: str) -> tuple[list[str], list[str]]:
-    """The names in `text`, and the signs between them."""
+@cache
+def _notation(more: frozenset[str]) -> tuple[re.Pattern[str], dict[str, str]]:
+    """A further sign that could end a name, as the o of "o->" could, counts only after a space."""
+    further = sorted(more.difference(_SPELLINGS), key=len, reverse=True)
+    signs = {(f" {sign}" if sign[0] in "o*" else sign): sign for sign in further} | _SIGNS
+    return re.compile(r'("(?:[^"\\]|\\.)*"|' + "|".join(map(re.escape, signs)) + ")", re.DOTALL), signs
+
+
+def split(text: str, more: frozenset[str] = frozenset()) -> tuple[list[str], list[str]]:
+    """The names in `text`, and the signs between them: those of statements and arrows, and any `more`."""
     if not isinstance(text, str):
         raise InputError(f"found {shown(text)}, expected text in quotes")
     slots: list[list[str]] = [[]]
     signs = []
-    for position, token in enumerate(_TOKEN.split(text)):
-        if position % 2 and token in _SIGNS:
-            signs.append(_SIGNS[token])
+    tokens, spellings = _notation(more)
+    for position, token in enumerate(tokens.split(text)):
+        if position % 2 and token in spellings:
+            signs.append(spellings[token])
             slots.append([])
         elif position % 2:
             slots[-1].append(_unquote(token))

@@ -7,30 +7,41 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rcpc_logic.model.claims import Claim, Kind
+from rcpc_logic.model import notebook
+from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.errors import InputError, check_keys, located, shown
 from rcpc_logic.model.facts import Fact
-from rcpc_logic.model.graphs import find_cycles, from_arrows, skeleton_of, unshielded_triples
+from rcpc_logic.model.graphs import closure, find_cycles, from_arrows, skeleton_of, unshielded_triples
 from rcpc_logic.model.names import Names, joined, listed
 
 if TYPE_CHECKING:
     import networkx
 
-EDGE_KEYS = ("directed", "undirected", "bidirected", "possible")
+ADJACENT_KEYS = ("directed", "undirected", "bidirected", "partial", "circles")
+EDGE_KEYS = (*ADJACENT_KEYS, "possible")
 TRIPLE_KEYS = ("colliders", "noncolliders", "ambiguous")
-_REMARK_KEYS = ("rules", "non_markov", "assumptions", "notes", "faults", "data", "undecided")
-_SHOWN_INLINE = 150
+ONE_WAY_KEYS = ("directed", "partial")
+"""The groups in which the order of a pair matters."""
+_CIRCLE_KEYS = ("partial", "circles")
+_REMARK_KEYS = (
+    *("rules", "non_markov", "separating_sets", "margins"),
+    *("assumptions", "proviso", "notes", "faults", "data", "undecided"),
+)
 
 Group = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """Edges and unshielded triples, each group sorted by name. Build one with `from_dict`.
+    """Edges and unshielded triples, which it sorts by name. `from_dict` also checks them.
 
-    `possible` pairs claim nothing. The fields from `rules` on are remarks, and take no part in equality:
-    the rule that drew each arrow, the statements that RCPC found non-Markov, an exact pattern's
-    assumptions, clashes and other notes, how the data were tested, and whether a time limit left some of it open.
+    `possible` pairs claim nothing. With `hidden_causes` it is a PAG: `partial` has each A o-> B and `circles` each
+    A o-o B, and a bidirected edge is no fault.
+
+    The fields from `rules` on are remarks, and take no part in equality: the rule that drew each arrow, the statements
+    that RCPC found non-Markov, independences that the algorithm offers for its gaps, each arrow's margin on data, an
+    exact pattern's assumptions and proviso, clashes and other notes, how the data were tested, and whether a time limit
+    left some of it open.
     """
 
     variables: tuple[str, ...]
@@ -41,12 +52,31 @@ class Pattern:
     colliders: Group = ()
     noncolliders: Group = ()
     ambiguous: Group = ()
+    partial: Group = field(default=(), kw_only=True)
+    circles: Group = field(default=(), kw_only=True)
+    hidden_causes: bool = field(default=False, kw_only=True)
     rules: Mapping[tuple[str, ...], str] = field(default_factory=dict, compare=False, repr=False)
     non_markov: tuple[Fact, ...] = field(default=(), compare=False, repr=False)
     assumptions: tuple[str, ...] = field(default=(), compare=False, repr=False)
     notes: tuple[str, ...] = field(default=(), compare=False, repr=False)
     data: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
     undecided: bool = field(default=False, compare=False, repr=False)
+    separating_sets: tuple[Fact, ...] = field(default=(), compare=False, repr=False)
+    margins: Mapping[tuple[str, ...], float] = field(default_factory=dict, compare=False, repr=False)
+    proviso: str | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        fields = vars(self)
+        fields["variables"] = tuple(self.variables)
+        for key in EDGE_KEYS + TRIPLE_KEYS:
+            group = map(tuple, fields[key])
+            fields[key] = tuple(
+                sorted(group if key in ONE_WAY_KEYS else [n if n[0] < n[-1] else n[::-1] for n in group])
+            )
+        if self.partial or self.circles:
+            fields["hidden_causes"] = True
+        if self.hidden_causes and self.undirected:  # an edge whose direction is open has both its marks open
+            fields["circles"], fields["undirected"] = tuple(sorted(self.circles + self.undirected)), ()
 
     @cached_property
     def names(self) -> Names:
@@ -55,7 +85,7 @@ class Pattern:
     @classmethod
     def from_dict(cls, source: Mapping[str, Any]) -> Pattern:
         """Check and sort what `to_dict` wrote. Only `variables` is required."""
-        check_keys(source, ("variables", *EDGE_KEYS, *TRIPLE_KEYS, *_REMARK_KEYS), ("variables",))
+        check_keys(source, ("variables", "hidden_causes", *EDGE_KEYS, *TRIPLE_KEYS, *_REMARK_KEYS), ("variables",))
         with located("variables"):
             names = Names(source["variables"])
         groups = {}
@@ -69,53 +99,60 @@ class Pattern:
         _check_once(groups, EDGE_KEYS)
         _check_once(groups, TRIPLE_KEYS)
         _check_unshielded(groups)
-        fields: dict[str, Any] = {key: tuple(sorted(group)) for key, group in groups.items()}
-        return cls(names.variables, **fields, **_remarks(source))
+        if not isinstance(hidden_causes := source.get("hidden_causes", False), bool):
+            raise InputError(f"hidden_causes: found {shown(hidden_causes)}, expected true or false")
+        fields: dict[str, Any] = {**groups, **_remarks(source)}
+        return cls(names.variables, hidden_causes=hidden_causes, **fields)
 
     def to_dict(self) -> dict[str, Any]:
-        groups = {key: list(map(list, getattr(self, key))) for key in EDGE_KEYS + TRIPLE_KEYS}
+        keys = [key for key in EDGE_KEYS + TRIPLE_KEYS if self.hidden_causes or key not in _CIRCLE_KEYS]
+        groups = {key: list(map(list, getattr(self, key))) for key in keys}
         remarks = {
+            "hidden_causes": self.hidden_causes,
             "rules": [[*arrow, rule] for arrow, rule in sorted(self.rules.items())],
             "non_markov": [fact.to_dict() for fact in self.non_markov],
+            "separating_sets": [fact.to_dict() for fact in self.separating_sets],
+            "margins": [[*arrow, margin] for arrow, margin in sorted(self.margins.items())],
             "assumptions": list(self.assumptions),
+            "proviso": self.proviso,
             "notes": list(self.notes),
-            "faults": self.faults(),
+            "faults": list(self.faults),
             "data": dict(self.data or {}),
             "undecided": self.undecided,
         }
         return {"variables": list(self.variables), **groups, **{k: v for k, v in remarks.items() if v}}
 
     def to_networkx(self) -> networkx.DiGraph:
-        """Undirected and bidirected edges are two opposite arcs, told apart by the attribute `kind`."""
+        """An edge with the same mark at both ends is two opposite arcs. The attribute `kind` is each edge's group."""
         import networkx
 
-        graph = networkx.DiGraph()
+        graph = networkx.DiGraph(**({"hidden_causes": True} if self.hidden_causes else {}))
         graph.add_nodes_from(self.variables)
-        graph.add_edges_from(self.directed, kind="directed")
-        for kind in ("undirected", "bidirected"):
-            graph.add_edges_from((arc for x, y in getattr(self, kind) for arc in ((x, y), (y, x))), kind=kind)
+        for kind in ADJACENT_KEYS:
+            pairs = getattr(self, kind)
+            graph.add_edges_from(pairs if kind in ONE_WAY_KEYS else _both_ways(pairs), kind=kind)
         return graph
 
     def _repr_svg_(self) -> str | None:
-        return notebook_picture(self, len(self.variables))
+        return notebook.picture(self, len(self.variables))
 
     def masks(self, *keys: str) -> list[int]:
         """The pairs under these keys by number, as each second vertex's set of first vertices."""
         index = self.names.index
         return from_arrows(len(index), ((index[x], index[y]) for key in keys for x, y in getattr(self, key)))
 
-    def settled_triples(self) -> dict[tuple[str, ...], Kind | None]:
+    def settled_triples(self) -> dict[tuple[str, ...], str | None]:
         """Each unshielded triple, and what its two edges alone make of it."""
         neighbours = skeleton_of(self.masks(*EDGE_KEYS))
         doubtful = skeleton_of(self.masks("possible"))
         parents = self.masks("directed")
-        heads = [a | b for a, b in zip(parents, skeleton_of(self.masks("bidirected")), strict=True)]
-        triples: dict[tuple[str, ...], Kind | None] = {}
+        heads = [a | b for a, b in zip(self.masks(*ONE_WAY_KEYS), skeleton_of(self.masks("bidirected")), strict=True)]
+        triples: dict[tuple[str, ...], str | None] = {}
         for a, b, c in unshielded_triples(neighbours):
             ends = 1 << a | 1 << c
             if not doubtful[b] & ends:
                 leaves = (parents[a] | parents[c]) >> b & 1
-                kind: Kind | None = "collider" if heads[b] & ends == ends else "noncollider" if leaves else None
+                kind = "collider" if heads[b] & ends == ends else "noncollider" if leaves else None
                 triples[self.names.at((a, b, c))] = kind
         return triples
 
@@ -131,11 +168,12 @@ class Pattern:
         )
 
     def claims(self) -> list[Claim]:
-        """Every claim but the gaps. A bidirected edge claims both arrows."""
-        arrows = [*self.directed, *self.bidirected, *(pair[::-1] for pair in self.bidirected)]
+        """Every claim but the gaps. A bidirected edge claims both arrows or, with hidden causes, both arrowheads."""
+        heads = sorted([*self.directed, *self.partial, *_both_ways(self.bidirected)])
         return [
-            *(Claim("arrow", nodes) for nodes in sorted(arrows)),
-            *(Claim("edge", nodes) for nodes in self.undirected),
+            *(Claim("arrowhead" if self.hidden_causes else "arrow", nodes) for nodes in heads),
+            *(Claim("tail", nodes) for nodes in (self.directed if self.hidden_causes else ())),
+            *(Claim("edge", nodes) for nodes in self.undirected + self.circles),
             *(Claim("collider", nodes) for nodes in self.colliders),
             *(Claim("noncollider", nodes) for nodes in self.noncolliders),
         ]
@@ -148,19 +186,22 @@ class Pattern:
         starts = (cycle.index(max(cycle, key=degree.__getitem__)) for cycle in found)
         return [self.names.at(cycle[start:] + cycle[:start]) for cycle, start in zip(found, starts, strict=True)]
 
-    def faults(self) -> list[str]:
-        """What no DAG can have, whatever the facts."""
-        return [
-            *(f"directed cycle {joined((*cycle, cycle[0]), ' -> ')}" for cycle in self.cycles()),
-            *(f"bidirected edge {joined(pair, ' <-> ')}" for pair in self.bidirected),
-        ]
+    @cached_property
+    def faults(self) -> tuple[str, ...]:
+        """What no DAG can have, or with hidden causes no MAG, whatever the facts."""
+        faults = [f"directed cycle {joined((*cycle, cycle[0]), ' -> ')}" for cycle in self.cycles()]
+        parents = self.masks("directed")
+        if not self.hidden_causes:
+            return (*faults, *(f"bidirected edge {joined(pair, ' <-> ')}" for pair in self.bidirected))
+        for pair in (*self.partial, *_both_ways(self.bidirected)):
+            other, end = self.names.numbers(pair)
+            if closure(parents, 1 << other) >> end & 1:
+                faults.append(f"directed path from {joined(pair[::-1], ' to ')}, against an arrowhead on their edge")
+        return tuple(faults)
 
 
-def notebook_picture(result: object, variables: int) -> str | None:
-    """What Jupyter shows, unless it would be too large to read. Drawing is a higher floor's work."""
-    import rcpc_logic
-
-    return rcpc_logic.to_svg(result) if variables <= _SHOWN_INLINE else None  # type: ignore[arg-type]
+def _both_ways(pairs: Group) -> list[tuple[str, ...]]:
+    return [arc for pair in pairs for arc in (pair, pair[::-1])]
 
 
 def _item(names: Names, key: str, item: object) -> tuple[str, ...]:
@@ -168,19 +209,20 @@ def _item(names: Names, key: str, item: object) -> tuple[str, ...]:
     nodes = names.at(names.numbers(listed(item)))
     if len(nodes) != length or len(set(nodes)) != length:
         raise InputError(f"found {shown(item)}, expected a list of {length} different names")
-    return nodes if key == "directed" else min(nodes, nodes[::-1])
+    return nodes if key in ONE_WAY_KEYS else min(nodes, nodes[::-1])
 
 
 def _check_once(groups: Mapping[str, set[tuple[str, ...]]], keys: tuple[str, ...]) -> None:
     seen: dict[tuple[str, ...], str] = {}
     for key in keys:
         for nodes in sorted(groups[key]):
-            if (earlier := seen.setdefault(min(nodes, nodes[::-1]), key)) != key:
+            if earlier := seen.get(nodes[::-1]) or seen.get(nodes):
                 raise InputError(f"{joined(nodes)} is under both {earlier!r} and {key!r}, expected only one")
+            seen[nodes] = key
 
 
 def _check_unshielded(groups: Mapping[str, set[tuple[str, ...]]]) -> None:
-    adjacent = {arc for key in EDGE_KEYS[:3] for pair in groups[key] for arc in (pair, pair[::-1])}
+    adjacent = {arc for key in ADJACENT_KEYS for pair in groups[key] for arc in (pair, pair[::-1])}
     for key in TRIPLE_KEYS:
         for a, b, c in sorted(groups[key]):
             if (a, b) not in adjacent or (b, c) not in adjacent or (a, c) in adjacent or (a, c) in groups["possible"]:
@@ -194,7 +236,12 @@ def _remarks(source: Mapping[str, Any]) -> dict[str, Any]:
     try:
         return {
             "rules": {(str(tail), str(head)): str(rule) for tail, head, rule in source.get("rules", ())},
-            "non_markov": tuple(Fact(**{**f, "given": tuple(f["given"])}) for f in source.get("non_markov", ())),
+            **{
+                key: tuple(Fact(**{**fact, "given": tuple(fact["given"])}) for fact in source.get(key, ()))
+                for key in ("non_markov", "separating_sets")
+            },
+            "margins": {(str(tail), str(head)): float(margin) for tail, head, margin in source.get("margins", ())},
+            "proviso": str(source["proviso"]) if source.get("proviso") else None,
             "assumptions": tuple(map(str, listed(source.get("assumptions", ())))),
             "notes": tuple(map(str, listed(source.get("notes", ())))),
             "data": dict(source["data"]) if source.get("data") else None,

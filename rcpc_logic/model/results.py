@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from rcpc_logic.model import notebook
 from rcpc_logic.model.claims import Arrows, Claim, Verdict, arrow_lists
 from rcpc_logic.model.facts import Fact
+from rcpc_logic.model.fit import Fit
 from rcpc_logic.model.knowledge import Constraint
-from rcpc_logic.model.pattern import Pattern, notebook_picture
+from rcpc_logic.model.pattern import Pattern
 
 Status = Literal["sound", "unsound", "inconsistent", "undecided"]
 
@@ -44,12 +46,25 @@ class Conflict:
         return "; ".join(map(str, (*self.facts, *self.knowledge)))
 
 
+class Inconsistent(Exception):
+    """No graph is consistent with the facts and the knowledge. `notes` say what may give an answer."""
+
+    def __init__(self, conflicts: Sequence[Conflict] = (), notes: Sequence[str] = ()) -> None:
+        super().__init__(conflicts, notes)
+        self.conflicts, self.notes = tuple(conflicts), tuple(notes)
+
+    def __str__(self) -> str:
+        lines = ["no DAG is consistent with the facts", *(f"  {conflict}" for conflict in self.conflicts), *self.notes]
+        return "\n".join(lines)
+
+
 @dataclass(frozen=True)
 class Report:
     """A verdict on each claim of `pattern`, and the forced things that it lacks.
 
     `gaps` counts, by verdict, the gaps that `claims` leaves out. `complete` is None when the oracle is
-    inconsistent, or when the time limit came before anything was found missed.
+    inconsistent, or when the time limit came before anything was found missed. `proviso` is what the verdicts take
+    for granted beyond the assumptions. `ancestors` has the forced ones, if they were asked for.
     """
 
     pattern: Pattern
@@ -65,7 +80,14 @@ class Report:
     notes: tuple[str, ...] = ()
     data: Mapping[str, Any] | None = None
     timed_out: bool = False
+    proviso: str | None = None
+    ancestors: tuple[Claim, ...] | None = None
+    fit: Fit | None = None
     certificate: dict[str, Any] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def hidden_causes(self) -> bool:
+        return self.pattern.hidden_causes
 
     @property
     def refuted(self) -> list[Claim]:
@@ -73,10 +95,11 @@ class Report:
 
     @property
     def missed_arrows(self) -> list[Claim]:
-        return [claim for claim in self.missed if claim.kind == "arrow"]
+        """With hidden causes, the missed marks."""
+        return [claim for claim in self.missed if claim.kind in ("arrow", "arrowhead", "tail")]
 
     def _repr_svg_(self) -> str | None:
-        return notebook_picture(self, len(self.pattern.variables))
+        return notebook.picture(self, len(self.pattern.variables))
 
     def tally(self) -> Counter[tuple[str, str]]:
         """The number of claims of each kind and verdict, with "missed" as one more verdict."""
@@ -99,6 +122,10 @@ class Report:
             "notes": list(self.notes),
             "timed_out": self.timed_out,
             **({"data": dict(self.data)} if self.data else {}),
+            **({"proviso": self.proviso} if self.proviso else {}),
+            **({"hidden_causes": True} if self.hidden_causes else {}),
+            **({"ancestors": [claim.to_dict() for claim in self.ancestors]} if self.ancestors is not None else {}),
+            **({"fit": self.fit.to_dict()} if self.fit else {}),
         }
 
 
@@ -108,7 +135,8 @@ class Explanation:
 
     `facts` and `knowledge` force a certified claim, or the opposite of a contradicted one, and none can be
     dropped. `witness` and `example` are consistent DAGs in which it fails and holds. For an edge whose
-    direction is open, `orientations` has a DAG for each way.
+    direction is open, `orientations` has a DAG for each way. `rivals` are the Markov DAGs that an assumption such as
+    frugality compares others with.
     """
 
     claim: Claim
@@ -127,6 +155,22 @@ class Explanation:
     rule: str | None = None
     notes: tuple[str, ...] = ()
     data: Mapping[str, Any] | None = None
+    rivals: tuple[Arrows, ...] = ()
+    proviso: str | None = None
+    hidden_causes: bool = False
+    fit: Fit | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.claim.kind
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        return self.claim.nodes
+
+    @property
+    def margin(self) -> float | None:
+        return self.claim.margin
 
     def to_dict(self) -> dict[str, Any]:
         result: dict[str, Any] = {**self.claim.to_dict(), "verdict": self.verdict}
@@ -145,5 +189,9 @@ class Explanation:
             "assumptions": list(self.assumptions),
             "notes": list(self.notes),
             "data": dict(self.data or {}),
+            "rivals": [arrow_lists(dag) for dag in self.rivals],
+            "proviso": self.proviso,
+            "hidden_causes": self.hidden_causes,
+            "fit": self.fit and self.fit.to_dict(),
         }
         return result | {key: value for key, value in remarks.items() if value}

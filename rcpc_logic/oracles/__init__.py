@@ -1,1 +1,1 @@
-"""Whatever can answer "is X independent of Y given S?", and the search for adjacencies."""
+"""Whatever can answer "is X independent of Y given S?" exactly: facts, graphs and models."""

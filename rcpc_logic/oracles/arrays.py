@@ -18,6 +18,7 @@ Answers = NDArray[np.int8]
 Bytes = NDArray[np.uint8]
 
 DEPENDENT, INDEPENDENT, UNKNOWN = 0, 1, -1
+BATCH = 1 << 15  # statements at once: NumPy's overhead vanishes, and the arrays still fit in cache
 
 
 def from_bytes(rows: Bytes) -> list[int]:

@@ -18,6 +18,7 @@ from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.arrays import (
+    BATCH,
     DEPENDENT,
     INDEPENDENT,
     UNKNOWN,
@@ -28,16 +29,14 @@ from rcpc_logic.oracles.arrays import (
     by_size,
     pack,
 )
+from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.oracles.table import FactTable
 
 if TYPE_CHECKING:
     import networkx
 
-    from rcpc_logic.oracles.pools import Pools
-
 ALWAYS_TABULATED = 12
 MAX_TABULATED = 16
-BATCH = 1 << 15
 
 
 class Oracle:

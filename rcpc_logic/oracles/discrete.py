@@ -15,6 +15,7 @@ from rcpc_logic.model.bits import first, mask_of
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, LimitError, check_keys, located, shown
 from rcpc_logic.model.names import listed, quote
+from rcpc_logic.oracles import sampling
 from rcpc_logic.oracles.arrays import Bools, Ints
 from rcpc_logic.oracles.graph import Structural
 from rcpc_logic.oracles.numbers import exact
@@ -57,6 +58,10 @@ class Discrete(Structural):
         self.set_graph((parent, child) for child, parents in enumerate(self.parents) for parent in parents)
         self._margins: dict[int, Counts] = {}
         self._cells = 0
+
+    def sample(self, rows: int, seed: int | None = None) -> Any:
+        """A pandas frame of so many cases. Each column is categorical, with its states numbered from 0."""
+        return sampling.discrete_frame(self.names, self.order, self.parents, self.rows, rows, seed)
 
     def _read_parents(self, names: object) -> tuple[int, ...]:
         with located("parents"):

@@ -12,8 +12,8 @@ from rcpc_logic.model.errors import InputError, located
 from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, skeleton_of, sort_vertices
 from rcpc_logic.model.knowledge import ArrowLike
 from rcpc_logic.model.names import joined, listed
-from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints, own_bits, row_sets, unpack
-from rcpc_logic.oracles.base import BATCH, Oracle
+from rcpc_logic.oracles.arrays import BATCH, Answers, Bools, Floats, Ints, own_bits, row_sets, unpack
+from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.facts import StatementLike, read_statements, statements_of
 from rcpc_logic.oracles.reach import reach
 

@@ -16,10 +16,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, located, shown
 from rcpc_logic.model.graphs import closure
 from rcpc_logic.model.knowledge import ArrowLike
+from rcpc_logic.oracles import sampling
 from rcpc_logic.oracles.arrays import Bools, Ints
 from rcpc_logic.oracles.graph import Structural
 from rcpc_logic.oracles.numbers import Number, exact
@@ -65,13 +67,25 @@ class Linear(Structural):
             return ~self._moral[x, y]
         zero = self._minor_is_zero(x, y, given)
         for at in np.flatnonzero(zero).tolist():
-            zero[at] = self.covariance(int(x[at]), int(y[at]), tuple(sorted(given[at].tolist()))) == 0
+            zero[at] = self.partial_covariance(int(x[at]), int(y[at]), tuple(sorted(given[at].tolist()))) == 0
         return zero
 
     def moral_graph(self) -> Bools:
         return self._moral.copy()
 
-    def covariance(self, x: int, y: int, given: tuple[int, ...] = ()) -> Fraction:
+    def covariance(self, x: str | None = None, y: str | None = None, given: Iterable[str] = ()) -> Any:
+        """That of x and y given these variables, as an exact fraction. With no names, the whole matrix as a frame."""
+        if x is None and y is None:
+            return sampling.covariance_frame(self.names, self.order, self.weights, self.noise)
+        return self.partial_covariance(
+            self.names.number(x), self.names.number(y), tuple(members(self.names.mask(given)))
+        )
+
+    def sample(self, rows: int, seed: int | None = None) -> Any:
+        """A pandas frame of so many cases."""
+        return sampling.linear_frame(self.names, self.order, self.weights, self.noise, rows, seed)
+
+    def partial_covariance(self, x: int, y: int, given: tuple[int, ...] = ()) -> Fraction:
         """The exact covariance of x and y given these vertices."""
         if len(self._partial) > _REMEMBERED:
             self._partial.clear()

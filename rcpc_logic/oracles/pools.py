@@ -14,8 +14,7 @@ from functools import lru_cache
 import numpy as np
 
 from rcpc_logic.model.bits import members
-from rcpc_logic.oracles.arrays import Bools, Ints
-from rcpc_logic.oracles.base import BATCH, Oracle
+from rcpc_logic.oracles.arrays import BATCH, Bools, Ints
 
 _BEYOND_REACH = 1 << 40
 
@@ -34,25 +33,6 @@ class Pools:
     size: Ints
     skip: Ints
     vertices: Ints
-
-    @classmethod
-    def of_neighbours(cls, oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
-        """Two tasks a pair: x's neighbours but y, and y's but x. The likeliest neighbours come first."""
-        size = len(adjacent)
-        cells = np.flatnonzero(adjacent)
-        owner, vertices = np.divmod(cells, size)
-        degree = np.bincount(owner, minlength=size)
-        start = np.cumsum(degree) - degree
-        place = np.arange(len(cells))
-        if (closeness := oracle.closeness(owner, vertices)) is not None:
-            order = np.argsort(owner - closeness * 0.999)
-            vertices = vertices[order]
-            place[order] = place.copy()
-        x, y, pair = np.concatenate([x, y]), np.concatenate([y, x]), np.tile(np.arange(len(x)), 2)
-        inside = adjacent[x, y]
-        skip = degree[x]
-        skip[inside] = place[np.searchsorted(cells, x[inside] * size + y[inside])] - start[x[inside]]
-        return cls(pair, x, y, start[x], degree[x] - inside, skip, vertices)
 
     @classmethod
     def of_masks(cls, x: Ints, y: Ints, masks: Sequence[int]) -> Pools:

@@ -8,7 +8,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from rcpc_logic.model.claims import Claim, Kind
+from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.names import joined, printable
 from rcpc_logic.model.pattern import EDGE_KEYS
 from rcpc_logic.model.results import Explanation, Report
@@ -50,7 +50,7 @@ def pictured(report: Report) -> set[str]:
     return names
 
 
-def to_html(report: Report, subject: str, explanations: Mapping[tuple[Kind, tuple[str, ...]], Explanation]) -> str:
+def to_html(report: Report, subject: str, explanations: Mapping[tuple[str, tuple[str, ...]], Explanation]) -> str:
     """`explanations` has the reasons, by kind and nodes, of as many claims as there was time for."""
     rows = shown_claims(report)
     details = (_detail(claim, verdict, report, explanations.get((claim.kind, claim.nodes))) for claim, verdict in rows)

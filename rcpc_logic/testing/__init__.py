@@ -1,8 +1,8 @@
 """Oracles that attack an algorithm, and assertions, hunts and a census that use them."""
 
+from rcpc_logic.experiments.census import census
+from rcpc_logic.experiments.hunt import hunt
 from rcpc_logic.testing.assertions import assert_complete, assert_sound
-from rcpc_logic.testing.enumeration import census
-from rcpc_logic.testing.search import hunt
 from rcpc_logic.testing.strategies import dags, faithful_oracles, partial_facts, unfaithful_oracles
 
 __all__ = [

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from rcpc_logic import api
+from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of
+from rcpc_logic.api.verdicts import verify
+from rcpc_logic.experiments.findings import missed, missed_lines, unsound_lines
 from rcpc_logic.formats.case import case_text
-from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.results import Report
 from rcpc_logic.oracles.own import as_oracle
@@ -17,11 +18,11 @@ _LINES_SHOWN = 10
 
 
 def assert_sound(
-    oracle: object, pattern: object, *, knowledge: api.KnowledgeLike = None, assume: str = api.DEFAULT
+    oracle: object, pattern: object, *, knowledge: KnowledgeLike = None, assume: str | None = None
 ) -> None:
     """Fail unless every claim of the pattern holds in every consistent DAG."""
     __tracebackhide__ = True
-    report = api.verify(oracle, pattern, knowledge=knowledge, assume=assume)
+    report = verify(oracle, pattern, knowledge=knowledge, assume=assume)
     if report.status != "sound":
         raise AssertionError(_failure(oracle, report, unsound_lines(report), knowledge, assume))
 
@@ -31,38 +32,23 @@ def assert_complete(
     pattern: object,
     *,
     triples: bool = False,
-    knowledge: api.KnowledgeLike = None,
-    assume: str = api.DEFAULT,
+    knowledge: KnowledgeLike = None,
+    assume: str | None = None,
 ) -> None:
     """Fail if the pattern lacks a forced arrow or, with `triples`, a forced triple."""
     __tracebackhide__ = True
-    report = api.verify(oracle, pattern, knowledge=knowledge, assume=assume)
+    report = verify(oracle, pattern, knowledge=knowledge, assume=assume)
     if report.status == "inconsistent" or missed(report, triples):
         raise AssertionError(_failure(oracle, report, missed_lines(report, triples), knowledge, assume))
 
 
-def missed(report: Report, triples: bool) -> list[Claim]:
-    return [claim for claim in report.missed if claim.kind == "arrow" or (triples and len(claim.nodes) == 3)]
-
-
-def missed_lines(report: Report, triples: bool) -> list[str]:
-    return [f"{words.described(claim)} is forced, and missed" for claim in missed(report, triples)]
-
-
-def unsound_lines(report: Report) -> list[str]:
-    refuted = (
-        f"{words.described(c)} is {c.verdict}; it fails in {words.dag_text(c.witness or (), c)}" for c in report.refuted
-    )
-    return [*report.faults, *refuted]
-
-
-def _failure(oracle: object, report: Report, lines: Sequence[str], knowledge: api.KnowledgeLike, assume: str) -> str:
+def _failure(oracle: object, report: Report, lines: Sequence[str], knowledge: KnowledgeLike, assume: str | None) -> str:
     source = as_oracle(oracle)
     parts = ["\n  ".join([words.headline(report), *lines[:_LINES_SHOWN], *map(str, report.conflicts)])]
-    command = "rcpc verify case.toml --graph graph.json" + f" --assume {assume}" * (assume != api.DEFAULT)
+    command = "rcpc verify case.toml --graph graph.json" + f" --assume {assume}" * (assume is not None)
     try:
         files = {"graph.json": json.dumps(report.pattern.to_dict())}
-        if known := api.knowledge_of(knowledge, source.variables):
+        if known := knowledge_of(knowledge, source.variables):
             command += " --knowledge knowledge.toml"
             files["knowledge.toml"] = "\n".join(
                 f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in known.to_dict().items()

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rcpc_logic.experiments.generate.recipes import Pick, check_sizes, draw_dag, draw_recipe, usable_families
 from rcpc_logic.model.facts import named
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.arrays import UNKNOWN
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.facts import Facts
 from rcpc_logic.oracles.graph import Graph
-from rcpc_logic.testing.recipes import Pick, check_sizes, draw_dag, draw_recipe, usable_families
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -1,0 +1,1 @@
+"""The Python functions. The command is a thin layer over them."""

@@ -1,0 +1,26 @@
+"""The arguments that all the functions share, in the forms that users give them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rcpc_logic.formats.files import PathLike
+from rcpc_logic.model.knowledge import Knowledge
+from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.own import as_oracle
+
+KnowledgeLike = Knowledge | Mapping[str, Any] | PathLike | None
+
+
+def read_inputs(oracle: object, knowledge: KnowledgeLike) -> tuple[Oracle, Knowledge | None]:
+    source = as_oracle(oracle)
+    return source, knowledge_of(knowledge, source.variables)
+
+
+def knowledge_of(knowledge: KnowledgeLike, variables: Sequence[str]) -> Knowledge | None:
+    if knowledge is None or isinstance(knowledge, Knowledge):
+        return knowledge
+    from rcpc_logic.formats.knowledge import as_knowledge
+
+    return as_knowledge(knowledge, variables)

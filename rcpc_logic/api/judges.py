@@ -1,0 +1,37 @@
+"""Which judge answers for an oracle."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypedDict
+
+from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of
+from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.judge import Judge
+from rcpc_logic.oracles.base import Oracle
+
+if TYPE_CHECKING:
+    from rcpc_logic.logic.assumptions.base import Assumption
+
+
+class Terms(TypedDict, total=False):
+    """The keywords that say what a consistent graph is. Every function that gives verdicts takes them."""
+
+    knowledge: KnowledgeLike
+    assume: str | Assumption | None
+    margin: float | None
+    hidden_causes: bool
+
+
+def judge_for(
+    oracle: Oracle,
+    *,
+    knowledge: KnowledgeLike = None,
+    assume: str | Assumption | None = None,
+    margin: float | None = None,
+    hidden_causes: bool = False,
+) -> Judge:
+    from rcpc_logic.logic.verifier import Verifier
+
+    if margin is not None:
+        raise InputError("--margin is for data under --assume frugal, the default there")
+    return Verifier(oracle, knowledge_of(knowledge, oracle.variables), assume, hidden_causes)

@@ -1,0 +1,20 @@
+"""The options that name an algorithm, and those of the commands that attack one."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+
+from rcpc_logic.cli.options import whole
+
+ALGORITHMS = ("sgs", "pc", "pc-1991", "cpc", "rcpc", "exact")
+ALGORITHM_HELP = f"{', '.join(ALGORITHMS)}, or module:function"
+
+
+def algorithm_name(text: str) -> str:
+    return text if ":" in text else text.lower()
+
+
+def add_worker_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--triples", action="store_true", help="count a missed triple as incomplete too")
+    parser.add_argument("--jobs", type=whole(1), metavar="N", help="processes (default: all cores)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask cluster")

@@ -1,0 +1,69 @@
+"""`rcpc hunt`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from rcpc_logic.cli.algorithm_options import add_worker_options
+from rcpc_logic.cli.options import add_time_limit, whole
+from rcpc_logic.cli.output import Exit, check_outputs, show
+from rcpc_logic.formats.files import write_text
+from rcpc_logic.model.names import printable
+from rcpc_logic.render.words import counted
+
+if TYPE_CHECKING:
+    from rcpc_logic.experiments.hunt import Hunt
+
+SUMMARY = "search for an oracle on which an algorithm is unsound or incomplete"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_worker_options(parser)
+    parser.add_argument(
+        "--algorithm", default="rcpc", metavar="NAME", help="a built-in one, or module:function (default: rcpc)"
+    )
+    parser.add_argument("--property", choices=("sound", "complete"), default="sound", help="(default: sound)")
+    parser.add_argument(
+        "--family", choices=("linear", "discrete", "semigraphoid"), action="append", help="may repeat (default: all)"
+    )
+    parser.add_argument("--examples", type=whole(1), default=5000, metavar="N", help="oracles to try (default: 5000)")
+    parser.add_argument("--max-variables", type=whole(3), default=7, metavar="N", help="(default: 7)")
+    parser.add_argument("--seed", type=whole(0), metavar="N", help="(default: a new one, which is printed)")
+    parser.add_argument("--out", metavar="FILE", help="write the counterexample as a case file")
+    add_time_limit(parser)
+
+
+def run(options: Namespace) -> Exit:
+    from rcpc_logic.experiments.hunt import hunt
+    from rcpc_logic.formats.case import case_text
+
+    check_outputs([options.out])
+    settings = ("family", "examples", "max_variables", "seed", "triples", "jobs", "scheduler", "time_limit")
+    result = hunt(options.algorithm, options.property, **{key: getattr(options, key) for key in settings})
+    show(options, result.to_dict, lambda: _hunt_text(result, options.max_variables))
+    if result.oracle is None:
+        return Exit.UNDECIDED if result.timed_out else Exit.DONE
+    if options.out:
+        write_text(options.out, case_text(result.oracle))
+    return Exit.REFUTED
+
+
+def _hunt_text(result: Hunt, max_variables: int) -> str:
+    from rcpc_logic.formats.case import case_text
+
+    tried = f"{counted(result.examples, 'oracle')} (seed {result.seed})"
+    if result.oracle is None:
+        stopped = " The time limit came first." * result.timed_out
+        return (
+            f"No counterexample: {result.algorithm} was {result.property} on {tried} of up to {max_variables} "
+            f"variables.{stopped}\nThat is evidence, not proof; `rcpc census` covers every oracle of a small size."
+        )
+    lines = [
+        f"COUNTEREXAMPLE: {result.oracle.title}. Found after {tried}, and shrunk to {result.oracle.size} variables.",
+        *(f"  - {line}" for line in result.details),
+        "A real distribution has these facts."
+        if result.real
+        else "It is abstract: a distribution with it may not exist.",
+    ]
+    return "\n".join(map(printable, lines)) + f"\n\n{case_text(result.oracle).rstrip()}"

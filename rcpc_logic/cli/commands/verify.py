@@ -1,0 +1,74 @@
+"""`rcpc verify`."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, algorithm_name
+from rcpc_logic.cli.options import add_input, read_input, search_options
+from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, complain, exit_for, show
+from rcpc_logic.formats.files import write_text
+from rcpc_logic.render import text
+from rcpc_logic.render.pictures import PICTURES, picture_text
+
+SUMMARY = "give a verdict on each claim of a graph, and say what it missed"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_input(parser)
+    subject = parser.add_mutually_exclusive_group()
+    subject.add_argument("--algorithm", type=algorithm_name, metavar="NAME", help=f"{ALGORITHM_HELP} (default: rcpc)")
+    subject.add_argument("--graph", metavar="FILE", help="check this graph instead")
+    parser.add_argument(
+        "--as-cpdag", action="store_true", help="read the graph's unlisted triples as colliders or non-colliders"
+    )
+    parser.add_argument("--require-complete", action="store_true", help="exit 1 also when something is missed")
+    parser.add_argument("--certificate", metavar="FILE", help="write a proof that `rcpc check` can check")
+    parser.add_argument("--report", metavar="FILE.html", help="write a self-contained page")
+    parser.add_argument("--out", metavar="FILE.svg", help="write a picture of the verdicts")
+    parser.add_argument(
+        "--ancestors", action="store_true", help="also list each A ~> B, a directed path, that is forced"
+    )
+
+
+def run(options: Namespace) -> Exit:
+    from rcpc_logic.api.verdicts import verify
+
+    check_outputs((options.certificate, options.report, options.out), (options.input, options.graph, options.knowledge))
+    check_suffix("--certificate", options.certificate, (".json",))
+    check_suffix("--report", options.report, (".html", ".htm"))
+    check_suffix("--out", options.out, [f".{name}" for name in PICTURES])
+    oracle, terms = read_input(options, format_is_taken=bool(options.graph))
+    graph: object = options.algorithm or "rcpc"
+    subject = f"{options.graph or graph} on {options.input}"
+    if options.graph:
+        from rcpc_logic.formats.graphs.files import read_graph
+
+        graph = read_graph(options.graph, options.graph_format, oracle.variables)
+    report = verify(
+        oracle,
+        graph,
+        **terms,
+        **search_options(options),
+        as_cpdag=options.as_cpdag,
+        certificate=bool(options.certificate),
+        ancestors=options.ancestors,
+    )
+    if options.certificate and report.certificate is None:
+        complain(f"{options.certificate} is not written: the time limit came before anything was proved")
+    elif options.certificate:
+        write_text(options.certificate, json.dumps(report.certificate, separators=(",", ":")) + "\n")
+    if options.report:
+        from rcpc_logic.api.pages import to_html
+
+        write_text(options.report, to_html(oracle, report, subject, **terms))
+    if options.out:
+        write_text(options.out, picture_text(report, Path(options.out).suffix[1:].lower() or "svg"))
+    show(options, report.to_dict, lambda: text.report_text(report, subject))
+    if options.require_complete and report.status != "inconsistent" and report.missed:
+        return Exit.REFUTED
+    if options.require_complete and report.status == "sound" and report.complete is None:
+        return Exit.UNDECIDED
+    return exit_for(report.status)

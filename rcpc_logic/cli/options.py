@@ -1,0 +1,82 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from rcpc_logic.cli.table_options import add_table_options, table_options
+
+if TYPE_CHECKING:
+    from rcpc_logic.api.judges import Terms
+    from rcpc_logic.oracles.base import Oracle
+
+ASSUMPTIONS = ("adjacency-faithful", "faithful", "frugal", "p-minimal", "minimal", "triangle-faithful")
+FORMATS = "json, tetrad, dagitty, dot, bif, or a matrix convention: causal-learn, pcalg, adjacency, pcalg-pag"
+INPUT = "a case file (.toml), a data table, a covariance file, or a DAG in any graph format"
+
+
+def add_input(parser: ArgumentParser) -> None:
+    """INPUT, and all that says how to read and judge it."""
+    parser.add_argument("input", metavar="INPUT", help=INPUT)
+    common = parser.add_argument_group("common options")
+    add_assumption(common)
+    common.add_argument(
+        "--margin", type=amount, metavar="NUMBER", help="on data, how much more than the best a plausible DAG may cost"
+    )
+    common.add_argument(
+        "--knowledge", metavar="FILE", help="required and forbidden arrows and tiers, in TOML or Tetrad's format"
+    )
+    add_time_limit(common)
+    common.add_argument(
+        "--max-depth", type=whole(0), metavar="N", help="the algorithm's largest conditioning set, never the verifier's"
+    )
+    common.add_argument("--start", choices=("complete", "verma-pearl"), help="the graph that the algorithm thins")
+    common.add_argument("--graph-format", metavar="NAME", help=f"of --graph or --out, or else of INPUT: {FORMATS}")
+    add_table_options(parser)
+
+
+def add_assumption(parser: Any) -> None:
+    parser.add_argument(
+        "--assume", choices=ASSUMPTIONS, type=str.lower, help="(default: frugal on data, else adjacency-faithful)"
+    )
+    parser.add_argument("--hidden-causes", action="store_true", help="allow them, and judge marks over MAGs")
+
+
+def add_time_limit(parser: Any) -> None:
+    parser.add_argument("--time-limit", type=amount, metavar="SECONDS", help="then give what is settled, and exit 4")
+
+
+def read_input(options: Namespace, format_is_taken: bool = False) -> tuple[Oracle, Terms]:
+    """`format_is_taken` says that --graph-format speaks of another file."""
+    from rcpc_logic.api.inputs import knowledge_of
+    from rcpc_logic.formats.inputs import load
+
+    oracle = load(options.input, format=None if format_is_taken else options.graph_format, **table_options(options))
+    return oracle, {
+        "knowledge": knowledge_of(options.knowledge, oracle.variables),
+        "assume": options.assume,
+        "margin": options.margin,
+        "hidden_causes": options.hidden_causes,
+    }
+
+
+def search_options(options: Namespace) -> dict[str, Any]:
+    return {"max_depth": options.max_depth, "start": options.start, "time_limit": options.time_limit}
+
+
+def amount(text: str) -> float:
+    if not 0 <= (value := float(text)) < math.inf:
+        raise ArgumentTypeError(f"found {text}, expected 0 or more")
+    return value
+
+
+def whole(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not (text.isascii() and text.isdigit()) or int(text) < least:
+            raise ArgumentTypeError(f"found {text!r}, expected a whole number, {least} or more")
+        return int(text)
+
+    return whole_number

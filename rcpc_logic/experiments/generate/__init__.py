@@ -1,0 +1,1 @@
+"""Making oracles that attack an algorithm."""

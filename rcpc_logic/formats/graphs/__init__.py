@@ -1,0 +1,1 @@
+"""Graphs in other tools' files and objects."""

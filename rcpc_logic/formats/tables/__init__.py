@@ -1,0 +1,1 @@
+"""Data tables and covariance matrices, in files and in memory."""

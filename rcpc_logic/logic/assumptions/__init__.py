@@ -1,0 +1,1 @@
+"""What a consistent graph must satisfy, one assumption a file."""

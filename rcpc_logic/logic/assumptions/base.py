@@ -1,0 +1,2 @@
+class Assumption:
+    name: str

@@ -1,0 +1,1 @@
+"""Listing and counting the consistent graphs."""

@@ -1,0 +1,130 @@
+"""Counting the consistent DAGs as a product over independent parts.
+
+Open edges are in one part when they share a vertex or a possible cycle. A part with no open triple and no
+open pair is rigid: all its orientations are equivalent, so no fact can tell them apart. The others are
+joined wherever one fact may depend on two of them.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+from rcpc_logic.logic.count.completions import count_completions
+from rcpc_logic.logic.count.listing import Space
+from rcpc_logic.logic.solve.cuts import ListedFacts
+from rcpc_logic.logic.solve.parents import LocalMarkov
+from rcpc_logic.model.bits import first, mask_of, members, union
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.equivalence import EquivalenceClass
+from rcpc_logic.model.graphs import arrows_of, closure, descendants, reverse, sort_vertices
+from rcpc_logic.oracles.reach import reach
+
+
+def count(space: Space, classes: bool) -> int:
+    forced = space.forced
+    open_pairs = mask_of(vertex for pair in forced.possible for vertex in pair)
+    unsettled = open_pairs | mask_of(middle for _, middle, _ in forced.ambiguous)
+    possible = [
+        parents | (edges | doubtful) & ~children
+        for parents, children, edges, doubtful in zip(
+            forced.parents, reverse(forced.parents), forced.edges, forced.doubtful, strict=True
+        )
+    ]
+    parts = _strong_components(possible)
+    rigid = sum(part for part in parts if not part & unsettled)
+    parts = _independent(space, [part for part in parts if part & unsettled], possible)
+
+    def orientations(part: int) -> int:
+        if part & open_pairs:
+            return sum(count_completions(*cube) for cube in space.cubes(part))
+        return sum(EquivalenceClass(dag, space.pinned_outside(dag, part)).size(part) for dag in space.classes(part))
+
+    if classes:
+        return math.prod(sum(1 for _ in space.classes(part)) for part in parts)
+    return math.prod(map(orientations, [rigid, *parts]))
+
+
+def _strong_components(parents: Sequence[int]) -> list[int]:
+    import networkx
+
+    found = networkx.strongly_connected_components(networkx.DiGraph(arrows_of(parents)))
+    return [mask_of(component) for component in found if len(component) > 1]
+
+
+def _independent(space: Space, parts: list[int], possible: Sequence[int]) -> list[int]:
+    solver = space.solver
+    while len(parts) > 1:
+        base = space.pinned_outside(space.dag, sum(parts))
+        if solver.listed is not None:
+            ties = _ties_of_listed_facts(solver.listed, parts, base, possible)
+        elif solver.local is not None and solver.evidence.oracle.compositional:
+            ties = _ties_of_families(space, solver.local, parts, base, possible)
+        else:
+            ties = iter([sum(parts)])
+        joined = parts
+        for tie in ties:
+            if touched := sum(part for part in joined if part & tie):
+                joined = [touched, *(part for part in joined if not part & tie)]
+        if len(joined) == len(parts):
+            break
+        parts = joined
+    return parts
+
+
+def _ties_of_listed_facts(
+    listed: ListedFacts, parts: Sequence[int], base: Sequence[int], possible: Sequence[int]
+) -> Iterator[int]:
+    """Two parts are tied when a fact that the other arrows leave in doubt could have its walk reach both."""
+    in_doubt = 0
+    for rows in (*listed.unexplained(base, sort_vertices(base)[0]), *listed.wrongly_open(possible, None)):
+        in_doubt |= rows
+    rows_of = listed.table.rows
+    reached = reach(possible, None, rows_of.source, rows_of.free)
+    met = [union(reached, part) & in_doubt for part in parts]
+    for part, rows in zip(parts, met, strict=True):
+        yield sum(other for other, its_rows in zip(parts, met, strict=True) if rows & its_rows) | part
+
+
+def _ties_of_families(
+    space: Space, local: LocalMarkov, parts: Sequence[int], base: Sequence[int], possible: Sequence[int]
+) -> Iterator[int]:
+    """A DAG is Markov when all that depends on a vertex, given its parents, is among its descendants.
+
+    That ties the vertex's part to those on the way to any dependent that is not sure to be a descendant.
+    """
+    children, may_lead_to = reverse(base), reverse(possible)
+    choices = {part: [[dag[v] for v in members(part)] for dag in space.classes(part)] for part in parts}
+
+    def with_choice(graph: Sequence[int], part: int, choice: Sequence[int]) -> list[int]:
+        graph = list(graph)
+        for vertex, parents in zip(members(part), choice, strict=True):
+            for parent in members(parents):
+                graph[parent] |= 1 << vertex
+        return graph
+
+    def tie(vertex: int, parents: int, below: int) -> int:
+        local.learn([(vertex, parents)])
+        unsure = local.dependents[vertex, parents] & ~below
+        return closure(may_lead_to, 1 << vertex) & closure(possible, unsure) if unsure else 0
+
+    sure = list(children)
+    for part in parts:
+        checkpoint("independent parts")
+        entries = members(part | union(base, part))
+        graphs = [with_choice(children, part, choice) for choice in choices[part]]
+        for vertex in entries:
+            reached = part
+            for graph in graphs:
+                reached &= closure(graph, 1 << vertex, part)
+            sure[vertex] |= reached & ~(1 << vertex)
+    sure_parents = reverse(sure)
+    below = descendants(sure_parents, sort_vertices(sure_parents)[0])
+    for vertex in members(space.everything ^ sum(parts)):
+        yield tie(vertex, base[vertex], below[vertex])
+    for part in parts:
+        for choice in choices[part]:
+            checkpoint()
+            graph = with_choice(sure, part, choice)
+            for vertex, parents in zip(members(part), choice, strict=True):
+                yield tie(vertex, parents, union(below, closure(graph, 1 << vertex, part))) | 1 << first(part)

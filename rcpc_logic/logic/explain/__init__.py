@@ -1,0 +1,1 @@
+"""The facts behind a verdict or a conflict."""

@@ -1,0 +1,144 @@
+"""Parents lemmas. In any topological order, a variable is d-separated from its predecessors by any set of
+them that holds its parents. So if v depends on u given T, then v has a parent outside T, or comes before u or
+before a member of T.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rcpc_logic.logic.solve.evidence import Evidence
+from rcpc_logic.logic.solve.formula import Formula
+from rcpc_logic.model.bits import first, members, subsets, union
+from rcpc_logic.model.graphs import reverse
+from rcpc_logic.oracles.arrays import DEPENDENT
+
+_LOOSE_EDGES_SEEDED = 3
+_OPEN_PARENTS_SEEDED = 4
+_LEMMAS_A_VERTEX = 3
+
+Family = tuple[int, int]
+"""A vertex and its parents."""
+
+
+class LocalMarkov:
+    """`settled` has the parents already known to be forced. It only chooses which lemmas come first."""
+
+    def __init__(self, evidence: Evidence, formula: Formula, settled: Sequence[int]) -> None:
+        self.evidence, self.formula = evidence, formula
+        self.dependents: dict[Family, int] = {}
+        self._successors: dict[Family, int] = defaultdict(int)
+        """What each family's lemmas put after the vertex."""
+        self._choices: dict[Family, list[int]] = defaultdict(list)
+        """Sets of which some member must come after it."""
+        self._cleared: dict[Family, int] = {}
+        neighbours = formula.neighbours
+        loose = [mask & ~(a | b) for mask, a, b in zip(neighbours, settled, reverse(settled), strict=True)]
+        self._near = [
+            (union(neighbours, loose[v]) | union(loose, neighbours[v])) & ~neighbours[v] for v in range(formula.size)
+        ]
+        self.learn(
+            [
+                (v, settled[v] | extra)
+                for v in range(formula.size)
+                if loose[v].bit_count() <= _LOOSE_EDGES_SEEDED
+                for extra in subsets(loose[v] & formula.parents[v])
+            ]
+        )
+
+    def learn(self, families: Sequence[Family]) -> None:
+        """Ask about families not met before, and add the lemmas of the vertices two edges away."""
+        new = [family for family in families if family not in self.dependents]
+        for family, dependents in zip(new, self.evidence.dependents(new), strict=True):
+            self.dependents[family] = dependents
+            self._add(family, dependents & self._near[family[0]])
+
+    def predecessors(self, parents: Sequence[int], model: Sequence[int]) -> list[int]:
+        """The arrows, and the further orderings that the lemmas of these families demand."""
+        earlier = list(parents)
+        families = list(enumerate(parents))
+        self.learn(families)
+        for family in families:
+            later = self._successors.get(family, 0)
+            for choice in self._choices.get(family, ()):
+                later |= 1 << self._chosen(family[0], choice, model)
+            for vertex in members(later):
+                earlier[vertex] |= 1 << family[0]
+        return earlier
+
+    def _chosen(self, vertex: int, choice: int, model: Sequence[int]) -> int:
+        for option in members(choice):
+            literal = self.formula.before(vertex, option)
+            if model[abs(literal) - 1] == literal:
+                return option
+        return first(choice)
+
+    def refute(self, parents: Sequence[int], order: Sequence[int]) -> bool:
+        """Add a lemma for each vertex that depends on its predecessors given its parents."""
+        self.learn(list(enumerate(parents)))
+        refuted = False
+        placed = 0
+        for vertex in order:
+            family = vertex, parents[vertex]
+            if wrong := self.dependents[family] & placed:
+                self._add(family, self._nearest(vertex, wrong))
+                refuted = True
+            placed |= 1 << vertex
+        if refuted or self.evidence.table is not None or self.evidence.oracle.compositional:
+            return refuted
+        placed = 0
+        for vertex in order:
+            refuted |= self._refute_jointly((vertex, parents[vertex]), placed)
+            placed |= 1 << vertex
+        return refuted
+
+    def _refute_jointly(self, family: Family, placed: int) -> bool:
+        """A variable can depend on a set and on none of its members, so take the set by the chain rule."""
+        vertex, parents = family
+        cleared = self._cleared.get(family, 0)
+        if not placed & ~parents & ~cleared or self.evidence.ignored >> vertex & 1:
+            return False
+        chain, given = [], parents
+        for other in members(placed & ~parents & ~self.evidence.ignored):
+            chain.append((vertex, other, given))
+            given |= 1 << other
+        for (_, other, given), answer in zip(chain, self.evidence.oracle.ask_each(chain), strict=True):
+            if answer == DEPENDENT:
+                add_lemma(self.formula, vertex, other, given)
+                self._choices[family].append(given ^ parents | 1 << other)
+                return True
+        self._cleared[family] = placed
+        return False
+
+    def _nearest(self, vertex: int, wrong: int) -> int:
+        """A few of `wrong`. The nearer they are, the shorter the cycles that their lemmas close."""
+        seen = layer = 1 << vertex
+        while layer and not layer & wrong:
+            layer = union(self.formula.neighbours, layer) & ~seen
+            seen |= layer
+        return sum(1 << other for other in members(layer & wrong or wrong)[:_LEMMAS_A_VERTEX])
+
+    def _add(self, family: Family, dependents: int) -> None:
+        if dependents:
+            self._successors[family] |= dependents
+            for other in members(dependents):
+                add_lemma(self.formula, family[0], other, family[1])
+
+
+def add_lemma(formula: Formula, vertex: int, other: int, given: int) -> None:
+    if (vertex, other) not in formula.orders:
+        formula.forbid_triangles(vertex, other, formula.neighbours[vertex] & formula.neighbours[other])
+    outside = [formula.arrows[parent, vertex] for parent in members(formula.parents[vertex] & ~given)]
+    later = [formula.before(vertex, member) for member in members(given | 1 << other)]
+    formula.add("parents", (*outside, *later), (vertex, other, given))
+
+
+def seed_open_skeleton(evidence: Evidence, formula: Formula) -> None:
+    """Where the skeleton is open, cuts do the work. These cheap lemmas save about a third of them."""
+    few = [v for v, parents in enumerate(formula.parents) if parents.bit_count() <= _OPEN_PARENTS_SEEDED]
+    families = [(vertex, given) for vertex in few for given in subsets(formula.parents[vertex])]
+    for (vertex, given), dependents in zip(families, evidence.dependents(families), strict=True):
+        for other in members(dependents & union(formula.neighbours, formula.neighbours[vertex] | 1 << vertex)):
+            formula.watched_before(vertex, other)
+            add_lemma(formula, vertex, other, given)

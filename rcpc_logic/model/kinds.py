@@ -1,0 +1,154 @@
+"""The kinds of claim. Each says how it is written, whether it holds in a graph, and the same as clauses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+from typing import ClassVar, Protocol
+
+from rcpc_logic.model.graphs import Dag, adjacent, closure, directed_part, has_arrow, has_head
+
+Clause = tuple[int, ...]
+"""Literals, of which at least one holds."""
+
+KINDS: dict[str, Kind] = {}
+"""Every subclass of `Kind`, by name."""
+
+
+class Atoms(Protocol):
+    """The clause that says each elementary thing of the unknown graph. It is empty where that is ruled out."""
+
+    def arrow(self, tail: int, head: int) -> Clause: ...
+    def bidirected(self, x: int, y: int) -> Clause: ...
+    def head(self, other: int, end: int) -> Clause: ...
+    def edge(self, x: int, y: int) -> Clause: ...
+    def ancestor(self, cause: int, effect: int) -> Clause: ...
+
+
+class Kind:
+    """To define a subclass is enough for its claims to be read, judged and explained."""
+
+    name: ClassVar[str]
+    noun: ClassVar[str]
+    signs: ClassVar[tuple[str, ...]]
+    """What stands between the names."""
+    symmetric: ClassVar[bool] = False
+    """Whether it says the same with its names in reverse."""
+
+    def __init_subclass__(cls) -> None:
+        KINDS[cls.name] = cls()
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        raise NotImplementedError
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        """Clauses that all hold in just the graphs where the claim does."""
+        raise NotImplementedError
+
+
+def negation(clauses: Sequence[Clause]) -> list[Clause]:
+    """Clauses that all hold just where some of these fails."""
+    choices = ({-literal for literal in choice} for choice in product(*clauses))
+    return list(dict.fromkeys(tuple(sorted(clause)) for clause in choices if not any(-lit in clause for lit in clause)))
+
+
+def no_collider(atoms: Atoms, a: int, b: int, c: int) -> list[Clause]:
+    return negation([atoms.head(a, b), atoms.head(c, b)])
+
+
+class Arrow(Kind):
+    name, noun, signs = "arrow", "arrow", ("->",)
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        return has_arrow(graph, *nodes)
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        return [atoms.arrow(*nodes)]
+
+
+class Arrowhead(Kind):
+    """An edge with a head at the second variable, which therefore does not cause the first."""
+
+    name, noun, signs = "arrowhead", "arrowhead", ("*->",)
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        return has_head(graph, *nodes)
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        return [atoms.head(*nodes)]
+
+
+class Tail(Arrow):
+    """An edge with a tail at the first variable. With no selection, its other end is a head."""
+
+    name, noun, signs = "tail", "tail", ("--*",)
+
+
+class Bidirected(Kind):
+    name, noun, signs, symmetric = "bidirected", "bidirected edge", ("<->",), True
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        return has_head(graph, *nodes) and has_head(graph, *reversed(nodes))
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        return [atoms.bidirected(*nodes)]
+
+
+class Edge(Kind):
+    name, noun, signs, symmetric = "edge", "edge", ("-",), True
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        return adjacent(graph, *nodes)
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        return [atoms.edge(*nodes)]
+
+
+class Gap(Kind):
+    name, noun, signs, symmetric = "gap", "gap", ("-/-",), True
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        return not adjacent(graph, *nodes)
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        return negation([atoms.edge(*nodes)])
+
+
+class Collider(Kind):
+    """A triple claims to be unshielded too."""
+
+    name, noun, signs, symmetric = "collider", "collider", ("->", "<-"), True
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        a, b, c = nodes
+        return has_head(graph, a, b) and has_head(graph, c, b) and not adjacent(graph, a, c)
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        a, b, c = nodes
+        return [atoms.head(a, b), atoms.head(c, b), *negation([atoms.edge(a, c)])]
+
+
+class Noncollider(Kind):
+    name, noun, signs, symmetric = "noncollider", "non-collider", ("-", "-"), True
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        a, b, c = nodes
+        unshielded = adjacent(graph, a, b) and adjacent(graph, b, c) and not adjacent(graph, a, c)
+        return unshielded and not (has_head(graph, a, b) and has_head(graph, c, b))
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        a, b, c = nodes
+        return [atoms.edge(a, b), atoms.edge(b, c), *no_collider(atoms, a, b, c), *negation([atoms.edge(a, c)])]
+
+
+class Ancestor(Kind):
+    """A directed path. It can be forced where no single path is."""
+
+    name, noun, signs = "ancestor", "ancestor", ("~>",)
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        cause, effect = nodes
+        return bool(closure(directed_part(graph), 1 << effect) >> cause & 1)
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        return [atoms.ancestor(*nodes)]

@@ -1,0 +1,210 @@
+"""The search for adjacencies: remove X - Y when some set separates them, smallest sets first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from rcpc_logic.model.bits import mask_of, others
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.errors import LimitError
+from rcpc_logic.model.graphs import Pair, arrows_of
+from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.names import joined, quote
+from rcpc_logic.oracles.arrays import Bools, Ints, pack, unpack
+from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.pools import Pools
+
+MAX_TESTS = 1 << 28
+_CHEAP_POOL = 1000
+_FEW_REMOVED = 0.02
+_WORTH_A_FORECAST = 1 << 19
+
+PoolMaker = Callable[[Oracle, Bools, Ints, Ints], Pools]
+
+
+def neighbour_pools(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
+    """Two tasks a pair: x's neighbours but y, and y's but x. The likeliest neighbours come first."""
+    size = len(adjacent)
+    cells = np.flatnonzero(adjacent)
+    owner, vertices = np.divmod(cells, size)
+    degree = np.bincount(owner, minlength=size)
+    start = np.cumsum(degree) - degree
+    place = np.arange(len(cells))
+    if (closeness := oracle.closeness(owner, vertices)) is not None:
+        order = np.argsort(owner - closeness * 0.999)
+        vertices = vertices[order]
+        place[order] = place.copy()
+    x, y, pair = np.concatenate([x, y]), np.concatenate([y, x]), np.tile(np.arange(len(x)), 2)
+    inside = adjacent[x, y]
+    skip = degree[x]
+    skip[inside] = place[np.searchsorted(cells, x[inside] * size + y[inside])] - start[x[inside]]
+    return Pools(pair, x, y, start[x], degree[x] - inside, skip, vertices)
+
+
+@dataclass
+class Skeleton:
+    """The graph that a search left, and enough of its course to tell which set removed an edge.
+
+    `stages[k]` is the graph, as packed bits, when sets of size k + 1 were tried; `start` is Verma and
+    Pearl's graph, if the search began there. `clashes` says where knowledge overruled the facts.
+    """
+
+    oracle: Oracle
+    adjacent: Bools
+    make_pools: PoolMaker
+    start: Bools | None = None
+    most_sets: int | None = None
+    stages: list[Bools] = field(default_factory=list)
+    clashes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def neighbours(self) -> list[int]:
+        return pack(self.adjacent)
+
+    def recorded_sets(self, pairs: Sequence[Pair]) -> list[int | None]:
+        """The set that separated each pair: of the smallest, the first by name. None if none did.
+
+        Few pairs are ever asked about, so the search stops at any separating set and this finds the first.
+        """
+        recorded: list[int | None] = [None] * len(pairs)
+        x, y = ends_of(pairs)
+        left = np.arange(len(pairs))
+        if self.start is not None:
+            for at in left[~self.start[x, y]].tolist():
+                recorded[at] = others(self.oracle.size, *pairs[at])
+            left = left[self.start[x, y]]
+        apart = self.oracle.separates(x[left], y[left], np.empty((len(left), 0), np.intp))
+        for at in left[apart].tolist():
+            recorded[at] = 0
+        left = left[~apart]
+        after = [*self.stages[1:], self.adjacent]
+        for length, stage in enumerate(self.stages, 1):
+            kept = after[length - 1][x[left], y[left]] & ~self.adjacent[x[left], y[left]]
+            due = left[~kept]
+            if len(due):
+                pools = self.make_pools(self.oracle, stage, x[due], y[due])
+                pair, sets = separating_sets(self.oracle, pools, length, self.most_sets)
+                order = np.lexsort((*sets.T[::-1], pair))
+                firsts = order[np.unique(pair[order], return_index=True)[1]]
+                for at, given in zip(due[pair[firsts]].tolist(), sets[firsts].tolist(), strict=True):
+                    recorded[at] = mask_of(given)
+                left = np.setdiff1d(left, due[pair[firsts]], assume_unique=True)
+        return recorded
+
+
+def find_skeleton(
+    oracle: Oracle,
+    known: KnownArrows | None = None,
+    *,
+    make_pools: PoolMaker = neighbour_pools,
+    max_depth: int | None = None,
+    verma_pearl: bool = False,
+    triangles_only: bool = False,
+    most_sets: int | None = None,
+) -> Skeleton:
+    """PC-stable's search: the pools are frozen for each size of set, so no order of variables matters.
+
+    From Verma and Pearl's start, a false edge joins two parents of one child whenever a consistent DAG
+    exists, and `triangles_only` tests no other. Pools with over `most_sets` sets of a size are passed over.
+    """
+    start = oracle.moral_graph() if verma_pearl else None
+    adjacent = oracle.marginal_graph() if start is None else start.copy()
+    skeleton = Skeleton(oracle, adjacent, make_pools, start, most_sets)
+    required = arrows_of(known.required) if known else []
+    tails, heads = ends_of(required)
+    x, y = np.divmod(np.flatnonzero(adjacent), oracle.size)
+    x, y = x[x < y], y[x < y]
+    length = 0 if verma_pearl else 1
+    while len(x) and (max_depth is None or length <= max_depth):
+        adjacent[tails, heads] = adjacent[heads, tails] = True
+        if triangles_only:
+            neighbours = pack(adjacent)
+            shared = [bool(neighbours[a] & neighbours[b]) for a, b in zip(x.tolist(), y.tolist(), strict=True)]
+            x, y = x[shared], y[shared]
+        pools = make_pools(oracle, adjacent, x, y)
+        if pools.largest < length:
+            break
+        if length:
+            skeleton.stages.append(adjacent.copy())
+        separated = _thin(oracle, pools, length, len(x), max_depth, most_sets)
+        adjacent[x[separated], y[separated]] = adjacent[y[separated], x[separated]] = False
+        x, y = x[~separated], y[~separated]
+        length += 1
+    adjacent[tails, heads] = adjacent[heads, tails] = True
+    if known:
+        _apply_knowledge(skeleton, known, required)
+    return skeleton
+
+
+def quick_skeleton(oracle: Oracle) -> Skeleton:
+    """The gaps of a distribution that are cheap to find. Around hubs, a few false edges may be left."""
+    return find_skeleton(oracle, verma_pearl=True, triangles_only=True, most_sets=_CHEAP_POOL)
+
+
+def _thin(oracle: Oracle, pools: Pools, length: int, pairs: int, max_depth: int | None, most_sets: int | None) -> Bools:
+    """Which pairs some set of this length separates."""
+    separated = np.zeros(pairs, bool)
+    counts = pools.counts(length, most_sets)
+    if length > 1:  # most pairs that have lasted this long are edges, and will meet the next size too
+        oracle.expect(pools, counts + pools.counts(length + 1))
+    total, asked = int(counts.sum()), 0
+    for task, given in pools.batches(length, counts, oracle.cheap_batch, separated):
+        checkpoint(f"adjacencies, sets of {length}", asked, total)
+        separated[pools.pair[task[oracle.separates(pools.x[task], pools.y[task], given)]]] = True
+        asked += len(task)
+        if asked > MAX_TESTS:
+            raise too_many_sets(oracle, pools)
+    # Once a costly size of set removes next to nothing, the larger sizes will all have to be tried.
+    stalled = separated.mean() < _FEW_REMOVED if length > 2 else not separated.any()
+    if most_sets is None and asked > _WORTH_A_FORECAST and stalled:
+        check_affordable(oracle, pools, range(length + 1, (oracle.size if max_depth is None else max_depth) + 1))
+    return separated
+
+
+def _apply_knowledge(skeleton: Skeleton, known: KnownArrows, required: Sequence[Pair]) -> None:
+    oracle, names = skeleton.oracle, skeleton.oracle.names
+    for (tail, head), given in zip(required, skeleton.recorded_sets(required), strict=True):
+        if given is not None:
+            fact = oracle.fact((tail, head, given), True)
+            skeleton.clashes.append(f"{joined(names.at((tail, head)), ' -> ')} is required and kept, but {fact}")
+    if any(known.forbidden):
+        forbidden = unpack(known.forbidden, oracle.size)
+        kept = unpack(known.required, oracle.size)
+        for x, y in np.argwhere(np.triu(skeleton.adjacent & forbidden & forbidden.T & ~kept & ~kept.T)).tolist():
+            skeleton.adjacent[x, y] = skeleton.adjacent[y, x] = False
+            skeleton.clashes.append(
+                f"{joined(names.at((x, y)), ' - ')} is forbidden both ways and left out, but no set separates them"
+            )
+
+
+def separating_sets(oracle: Oracle, pools: Pools, length: int, most: int | None = None) -> tuple[Ints, Ints]:
+    """Every separating set of this length: the pair's number, and the set, sorted. A set may come twice."""
+    pairs, sets = [np.empty(0, np.intp)], [np.empty((0, length), np.intp)]
+    for task, given in pools.batches(length, pools.counts(length, most)):
+        holds = np.flatnonzero(oracle.separates(pools.x[task], pools.y[task], given))
+        pairs.append(pools.pair[task[holds]])
+        sets.append(given[holds])
+    return np.concatenate(pairs), np.sort(np.concatenate(sets), axis=1)
+
+
+def check_affordable(oracle: Oracle, pools: Pools, lengths: range, limit: int = MAX_TESTS) -> None:
+    if pools.total(lengths) > limit:
+        raise too_many_sets(oracle, pools, limit)
+
+
+def too_many_sets(oracle: Oracle, pools: Pools, limit: int = MAX_TESTS) -> LimitError:
+    worst = int(pools.size.argmax())
+    return LimitError(
+        f"the subsets of {pools.largest} variables around {quote(oracle.names[pools.x[worst]])} take more than "
+        f"the limit of {limit:,} tests. Bound them with --max-depth"
+        + ("" if oracle.data else ", or use --algorithm exact or --graph, which list no subsets")
+    )
+
+
+def ends_of(pairs: Sequence[Pair]) -> tuple[Ints, Ints]:
+    x, y = np.array(pairs, np.intp).reshape(-1, 2).T
+    return x, y

@@ -1,0 +1,202 @@
+"""Strategies, assertions, hunts and the census."""
+
+import re
+
+import networkx as nx
+import pytest
+from distributed import LocalCluster
+from hypothesis import find, given, settings
+
+import faults
+import rcpc_logic as rl
+import twin
+from places import case
+from rcpc_logic import testing
+from rcpc_logic.experiments import census as enumeration
+from rcpc_logic.experiments import structures
+from rcpc_logic.formats.case import parse_case
+from rcpc_logic.testing import unfaithful_oracles
+
+
+def is_semigraphoid(variables, facts):
+    def holds(x, y, given):
+        return facts[(*sorted((x, y)), tuple(sorted(given)))]
+
+    premises = (
+        (i, j, k, rest) for x, y, rest in facts for i, j in ((x, y), (y, x)) for k in set(variables) - {x, y, *rest}
+    )
+    return all(
+        holds(i, k, rest) and holds(i, j, (*rest, k))
+        for i, j, k, rest in premises
+        if holds(i, j, rest) and holds(i, k, (*rest, j))
+    )
+
+
+@pytest.mark.parametrize("family", ["linear", "discrete", "semigraphoid"])
+def test_every_draw_is_unfaithful_as_promised(family):
+    seen = set()
+
+    @settings(max_examples=100)
+    @given(unfaithful_oracles(family=family, max_variables=6))
+    def check(oracle):
+        facts, arrows = twin.facts_of(oracle), list(oracle.dag.edges)
+        assert twin.Twin(oracle.variables, facts).accepts(arrows)
+        assert not twin.Twin(oracle.variables, facts, faithful=True).accepts(arrows)
+        assert is_semigraphoid(oracle.variables, facts)
+        extra = {s for s, holds in facts.items() if holds} - twin.separations(oracle.variables, frozenset(arrows))
+        seen.add("several" if len({statement[:2] for statement in extra}) > 1 else "one")
+        seen.update("long cycle" for cycle in nx.chordless_cycles(oracle.dag.to_undirected()) if len(cycle) > 4)
+
+    check()
+    assert seen >= {"one", "several", "long cycle"}
+
+
+def test_strategies_shrink():
+    oracle = find(unfaithful_oracles(), lambda oracle: rl.verify(oracle, "pc").status == "unsound")
+    assert len(oracle.variables) == 3
+    assert len(find(testing.dags(), lambda dag: len(dag.edges) > 1)) == 3
+
+
+@pytest.mark.parametrize(
+    ("assertion", "name", "algorithm"),
+    [(testing.assert_sound, "intransitive-chain", rl.pc), (testing.assert_complete, "twin-colliders", rl.rcpc)],
+)
+def test_a_failure_prints_files_that_replay_it(assertion, name, algorithm, rcpc, tmp_path):
+    oracle = case(name)
+    assertion(oracle, rl.exact(oracle))
+    with pytest.raises(AssertionError) as caught:
+        assertion(oracle, algorithm(oracle))
+    _, *parts = re.split(r"^# (\S+)\n", str(caught.value), flags=re.MULTILINE)
+    for file, text in zip(parts[::2], parts[1::2], strict=True):
+        (tmp_path / file).write_text(text)
+    assert rcpc("verify", "case.toml", "--graph", "graph.json", "--require-complete").code == 1
+
+
+def test_triples_count_only_when_asked_for():
+    oracle = case("retraced-walk")
+    testing.assert_complete(oracle, rl.cpc(oracle))
+    with pytest.raises(AssertionError, match="A - B - D"):
+        testing.assert_complete(oracle, rl.cpc(oracle), triples=True)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_hunt_finds_rcpc_incomplete_on_four_variables(rcpc, seed):
+    run = rcpc(
+        "hunt",
+        "--algorithm",
+        "rcpc",
+        "--property",
+        "complete",
+        "--family",
+        "linear",
+        "--seed",
+        seed,
+        "--out",
+        "c.toml",
+        "--json",
+    )
+    oracle = rl.load("c.toml")
+    assert (run.code, len(oracle.variables), run.json["counterexample"]["real_distribution"]) == (1, 4, True)
+    assert len(twin.exact(oracle.variables, twin.Twin.of(oracle).dags())["directed"]) > len(rl.rcpc(oracle).directed)
+
+
+@pytest.mark.parametrize("name", ["r1", "r3", "r4", "r4_in_rcpc", "majority", "keeps_non_markov"])
+def test_the_hunt_catches_a_planted_fault(name):
+    oracle = testing.hunt(f"faults:{name}", seed=0).oracle
+    dags = twin.Twin.of(oracle).dags()
+    assert any(twin.verdict(c.kind, c.nodes, dags) != "certified" for c in getattr(faults, name)(oracle).claims())
+
+
+def test_a_hunt_depends_on_its_seed_alone():
+    first, second = (testing.hunt("pc", seed=5, jobs=jobs).to_dict() for jobs in (1, 2))
+    assert first == second
+    assert len(first["counterexample"]["variables"]) <= 4
+
+
+def test_a_hunt_that_finds_nothing(rcpc):
+    run = rcpc("hunt", "--examples", 300, "--seed", 1, "--json")
+    assert (run.code, run.json["examples"], run.json["counterexample"]) == (0, 300, None)
+    assert rcpc("hunt", "--time-limit", 0).code == 4
+    rcpc("hunt", "--algorithm", "nowhere:f").refuses("cannot load")
+    rcpc("hunt", "--family", "linear", "--max-variables", 3).refuses("at least 4")
+
+
+def test_an_exception_is_a_finding(rcpc):
+    found = rcpc("hunt", "--algorithm", "faults:crashes", "--seed", 1, "--jobs", 1, "--json").json["counterexample"]
+    assert (found["kind"], len(found["variables"])) == ("error", 4)
+    assert "ZeroDivisionError: planted" in found["details"][0]
+
+
+@pytest.mark.parametrize(
+    ("family", "unfaithful", "cpc", "rcpc_"), [("semigraphoid", 1409, 262, 226), ("gaussoid", 51, 6, 6)]
+)
+def test_census_on_four_variables(rcpc, family, unfaithful, cpc, rcpc_):
+    """The figures are from a brute-force run over the published lists of models."""
+    result = rcpc("census", "--variables", 4, "--family", family, "--json").json
+    rows = result["algorithms"]
+    assert (result["faithful"], result["unfaithful"]) == (185, unfaithful)
+    assert [(rows[name]["unsound"], rows[name]["incomplete"]) for name in ("cpc", "rcpc")] == [(0, cpc), (0, rcpc_)]
+    assert rl.verify(parse_case(rows["pc"]["smallest"]["unsound"]), "pc").status == "unsound"
+
+
+@pytest.mark.parametrize(("gaussoid", "count"), [(False, 26_424), (True, 679)])
+def test_the_axioms_have_the_published_number_of_models(gaussoid, count):
+    sat = structures.new_sat(structures._axioms(4, gaussoid))
+    assert sum(1 for _ in structures._models(sat, 24)) == count
+
+
+def test_one_oracle_stands_for_its_relabellings_only_where_it_may(tmp_path):
+    labelled = [copy for one in structures.consistent_structures(4, False) for copy in structures.relabelled(4, one)]
+    (tmp_path / "models.txt").write_text("\n".join(labelled))
+    algorithms = ["sgs", "pc", "pc-1991", "cpc", "rcpc", "faults:by_name"]
+    assert (
+        testing.census(4, "semigraphoid", algorithms=algorithms).counts
+        == testing.census(models=tmp_path / "models.txt", algorithms=algorithms).counts
+    )
+
+
+def test_a_list_of_models_follows_the_documented_order(rcpc, tmp_path):
+    """The pairs 12, 13, 23, each given nothing and then the third: a collider, a chain, and an XOR."""
+    (tmp_path / "models.txt").write_text("011111\n\n111011\n010101\n")
+    result = rcpc("census", "--models", "models.txt", "--json").json
+    assert [result[key] for key in ("faithful", "unfaithful", "inconsistent", "forced_arrows")] == [2, 0, 1, 2]
+    (tmp_path / "models.txt").write_text("011111\n0111\n")
+    rcpc("census", "--models", "models.txt").refuses("line 2")
+
+
+def test_a_census_resumes(tmp_path, monkeypatch):
+    expected = testing.census(4, "semigraphoid", algorithms=["cpc"], jobs=2).to_dict()
+    judge, batches = enumeration._judge, []
+
+    def interrupted_once(*arguments):
+        batches.append(tuple(arguments[-1]))
+        if len(batches) == 6:
+            raise KeyboardInterrupt
+        return judge(*arguments)
+
+    monkeypatch.setattr(enumeration, "_judge", interrupted_once)
+    options = {"algorithms": ["cpc"], "jobs": 1, "checkpoint_file": tmp_path}
+    with pytest.raises(KeyboardInterrupt):
+        testing.census(4, "semigraphoid", **options)
+    assert testing.census(4, "semigraphoid", **options).to_dict() == expected
+    assert [batches.count(batch) for batch in batches[1:6]] == [1, 1, 1, 1, 2]
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_cluster_gives_the_same_results_and_may_lose_a_worker(tmp_path, monkeypatch):
+    monkeypatch.setenv("DEATH_CERTIFICATE", str(tmp_path / "died"))
+    monkeypatch.setenv("PYTHONPATH", str(faults.FOLDER))
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with LocalCluster(local_directory=tmp_path, **options) as cluster:
+        address = cluster.scheduler_address
+        result = testing.census(4, "gaussoid", algorithms=["faults:dies_once"], scheduler=address).to_dict()
+        hunted = testing.hunt("pc", seed=5, scheduler=address)
+    assert (tmp_path / "died").exists()
+    assert result == testing.census(4, "gaussoid", algorithms=["faults:dies_once"], jobs=1).to_dict()
+    assert hunted.to_dict() == testing.hunt("pc", seed=5, jobs=1).to_dict()
