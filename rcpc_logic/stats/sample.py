@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Sequence
-from typing import Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import DEPENDENT, UNKNOWN, Answers, Bools, Floats, Ints, by_size, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.table import FactTable, Rows
+from rcpc_logic.stats.table import Column
 
 MIN_ROWS = 10
 MAX_TESTS = 400_000_000
@@ -23,6 +24,10 @@ MAX_TESTS = 400_000_000
 
 class Sample(Oracle):
     """Calls a statement independent when its p-value is above `alpha`. A subclass needs only `p_values`."""
+
+    data: dict[str, Any]
+    columns: Mapping[str, Column] | None = None
+    """The table, by name. None where only a covariance matrix was given."""
 
     def __init__(self, variables: Iterable[object], test: str, alpha: float, rows: int, dropped: int = 0) -> None:
         super().__init__(variables)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rcpc_logic.formats.tables.columns import MAX_LEVELS, Column, check_not_identifier, read_column
 from rcpc_logic.model.errors import InputError, located, not_among, shown
 from rcpc_logic.model.names import Names, joined, quote
+from rcpc_logic.stats import table
 from rcpc_logic.stats.gaussian import FisherZ, covariance_of
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
 
@@ -34,7 +35,9 @@ def from_data(
         and test in (None, "fisher-z")
         and _all_measured(labels, source)
     ):
-        return FisherZ(labels, covariance_of(source), len(source), alpha)
+        oracle = FisherZ(labels, covariance_of(source), len(source), alpha)
+        oracle.columns = table.ContinuousColumns(labels, source)
+        return oracle
     raw = list(source.T) if isinstance(source, np.ndarray) else source
     columns = []
     for at, (label, values) in enumerate(zip(labels, raw, strict=True)):
@@ -123,6 +126,18 @@ def _oracle(columns: dict[str, Column], test: str | None, alpha: float) -> Sampl
     for name, column in columns.items():
         with located(f"column {quote(name)}"):
             check_not_identifier(name, column)
+    oracle = _tested(columns, test, alpha, rows, dropped)
+    oracle.columns = {name: _typed(column, oracle.data["test"]) for name, column in columns.items()}
+    return oracle
+
+
+def _typed(column: Column, test: str) -> table.Column:
+    if column.is_text or column.levels <= 2 or test in ("chi2", "g2"):
+        return table.Column("categorical", column.codes.astype(float))
+    return table.Column("ordered" if column.is_categorical(MAX_LEVELS) else "continuous", column.numbers)
+
+
+def _tested(columns: dict[str, Column], test: str | None, alpha: float, rows: int, dropped: int) -> Sample:
     if test is None and all(column.is_categorical(min(MAX_LEVELS, rows // 2)) for column in columns.values()):
         test = "chi2"
     categorical = [name for name, c in columns.items() if c.levels != 1 and c.is_categorical(_LEVELS_AMONG_CONTINUOUS)]
