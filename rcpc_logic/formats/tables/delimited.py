@@ -74,3 +74,9 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             yield [cell.strip() for cell in next(cells)]
     except csv.Error as error:
         raise InputError(f"not a table: {error}") from None
+
+
+def rows_of(text: str) -> list[list[str]]:
+    """The cells of each row, without titles, empty rows, or a separator that ends every line."""
+    rows = list(Shape.of(text).rows(text))
+    return rows if any(row[-1] for row in rows) else [row[:-1] for row in rows]
