@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rcpc_logic.checker.dags import Dag, Questions
-from rcpc_logic.checker.premises import Invalid, Known, Premises, require, step
+from rcpc_logic.checker.premises import Known, Premises
+from rcpc_logic.checker.steps import Invalid, require, step
 from rcpc_logic.model.bits import mask_of, others
 from rcpc_logic.oracles.arrays import DEPENDENT
 from rcpc_logic.oracles.base import Oracle

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 import dratify
@@ -12,7 +11,9 @@ import dratify
 from rcpc_logic.checker.claims import holds, to_prove
 from rcpc_logic.checker.dags import Dag, Questions
 from rcpc_logic.checker.lemmas import check_lemma
-from rcpc_logic.checker.premises import Invalid, Premises, item, items, require, step
+from rcpc_logic.checker.premises import Premises
+from rcpc_logic.checker.result import Check
+from rcpc_logic.checker.steps import Invalid, item, items, require, step
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
@@ -23,23 +24,6 @@ if TYPE_CHECKING:
 Certificate = Mapping[str, Any]
 KnowledgeOf = Callable[[Sequence[str]], Knowledge | None]
 """The knowledge that the user expects, over these variables: a Tetrad file's wildcards need them."""
-
-
-@dataclass(frozen=True)
-class Check:
-    """`problem` names the first bad step of an invalid certificate. `status` is what a valid one proves."""
-
-    valid: bool
-    problem: str | None = None
-    status: str | None = None
-    checked: tuple[str, ...] = ()
-    trusted: tuple[str, ...] = ()
-
-    def __bool__(self) -> bool:
-        return self.valid
-
-    def to_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "checked": list(self.checked), "trusted": list(self.trusted)}
 
 
 def check(certificate: Certificate, against: Oracle | None = None, knowledge: KnowledgeOf | None = None) -> Check:

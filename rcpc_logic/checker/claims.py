@@ -7,7 +7,8 @@ from itertools import product
 from typing import Any
 
 from rcpc_logic.checker.dags import Dag
-from rcpc_logic.checker.premises import Invalid, Premises, require
+from rcpc_logic.checker.premises import Premises
+from rcpc_logic.checker.steps import Invalid, require
 
 
 def meaning(premises: Premises, claim: Mapping[str, Any]) -> list[list[int]]:

@@ -7,7 +7,8 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 from typing import NamedTuple
 
-from rcpc_logic.checker.premises import Arrow, Invalid, Premises, items, require
+from rcpc_logic.checker.premises import Arrow, Premises
+from rcpc_logic.checker.steps import Invalid, items, require
 
 
 class Questions(NamedTuple):

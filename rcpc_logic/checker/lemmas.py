@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import combinations
 from typing import Any
 
-from rcpc_logic.checker.premises import Invalid, Known, Premises, item, require
+from rcpc_logic.checker.premises import Known, Premises
+from rcpc_logic.checker.steps import Invalid, item, require
 
 Neighbours = Callable[[int], Iterable[int]]
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 
 from rcpc_logic.cli.arguments import build_parser
 from rcpc_logic.cli.output import Exit, complain
@@ -14,26 +16,46 @@ from rcpc_logic.model.errors import InputError, OutOfTime
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    """Python exits with 1 on an exception, and here that means "unsound". So no exception may get out."""
     try:
-        options = build_parser().parse_args(arguments)
-        with progress_bar():
-            code = int(options.run(options))
-        sys.stdout.flush()
-        return code
+        return _run(arguments)
     except InputError as error:
         complain(str(error))
-        return Exit.BAD_INPUT
     except OutOfTime:
         complain("undecided: the time limit came before the answer")
         return Exit.UNDECIDED
     except MemoryError:
         complain("out of memory")
-        return Exit.BAD_INPUT
     except KeyboardInterrupt:
         complain("interrupted")
         return Exit.INTERRUPTED
-    except BrokenPipeError:  # as after `| head`; Python would complain again when it flushes at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as after `| head`
+        _discard_output()
         return Exit.BROKEN_PIPE
+    except OSError as error:
+        _discard_output()
+        complain(f"{error.filename or 'standard output'}: {error.strerror or error}")
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{os.path.basename(frame.filename)}, line {frame.lineno}"
+        complain(f"failed with {type(error).__name__}: {error} ({place}). This is no verdict on the input")
+    return Exit.FAILED
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    if sys.stdout is None:
+        raise InputError("standard output is closed, so there is nowhere to put the answer")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options = build_parser().parse_args(arguments)
+        with progress_bar():
+            return int(options.run(options))
+    finally:
+        sys.stdout.flush()
+
+
+def _discard_output() -> None:
+    """Python would fail again when it flushes at exit."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -17,7 +17,7 @@ from rcpc_logic.model.names import printable
 class Exit(IntEnum):
     DONE = 0
     REFUTED = 1
-    BAD_INPUT = 2
+    FAILED = 2
     INCONSISTENT = 3
     UNDECIDED = 4
     INTERRUPTED = 130
@@ -36,7 +36,11 @@ def show(options: Namespace, as_json: Callable[[], object], as_text: Callable[[]
 
 def complain(message: str) -> None:
     clear_bar()
-    print(f"rcpc: {printable(message)}", file=sys.stderr)
+    if sys.stderr is not None:
+        try:
+            print(f"rcpc: {printable(message)}", file=sys.stderr, flush=True)
+        except OSError:  # the exit code must still be the command's own
+            sys.stderr = None
 
 
 def check_suffix(option: str, name: str | None, suffixes: Sequence[str]) -> None:

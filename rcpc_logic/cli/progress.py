@@ -10,7 +10,7 @@ from typing import Any
 
 from rcpc_logic.model.clock import reporting
 
-_QUIET_SECONDS = 1.0
+_QUIET_SECONDS = 1.0  # shorter work would only flash a bar
 _SECONDS_BETWEEN_DRAWS = 0.1
 
 
@@ -46,7 +46,7 @@ def clear_bar() -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[None]:
-    if not sys.stderr.isatty():
+    if sys.stderr is None or not sys.stderr.isatty():
         yield
         return
     clear_bar()

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Any
 
 from rcpc_logic.formats.files import parse_toml
 from rcpc_logic.model.errors import InputError, check_keys, located, shown
@@ -15,13 +15,14 @@ from rcpc_logic.oracles.discrete import Discrete
 from rcpc_logic.oracles.facts import Facts
 from rcpc_logic.oracles.graph import Graph
 from rcpc_logic.oracles.linear import Linear
+from rcpc_logic.oracles.marginal import Marginal
 
 KINDS = ("facts", "graph", "linear", "discrete")
 
 
 def parse_case(text: str) -> Oracle:
     case = parse_toml(text)
-    check_keys(case, ("variables", "title", "source", *KINDS), ("variables",))
+    check_keys(case, ("variables", "hidden", "title", "source", *KINDS), ("variables",))
     kinds = [kind for kind in KINDS if kind in case]
     if len(kinds) != 1:
         found = " and ".join(f"[{kind}]" for kind in kinds) or "no model"
@@ -47,52 +48,51 @@ def parse_case(text: str) -> Oracle:
             oracle = Linear(variables, **body)
         else:
             oracle = Discrete(variables, body)
+    if case.get("hidden", []) != []:
+        if kind == "facts":
+            raise InputError("hidden: facts speak only of observed variables; leave it out, and give --hidden-causes")
+        oracle = Marginal(oracle, case["hidden"])
     oracle.title, oracle.source = case.get("title"), case.get("source")
     return oracle
 
 
 def case_text(oracle: Oracle) -> str:
     """A case file with the same answers. An oracle of no other kind is written as its facts."""
-    head = [f"{key} = {_value(text)}" for key in ("title", "source") if (text := getattr(oracle, key))]
-    return "\n".join([*head, f"variables = {_value(oracle.variables)}", "", *_body(oracle)]).rstrip() + "\n"
+    import tomli_w
+
+    model = oracle.model if isinstance(oracle, Marginal) else oracle
+    head = {"title": oracle.title, "source": oracle.source, "variables": model.variables, "hidden": oracle.hidden}
+    return tomli_w.dumps({key: value for key, value in head.items() if value} | _model(model), indent=2)
 
 
-def _body(oracle: Oracle) -> Iterable[str]:
+def _model(oracle: Oracle) -> dict[str, Any]:
     names = oracle.names
     if isinstance(oracle, Linear):
-        yield "[linear.weights]"
-        for arrow in names.arrows(oracle.graph):
-            tail, head = names.numbers(arrow)
-            yield f"{_value(joined(arrow, ' -> '))} = {_value(oracle.weights[head][tail])}"
-        if any(variance != 1 for variance in oracle.noise):
-            yield "\n[linear.noise]"
-            yield from (f"{_value(names[v])} = {_value(noise)}" for v, noise in enumerate(oracle.noise) if noise != 1)
-    elif isinstance(oracle, Discrete):
-        for name, parents, rows in zip(names.sorted, oracle.parents, oracle.rows, strict=True):
-            key = name if name.isascii() and name.isalnum() else _value(name)
-            yield f"[discrete.{key}]\nparents = {_value(names.at(parents))}\nrows = {_value(rows)}\n"
-    elif isinstance(oracle, Graph):
-        yield f"[graph]\nedges = {_value([joined(arrow, ' -> ') for arrow in names.arrows(oracle.graph)])}"
-        if oracle.extra:
-            yield _statements("also_independent", names, oracle.extra)
-    else:
-        table = oracle.table
-        yield "[facts]"
-        yield _statements("independent", names, table.known(True))
-        if not table.complete:
-            yield _statements("dependent", names, table.known(False))
-        yield f"unlisted = {_value('dependent' if table.complete else 'unknown')}"
+        arrows = {joined(arrow, " -> "): names.numbers(arrow) for arrow in names.arrows(oracle.graph)}
+        weights = {text: _number(oracle.weights[head][tail]) for text, (tail, head) in arrows.items()}
+        noise = {names[vertex]: _number(variance) for vertex, variance in enumerate(oracle.noise) if variance != 1}
+        return {"linear": {"weights": weights, **({"noise": noise} if noise else {})}}
+    if isinstance(oracle, Discrete):
+        tables = (
+            {"parents": names.at(parents), "rows": [list(map(_number, row)) for row in rows]}
+            for parents, rows in zip(oracle.parents, oracle.rows, strict=True)
+        )
+        return {"discrete": dict(zip(names.sorted, tables, strict=True))}
+    if isinstance(oracle, Graph):
+        extra = {"also_independent": _statements(names, oracle.extra)} if oracle.extra else {}
+        return {"graph": {"edges": [joined(arrow, " -> ") for arrow in names.arrows(oracle.graph)], **extra}}
+    table = oracle.table
+    facts = {"independent": _statements(names, table.known(True))}
+    if table.complete:
+        return {"facts": {**facts, "unlisted": "dependent"}}
+    return {"facts": {**facts, "dependent": _statements(names, table.known(False)), "unlisted": "unknown"}}
 
 
-def _statements(key: str, names: Names, statements: Iterable[Statement]) -> str:
+def _statements(names: Names, statements: Iterable[Statement]) -> list[str]:
     facts = sorted((named(names, s, True) for s in statements), key=lambda f: (f.x, f.y, len(f.given), f.given))
-    return "\n".join([f"{key} = [", *(f"  {_value(fact.statement)}," for fact in facts), "]"])
+    return [fact.statement for fact in facts]
 
 
-def _value(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_value, value))}]"
-    if isinstance(value, Fraction) and value.denominator == 1 and abs(value) < 2**63:
-        return str(value)
-    # TOML strings are JSON's, except that DEL must be escaped too.
-    return json.dumps(str(value), ensure_ascii=False).replace("\x7f", "\\u007f")
+def _number(value: Fraction) -> int | str:
+    """TOML's integers have 64 bits."""
+    return int(value) if value.denominator == 1 and abs(value) < 2**63 else str(value)

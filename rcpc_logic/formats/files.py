@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import tomllib
 from decimal import Decimal
 from pathlib import Path
@@ -50,6 +51,9 @@ def write_text(path: PathLike, text: str) -> None:
         target = Path(path).resolve()
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
+            draft.touch()
+            if target.exists():  # before the text goes in, so that a private file's is never open to others
+                shutil.copymode(target, draft)
             draft.write_text(text, encoding="utf-8")
             draft.replace(target)
         finally:

@@ -15,7 +15,7 @@ from rcpc_logic.model.results import Explanation
 
 class Verifier:
     def __init__(self, oracle, knowledge, assume, hidden_causes):
-        if hidden_causes:
+        if hidden_causes or oracle.hidden:
             raise InputError("hidden causes are not supported")
         self.oracle = oracle
         self._inputs = oracle, knowledge, assume or "adjacency-faithful"

@@ -41,16 +41,18 @@ class EquivalenceClass:
 
     def size(self, within: int) -> int:
         """The number of ways to orient the pieces that meet these vertices."""
-        import cliquepicking
 
         @cache
         def count(piece: int) -> int:
-            vertices = members(piece)
-            if any(self.pinned[vertex] & piece for vertex in vertices):
+            if any(self.pinned[vertex] & piece for vertex in members(piece)):
                 return sum(math.prod(map(count, rest)) for _, rest in self._rootings(piece))
-            number = {vertex: at for at, vertex in enumerate(vertices)}
-            arcs = [(number[a], number[b]) for a in vertices for b in members(self.loose[a] & piece)]
-            return int(cliquepicking.mec_size(arcs))
+            edges = {vertex: self.loose[vertex] & piece for vertex in members(piece)}
+            if sum(map(int.bit_count, edges.values())) == 2 * (len(edges) - 1):  # a tree has one for each source
+                return len(edges)
+            starts = (
+                (_orders(clique, prefixes), _from_roots(edges, clique)[1]) for clique, prefixes in _cliques(edges)
+            )
+            return sum(orders * math.prod(map(count, _pieces(loose))) for orders, loose in starts)
 
         return math.prod(count(piece) for piece in self.pieces if piece & within)
 
@@ -71,15 +73,53 @@ class EquivalenceClass:
         edges = {vertex: self.loose[vertex] & piece for vertex in members(piece)}
         for root in edges:
             checkpoint()
-            parents, loose = _from_root(edges, root)
+            parents, loose = _from_roots(edges, 1 << root)
             if all(not self.pinned[v] & edges[v] & ~parents[v] & ~loose[v] for v in edges):
-                yield parents, components(loose, mask_of(v for v in edges if loose[v]))
+                yield parents, _pieces(loose)
 
 
-def _from_root(edges: dict[int, int], root: int) -> tuple[dict[int, int], dict[int, int]]:
-    """Edges lead away from the root layer by layer; inside a layer, they must make no new collider."""
-    parents, loose = {root: 0}, {root: 0}
-    seen = layer = 1 << root
+def _pieces(loose: dict[int, int]) -> list[int]:
+    return components(loose, mask_of(vertex for vertex, mask in loose.items() if mask))
+
+
+def _cliques(edges: dict[int, int]) -> Iterator[tuple[int, list[int]]]:
+    """Each maximal clique of a chordal graph, with the separators inside it on the way to the root of a clique tree.
+
+    Every orientation starts with an order of exactly one of these cliques that starts with none of its separators
+    (Wienöbst, Bannach and Liśkiewicz 2021). The tree comes from a maximum cardinality search.
+    """
+    seen, cliques = 0, [0]
+    separators: list[list[int]] = [[]]
+    home: dict[int, int] = {}
+    waiting = dict.fromkeys(edges, 0)
+    while waiting:
+        checkpoint()
+        del waiting[vertex := max(waiting, key=waiting.__getitem__)]
+        if (earlier := edges[vertex] & seen) != cliques[-1]:
+            parent = max(home[other] for other in members(earlier))
+            cliques.append(earlier)
+            separators.append([earlier, *(inner for inner in separators[parent] if inner & earlier == inner)])
+        cliques[-1] |= 1 << vertex
+        home[vertex] = len(cliques) - 1
+        seen |= 1 << vertex
+        for other in members(edges[vertex] & ~seen):
+            waiting[other] += 1
+    for clique, inside in zip(cliques, separators, strict=True):
+        yield clique, sorted({separator.bit_count() for separator in inside})
+
+
+def _orders(clique: int, prefixes: Sequence[int]) -> int:
+    """The orders of a clique that start with none of some nested sets, of these increasing sizes."""
+    counts: dict[int, int] = {}
+    for size in (*prefixes, clique.bit_count()):
+        counts[size] = math.factorial(size) - sum(math.factorial(size - k) * count for k, count in counts.items())
+    return counts[clique.bit_count()]
+
+
+def _from_roots(edges: dict[int, int], roots: int) -> tuple[dict[int, int], dict[int, int]]:
+    """Edges lead away from a clique of roots layer by layer; inside a layer, they must make no new collider."""
+    parents, loose = dict.fromkeys(members(roots), 0), dict.fromkeys(members(roots), 0)
+    seen = layer = roots
     while next_layer := union(edges, layer) & ~seen:
         pending = members(next_layer)
         for vertex in pending:

@@ -174,6 +174,22 @@ def descendants(parents: Sequence[int], order: Sequence[int]) -> list[int]:
     return below
 
 
+def ancestors(parents: Sequence[int], order: Sequence[int]) -> list[int]:
+    """Each vertex's ancestors in a DAG, itself among them."""
+    above = [0] * len(parents)
+    for vertex in order:
+        above[vertex] = union(above, parents[vertex]) | 1 << vertex
+    return above
+
+
+def moralised(parents: Sequence[int]) -> list[int]:
+    neighbours = skeleton_of(parents)
+    for family in parents:
+        for parent in members(family):
+            neighbours[parent] |= family ^ 1 << parent
+    return neighbours
+
+
 def blocks(neighbours: Sequence[int]) -> list[int]:
     """The biconnected components (Hopcroft and Tarjan 1973). Every cycle lies inside one of them."""
     found: list[int] = []

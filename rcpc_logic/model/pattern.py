@@ -24,7 +24,7 @@ ONE_WAY_KEYS = ("directed", "partial")
 """The groups in which the order of a pair matters."""
 _CIRCLE_KEYS = ("partial", "circles")
 _REMARK_KEYS = (
-    *("rules", "non_markov", "separating_sets", "margins"),
+    *("rules", "suppositions", "non_markov", "separating_sets", "margins"),
     *("assumptions", "proviso", "notes", "faults", "data", "undecided"),
 )
 
@@ -38,10 +38,10 @@ class Pattern:
     `possible` pairs claim nothing. With `hidden_causes` it is a PAG: `partial` has each A o-> B and `circles` each
     A o-o B, and a bidirected edge is no fault.
 
-    The fields from `rules` on are remarks, and take no part in equality: the rule that drew each arrow, the statements
-    that RCPC found non-Markov, independences that the algorithm offers for its gaps, each arrow's margin on data, an
-    exact pattern's assumptions and proviso, clashes and other notes, how the data were tested, and whether a time limit
-    left some of it open.
+    The fields from `rules` on are remarks, and take no part in equality: the rule that drew each arrow and the
+    supposition that failed, the statements that RCPC found non-Markov, independences that the algorithm offers for its
+    gaps, each arrow's margin on data, an exact pattern's assumptions and proviso, clashes and other notes, how the data
+    were tested, and whether a time limit left some of it open.
     """
 
     variables: tuple[str, ...]
@@ -62,6 +62,7 @@ class Pattern:
     data: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
     undecided: bool = field(default=False, compare=False, repr=False)
     separating_sets: tuple[Fact, ...] = field(default=(), compare=False, repr=False)
+    suppositions: Mapping[tuple[str, ...], str] = field(default_factory=dict, compare=False, repr=False)
     margins: Mapping[tuple[str, ...], float] = field(default_factory=dict, compare=False, repr=False)
     proviso: str | None = field(default=None, compare=False, repr=False)
 
@@ -110,6 +111,7 @@ class Pattern:
         remarks = {
             "hidden_causes": self.hidden_causes,
             "rules": [[*arrow, rule] for arrow, rule in sorted(self.rules.items())],
+            "suppositions": [[*arrow, text] for arrow, text in sorted(self.suppositions.items())],
             "non_markov": [fact.to_dict() for fact in self.non_markov],
             "separating_sets": [fact.to_dict() for fact in self.separating_sets],
             "margins": [[*arrow, margin] for arrow, margin in sorted(self.margins.items())],
@@ -235,12 +237,14 @@ def _check_unshielded(groups: Mapping[str, set[tuple[str, ...]]]) -> None:
 def _remarks(source: Mapping[str, Any]) -> dict[str, Any]:
     try:
         return {
-            "rules": {(str(tail), str(head)): str(rule) for tail, head, rule in source.get("rules", ())},
+            **{
+                key: {(str(tail), str(head)): read(value) for tail, head, value in source.get(key, ())}
+                for key, read in (("rules", str), ("suppositions", str), ("margins", float))
+            },
             **{
                 key: tuple(Fact(**{**fact, "given": tuple(fact["given"])}) for fact in source.get(key, ()))
                 for key in ("non_markov", "separating_sets")
             },
-            "margins": {(str(tail), str(head)): float(margin) for tail, head, margin in source.get("margins", ())},
             "proviso": str(source["proviso"]) if source.get("proviso") else None,
             "assumptions": tuple(map(str, listed(source.get("assumptions", ())))),
             "notes": tuple(map(str, listed(source.get("notes", ())))),

@@ -1,10 +1,10 @@
-"""Open walks in a pattern, where some triples are known and others are not."""
+"""Open walks: in a DAG, and in a pattern, where some triples are known and others are not."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from rcpc_logic.model.bits import members
+from rcpc_logic.model.bits import members, union
 
 Turn = Callable[[int, int], int]
 
@@ -37,3 +37,14 @@ def open_walks(
     for (_, b), bits in arrived.items():
         reached[b] |= bits
     return reached
+
+
+def bayes_ball(parents: Sequence[int], children: Sequence[int], start: int, given: int) -> tuple[int, int]:
+    """The vertices that open walks from `start` may leave for their children, and those for their parents."""
+    falls = rises = new_falls = new_rises = start
+    while new_falls or new_rises:
+        below, above = union(children, new_falls), union(parents, new_rises) & ~given
+        new_falls, new_rises = (below & ~given | above) & ~falls, (below & given | above) & ~rises
+        falls |= new_falls
+        rises |= new_rises
+    return falls, rises

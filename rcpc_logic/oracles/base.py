@@ -30,13 +30,14 @@ from rcpc_logic.oracles.arrays import (
     pack,
 )
 from rcpc_logic.oracles.pools import Pools
+from rcpc_logic.oracles.residues import Residues
 from rcpc_logic.oracles.table import FactTable
 
 if TYPE_CHECKING:
     import networkx
 
-ALWAYS_TABULATED = 12
-MAX_TABULATED = 16
+ALWAYS_TABULATED = 12  # 67,584 statements, in some tens of milliseconds
+MAX_TABULATED = 16  # 2 million statements
 
 
 class Oracle:
@@ -51,7 +52,11 @@ class Oracle:
     compositional = False
     """Whether, besides, X is independent of a set once it is independent of each member."""
     faithful = False
-    """Whether the answers are exactly the d-separations of `graph`."""
+    """Whether the answers are exactly the d-separations of the model's DAG."""
+    bridges_never_cancel = False
+    """Whether no set can separate the ends of an edge that lies on no cycle. A parity can, in a discrete model."""
+    hidden: tuple[str, ...] = ()
+    """The model's variables that are not among the oracle's."""
     cheap_batch = 2048
     """So many statements cost about as much as one, so a search does not bother to stop early."""
     notes: tuple[str, ...] = ()
@@ -65,7 +70,8 @@ class Oracle:
 
     def __repr__(self) -> str:
         arrows = self.names.arrows(self.graph) if self.graph is not None and self.size <= ALWAYS_TABULATED else ()
-        return f"<{type(self).__name__} on {self.size} variables{f': {arrow_text(arrows)}' * bool(arrows)}>"
+        drawn = f": {arrow_text(arrows)}" if arrows else ""
+        return f"<{type(self).__name__} on {self.size} variables{drawn}>"
 
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
         """INDEPENDENT, DEPENDENT or UNKNOWN for each x[i] _||_ y[i] | given[i], by number."""
@@ -142,6 +148,13 @@ class Oracle:
             _, rest = next(by_size([others(self.size, x, end) for end in y.tolist()]))
             adjacent[x, y] = adjacent[y, x] = ~self.separates(np.full(len(y), x), y, rest)
         return adjacent
+
+    def signatures(self, pools: Ints) -> Residues | None:
+        """A number f(S) for every subset of each pool, as [subset, pool], or None if this oracle has no such thing.
+
+        Where x and y are independent given S, f(S) f(S, x, y) is f(S, x) f(S, y) modulo the prime, unless one is 0.
+        """
+        return None
 
     def closeness(self, x: Ints, y: Ints) -> Floats | None:
         """How likely y is to be next to x, from 0 to 1. It orders the search and changes no result."""

@@ -1,4 +1,8 @@
-"""An exact discrete model: a table of probabilities for each variable."""
+"""An exact discrete model: a table of probabilities for each variable.
+
+X and Y are independent given S when P(x, y, s) P(s) = P(x, s) P(y, s) in every state. That is first tried in one
+state and modulo a prime, for many statements at once. The few that pass are confirmed in whole numbers.
+"""
 
 from __future__ import annotations
 
@@ -9,22 +13,21 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rcpc_logic.model.bits import first, mask_of
-from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.errors import InputError, LimitError, check_keys, located, shown
+from rcpc_logic.model.bits import mask_of, members, union
+from rcpc_logic.model.errors import InputError, check_keys, located, shown
+from rcpc_logic.model.graphs import closure, reverse
 from rcpc_logic.model.names import listed, quote
+from rcpc_logic.model.walks import bayes_ball
 from rcpc_logic.oracles import sampling
 from rcpc_logic.oracles.arrays import Bools, Ints
+from rcpc_logic.oracles.elimination import Factor, eliminate
 from rcpc_logic.oracles.graph import Structural
 from rcpc_logic.oracles.numbers import exact
+from rcpc_logic.oracles.residues import PRIME, Residues, may_factorise, reduced
 
-MAX_STATES = 1 << 18
-_MAX_AXES = 32
-_CELLS_REMEMBERED = 1 << 23
-
-Counts = NDArray[np.object_]
+_SIGNED_AT_ONCE = 18  # variables: up to here, the signatures of all sets cost less than those of some batches
+_SETS_AT_ONCE = 256  # more would leave little of the limit on cells to the model itself
 
 
 class Discrete(Structural):
@@ -32,7 +35,9 @@ class Discrete(Structural):
 
     semigraphoid = True
 
-    def __init__(self, variables: Iterable[str], tables: Mapping[str, Mapping[str, Any]]) -> None:
+    def __init__(
+        self, variables: Iterable[str], tables: Mapping[str, Mapping[str, Any]], *, hidden: Iterable[str] = ()
+    ) -> None:
         super().__init__(variables)
         if not isinstance(tables, Mapping):
             raise InputError(f"found {shown(tables)}, expected a table for each variable")
@@ -50,14 +55,9 @@ class Discrete(Structural):
         for name, parents, rows in zip(self.names.sorted, self.parents, self.rows, strict=True):
             if len(rows) != (expected := math.prod(self.states[parent] for parent in parents)):
                 raise InputError(f"{quote(name)}: found {len(rows)} rows, expected {expected}, one per parent state")
-        if math.prod(self.states) > MAX_STATES or self.size > _MAX_AXES:
-            raise LimitError(
-                f"an exact discrete model may have {MAX_STATES:,} joint states (18 binary variables), and this "
-                "one has more. Give its structure as a [graph], or sample it and give the data"
-            )
         self.set_graph((parent, child) for child, parents in enumerate(self.parents) for parent in parents)
-        self._margins: dict[int, Counts] = {}
-        self._cells = 0
+        self._children = reverse(self.graph)
+        self._confirmed: dict[tuple[int, int, int], bool] = {}
 
     def sample(self, rows: int, seed: int | None = None) -> Any:
         """A pandas frame of so many cases. Each column is categorical, with its states numbered from 0."""
@@ -71,40 +71,71 @@ class Discrete(Structural):
         return parents
 
     def cancels(self, x: Ints, y: Ints, given: Ints) -> Bools:
-        statements = zip(x.tolist(), y.tolist(), map(mask_of, given.tolist()), strict=True)
-        return np.array([self._factorises(1 << a, 1 << b, rest) for a, b, rest in statements], bool)
+        ends = np.column_stack([x, y])
+        sets = (np.column_stack([given, ends[:, chosen]]) for chosen in ([0, 1], [], [0], [1]))
+        holds = may_factorise(*map(self._signatures_of, sets))
+        for at in np.flatnonzero(holds).tolist():
+            holds[at] = self._factorises(int(x[at]), int(y[at]), mask_of(given[at].tolist()))
+        return holds
+
+    def signatures(self, pools: Ints) -> Residues:
+        """The probability that each variable of the set is in its likely state, times a constant."""
+        columns = []
+        for pool in pools.tolist():
+            flags = [Factor((("in set", v), v), np.where([[False], [True]], self._likely[v], 1)) for v in pool]
+            factors = [self._residues[vertex] for vertex in members(closure(self.graph, mask_of(pool)))]
+            columns.append(eliminate(factors + flags, [flag.axes[0] for flag in reversed(flags)], reduced).ravel())
+        return np.column_stack(columns)
+
+    def _signatures_of(self, sets: Ints) -> Residues:
+        """Of each row."""
+        if self.size <= _SIGNED_AT_ONCE:
+            return self._all_signatures[(1 << sets).sum(axis=1)]
+        inside = np.zeros((len(sets), self.size), bool)
+        np.put_along_axis(inside, sets, True, axis=1)
+        found = [np.zeros(0, np.int64)]
+        for start in range(0, len(sets), _SETS_AT_ONCE):
+            columns = enumerate(inside[start : start + _SETS_AT_ONCE].T)
+            flags = [Factor(("set", v), np.where(chosen[:, None], self._likely[v], 1)) for v, chosen in columns]
+            found.append(eliminate(self._residues + flags, ["set"], reduced))
+        return np.concatenate(found)
 
     def _factorises(self, x: int, y: int, given: int) -> bool:
-        """Whether P(x, y, s) P(s) = P(x, s) P(y, s) everywhere. The first cell nearly always says no."""
-        both, neither, with_x, with_y = map(self._margin, (given | x | y, given, given | x, given | y))
-        if both.item(0) * neither.item(0) != with_x.item(0) * with_y.item(0):
-            return False
-        return bool((both * neither == with_x * with_y).all())
-
-    def _margin(self, kept: int) -> Counts:
-        if kept not in self._margins:
-            checkpoint()
-            dropped = first(~kept)
-            margin = self._joint if dropped == self.size else self._margin(kept | 1 << dropped)
-            if dropped < self.size:
-                margin = margin.sum(axis=dropped, keepdims=True)
-            self._cells += margin.size
-            if self._cells > _CELLS_REMEMBERED:
-                self._margins, self._cells = {}, 0
-            self._margins[kept] = margin
-        return self._margins[kept]
+        """Only the given variables that a walk from x or y meets can matter, and only ancestors need summing."""
+        falls, rises = bayes_ball(self.graph, self._children, 1 << x | 1 << y, given)
+        given &= union(self._children, falls) | union(self.graph, rises)
+        if (x, y, given) not in self._confirmed:
+            factors = [self._counts[vertex] for vertex in members(closure(self.graph, given | 1 << x | 1 << y))]
+            joint = eliminate(factors, [x, y, *members(given)], np.asarray)
+            with_x, with_y = joint.sum(axis=1, keepdims=True), joint.sum(axis=0, keepdims=True)
+            self._confirmed[x, y, given] = bool((joint * with_x.sum(axis=0, keepdims=True) == with_x * with_y).all())
+        return self._confirmed[x, y, given]
 
     @cached_property
-    def _joint(self) -> Counts:
-        """The joint distribution times a constant that makes it whole numbers."""
-        joint = np.ones([1] * self.size, object)
+    def _all_signatures(self) -> Residues:
+        return self.signatures(np.arange(self.size)[None])[:, 0]
+
+    @cached_property
+    def _counts(self) -> list[Factor]:
+        """Each table, times a constant that makes it whole numbers."""
+        factors = []
         for child, (parents, rows) in enumerate(zip(self.parents, self.rows, strict=True)):
             scale = math.lcm(*(p.denominator for row in rows for p in row))
-            axes = [*parents, child]
-            table = np.array([[int(p * scale) for p in row] for row in rows], object)
-            table = table.reshape([self.states[axis] for axis in axes]).transpose(np.argsort(axes))
-            joint = joint * table.reshape([self.states[v] if v in axes else 1 for v in range(self.size)])
-        return joint
+            counts = np.array([[p.numerator * (scale // p.denominator) for p in row] for row in rows], object)
+            factors.append(Factor((*parents, child), counts.reshape([self.states[v] for v in (*parents, child)])))
+        return factors
+
+    @cached_property
+    def _residues(self) -> list[Factor]:
+        return [Factor(axes, (counts % PRIME).astype(np.int64)) for axes, counts in self._counts]
+
+    @cached_property
+    def _likely(self) -> list[Residues]:
+        """For each variable, 1 at its state in one joint state that is possible, and 0 at the others."""
+        states = [0] * self.size
+        for vertex in self.order:
+            states[vertex] = int(self._counts[vertex].values[tuple(states[v] for v in self.parents[vertex])].argmax())
+        return [np.eye(count, dtype=np.int64)[state] for count, state in zip(self.states, states, strict=True)]
 
 
 def _read_rows(source: object) -> list[list[Fraction]]:

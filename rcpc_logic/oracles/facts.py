@@ -16,7 +16,7 @@ from rcpc_logic.oracles.arrays import DEPENDENT, UNKNOWN, Answers, Ints
 from rcpc_logic.oracles.base import ALWAYS_TABULATED, Oracle, every_statement
 from rcpc_logic.oracles.table import FactTable
 
-MAX_GROUPED = 14
+MAX_GROUPED = 14  # a statement about so many stands for 200,000 pairwise ones
 
 StatementLike = str | Sequence[Any]
 

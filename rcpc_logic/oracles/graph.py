@@ -4,22 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from rcpc_logic.model.bits import members
 from rcpc_logic.model.errors import InputError, located
-from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, skeleton_of, sort_vertices
+from rcpc_logic.model.facts import Statement
+from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, moralised, sort_vertices
 from rcpc_logic.model.knowledge import ArrowLike
 from rcpc_logic.model.names import joined, listed
-from rcpc_logic.oracles.arrays import BATCH, Answers, Bools, Floats, Ints, own_bits, row_sets, unpack
+from rcpc_logic.oracles.arrays import BATCH, Answers, Bools, Floats, Ints, by_size, own_bits, row_sets, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.facts import StatementLike, read_statements, statements_of
+from rcpc_logic.oracles.marginal import Marginal
 from rcpc_logic.oracles.reach import reach
 
 
 class Structural(Oracle):
+    """With `hidden`, which names some of the variables, each constructor gives a `Marginal` of the model."""
+
     graph: Dag
+
+    def __new__(cls, *arguments: Any, hidden: Iterable[str] = (), **keywords: Any) -> Any:
+        return super().__new__(cls) if hidden in ((), []) else Marginal(cls(*arguments, **keywords), hidden)
 
     def set_graph(self, arrows: Iterable[tuple[int, int]]) -> None:
         self.graph = tuple(from_arrows(self.size, arrows))
@@ -40,6 +47,13 @@ class Structural(Oracle):
         independent[connected] = self.cancels(x[connected], y[connected], given[connected])
         return np.asarray(independent, np.int8)
 
+    def d_connects(self, statements: Sequence[Statement]) -> Bools:
+        connected = np.empty(len(statements), bool)
+        ends = np.array([statement[:2] for statement in statements], np.intp)
+        for positions, given in by_size([statement[2] for statement in statements]):
+            connected[positions] = own_bits(self._reach(ends[positions, 0], given), ends[positions, 1])
+        return connected
+
     def dependence_matrix(self, x: Ints, given: Ints) -> Bools:
         matrix = unpack(self._reach(x, given), len(x)).T
         matrix[np.arange(len(x)), x] = False
@@ -53,7 +67,8 @@ class Structural(Oracle):
         return unpack(self.dependents([(vertex, 0) for vertex in range(self.size)]), self.size)
 
     def closeness(self, x: Ints, y: Ints) -> Floats:
-        return np.asarray(self._parent_matrix[x, y] * 0.6 + self._parent_matrix[y, x] * 0.3)
+        """Parents first, since they separate the most, and then children."""
+        return np.asarray((2 * self._parent_matrix[x, y] + self._parent_matrix[y, x]) / 2)
 
     @cached_property
     def _parent_matrix(self) -> Bools:
@@ -69,7 +84,12 @@ class Graph(Structural):
     """D-separation in a DAG, and optionally more independences."""
 
     def __init__(
-        self, variables: Iterable[str], edges: Iterable[ArrowLike] = (), also_independent: Iterable[StatementLike] = ()
+        self,
+        variables: Iterable[str],
+        edges: Iterable[ArrowLike] = (),
+        also_independent: Iterable[StatementLike] = (),
+        *,
+        hidden: Iterable[str] = (),
     ) -> None:
         super().__init__(variables)
         with located("edges"):
@@ -89,11 +109,3 @@ class Graph(Structural):
             if given.bit_count() == self.size - 2:
                 adjacent[x, y] = adjacent[y, x] = False
         return adjacent
-
-
-def moralised(parents: Sequence[int]) -> list[int]:
-    neighbours = skeleton_of(parents)
-    for family in parents:
-        for parent in members(family):
-            neighbours[parent] |= family ^ 1 << parent
-    return neighbours

@@ -25,22 +25,24 @@ from rcpc_logic.oracles import sampling
 from rcpc_logic.oracles.arrays import Bools, Ints
 from rcpc_logic.oracles.graph import Structural
 from rcpc_logic.oracles.numbers import Number, exact
+from rcpc_logic.oracles.residues import PRIME, Residues, inverses, reduced, residue
 
-_PRIME = 2**31 - 1
-_CELLS_AT_ONCE = 1 << 16
-_REMEMBERED = 200_000
+_CELLS_AT_ONCE = 1 << 16  # so that the elimination stays in cache
+_REMEMBERED = 200_000  # exact covariances: some tens of megabytes
 
 
 class Linear(Structural):
     """Each variable is a weighted sum of its parents plus noise, of variance 1 unless `noise` says."""
 
-    semigraphoid = compositional = True
+    semigraphoid = compositional = bridges_never_cancel = True
 
     def __init__(
         self,
         variables: Iterable[str],
         weights: Mapping[Any, Number] | None = None,
         noise: Mapping[str, Number] | None = None,
+        *,
+        hidden: Iterable[str] = (),
     ) -> None:
         super().__init__(variables)
         self.weights: list[dict[int, Fraction]] = [{} for _ in range(self.size)]
@@ -72,6 +74,16 @@ class Linear(Structural):
 
     def moral_graph(self) -> Bools:
         return self._moral.copy()
+
+    def signatures(self, pools: Ints) -> Residues:
+        """The principal minors. Each variable doubles the sets: left out, or eliminated by a step of Bareiss's."""
+        left = self._residues[pools.T[:, None], pools.T].astype(np.int64)[:, :, None]  # [row, column, set, pool]
+        minors = np.ones((1, len(pools)), np.int64)
+        while len(left) > 1:
+            pivots, rest = left[0, 0], left[1:, 1:]
+            eliminated = reduced(reduced(rest * pivots - left[1:, :1] * left[0, 1:]) * inverses(minors))
+            left, minors = np.concatenate([rest, eliminated], axis=2), np.concatenate([minors, pivots])
+        return np.concatenate([minors, left[0, 0]])
 
     def covariance(self, x: str | None = None, y: str | None = None, given: Iterable[str] = ()) -> Any:
         """That of x and y given these variables, as an exact fraction. With no names, the whole matrix as a frame."""
@@ -136,15 +148,15 @@ class Linear(Structural):
         """The covariance modulo the prime; all zero, and so no help, if the prime divides a denominator."""
         covariance = np.zeros((self.size, self.size), np.int32)
         numbers = [*self.noise, *(weight for row in self.weights for weight in row.values())]
-        if any(number.denominator % _PRIME == 0 for number in numbers):
+        if any(number.denominator % PRIME == 0 for number in numbers):
             return covariance
         for vertex in self.order:
-            weights = {parent: _residue(weight) for parent, weight in self.weights[vertex].items()}
+            weights = {parent: residue(weight) for parent, weight in self.weights[vertex].items()}
             row = np.zeros(self.size, np.int64)
             for parent, weight in weights.items():
-                row = (row + covariance[parent].astype(np.int64) * weight) % _PRIME
+                row = (row + covariance[parent].astype(np.int64) * weight) % PRIME
             inherited = sum(weight * int(row[parent]) for parent, weight in weights.items())
-            row[vertex] = (inherited + _residue(self.noise[vertex])) % _PRIME
+            row[vertex] = (inherited + residue(self.noise[vertex])) % PRIME
             covariance[vertex] = covariance[:, vertex] = row
         return covariance
 
@@ -157,14 +169,9 @@ class Linear(Structural):
             rows, columns = np.vstack([given[part].T, x[part]]), np.vstack([given[part].T, y[part]])
             minor = self._residues[rows[:, None], columns].astype(np.int64)
             while len(minor) > 1:
-                minor = minor[1:, 1:] * minor[0, 0] - minor[1:, :1] * minor[0, 1:]
-                minor -= minor // _PRIME * _PRIME  # NumPy vectorises // by a constant, but not %
+                minor = reduced(minor[1:, 1:] * minor[0, 0] - minor[1:, :1] * minor[0, 1:])
             zero[part] = minor[0, 0] == 0
         return zero
-
-
-def _residue(number: Fraction) -> int:
-    return number.numerator * pow(number.denominator, -1, _PRIME) % _PRIME
 
 
 def _items(key: str, table: object) -> Iterable[tuple[ArrowLike, object]]:

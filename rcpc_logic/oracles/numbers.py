@@ -10,7 +10,7 @@ from rcpc_logic.model.errors import InputError, shown
 
 Number = int | float | str | Fraction | Decimal
 
-_MAX_EXPONENT = 400
+_MAX_EXPONENT = 400  # past any float's; 1e999999999 as a fraction would fill the memory
 
 
 def exact(value: object) -> Fraction:

@@ -12,7 +12,7 @@ from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.facts import Statement, ordered
 from rcpc_logic.oracles.arrays import DEPENDENT, INDEPENDENT, UNKNOWN, Answers, Bools, pack, unpack
 
-MAX_CELLS = 400_000_000
+MAX_CELLS = 400_000_000  # a byte each, and a few copies while the table is built
 
 
 class Rows:

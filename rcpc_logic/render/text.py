@@ -14,7 +14,7 @@ from rcpc_logic.render import words
 from rcpc_logic.render.words import KINDS, MEANINGS, counted
 
 if TYPE_CHECKING:
-    from rcpc_logic.checker.check import Check
+    from rcpc_logic.checker.result import Check
 
 _WIDTH = 100
 _LINES_A_LIST = 12
@@ -61,12 +61,14 @@ def pattern_text(pattern: Pattern, algorithm: str) -> str:
         "Pairs that may or may not be adjacent": (pattern.possible, " ? "),
         "Ambiguous triples: it is open whether both edges point into the middle": (pattern.ambiguous, " - "),
     }
+    supposed = [f"{joined(arrow, ' -> ')}: {why}" for arrow, why in sorted(pattern.suppositions.items())]
     cycles = [joined((*cycle, cycle[0]), " -> ") for cycle in pattern.cycles()]
     return _page(
         [
             [f"{algorithm} finds {counts} among {counted(len(pattern.variables), 'variable')}.", *_data(pattern.data)],
             _listing("Assuming", pattern.assumptions),
             *(_paragraph(title, [joined(nodes, sign) for nodes in group]) for title, (group, sign) in groups.items()),
+            _listing("Drawn by a supposition that failed", supposed, 6),
             _listing("Directed cycles: the tests clash here", cycles),
             _listing("Independences found non-Markov and set aside", [f.statement for f in pattern.non_markov], 6),
             _listing("Notes", pattern.notes, 6),

@@ -29,6 +29,7 @@ RULES = {
     "R4": "R4: the other way would force a cycle, or a collider at a known non-collider",
     "R5": "R5: without the non-Markov separating sets, the triple is a collider",
     "R6": "R6: the other way would force a directed cycle",
+    "parent-sets": "the parent-sets rule: the other way would leave a variable with no possible set of parents",
     "knowledge": "the background knowledge",
 }
 _WHOLE_DAG = 16

@@ -215,7 +215,6 @@ def test_limits_name_the_way_out():
         (lambda: rl.exact(rl.Facts(names, unlisted="dependent")), "unknown"),
         (lambda: rl.exact(rl.Graph(names, combinations(names, 2))), "sparser"),
         (lambda: rl.exact(case("alarm-cancelled"), assume="faithful"), "adjacency-faithful"),
-        (lambda: rl.Discrete(names, {name: {"rows": [[0.5, 0.5]]} for name in names}), r"\[graph\]"),
         (lambda: rl.count_dags(rl.Facts(names, unlisted="unknown")), "--limit"),
     ]:
         with pytest.raises(rl.LimitError, match=way_out):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
+from rcpc_logic.checker.result import Check
 from rcpc_logic.cli.output import Exit, show
 from rcpc_logic.cli.table_options import add_table_options, table_options
 from rcpc_logic.formats.files import parse_json, read_text
@@ -31,7 +32,7 @@ def run(options: Namespace) -> Exit:
     try:
         certificate = parse_json(content)
     except InputError as error:
-        result = checker.Check(False, f"reading: {error}")
+        result = Check(False, f"reading: {error}")
     else:
         oracle = None
         if options.against:

@@ -1,0 +1,23 @@
+"""What a check finds."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Check:
+    """`problem` names the first bad step of an invalid certificate. `status` is what a valid one proves."""
+
+    valid: bool
+    problem: str | None = None
+    status: str | None = None
+    checked: tuple[str, ...] = ()
+    trusted: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**asdict(self), "checked": list(self.checked), "trusted": list(self.trusted)}

@@ -1,0 +1,47 @@
+"""Maximal ancestral graphs (Richardson and Spirtes 2002), without selection.
+
+A MAG has arrows and bidirected edges; no directed cycle; no bidirected edge between a vertex and its ancestor; and
+some set separates each pair that is not adjacent. In its masks, two opposite arrows are a bidirected edge.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rcpc_logic.model.bits import first, members, union
+from rcpc_logic.model.graphs import bidirected_part, closure, directed_part, pairs_of
+
+
+def with_hidden_parents(graph: Sequence[int]) -> list[int]:
+    """A DAG whose d-separations are the graph's m-separations: each bidirected edge becomes a further vertex."""
+    parents = directed_part(graph)
+    for x, y in pairs_of(bidirected_part(graph)):
+        parents[x] |= 1 << len(parents)
+        parents[y] |= 1 << len(parents)
+        parents.append(0)
+    return parents
+
+
+def blanket(parents: Sequence[int], spouses: Sequence[int], vertex: int, within: int) -> int:
+    """The vertex's district and its parents, which m-separate it from the rest of an ancestral set that it ends."""
+    district = closure(spouses, 1 << vertex, within)
+    return (district | union(parents, district)) ^ 1 << vertex
+
+
+def inducing_paths(spouses: Sequence[int], above: Sequence[int]) -> Iterator[list[int]]:
+    """A path for each pair that is not adjacent, yet that no set separates, in an ancestral graph.
+
+    Each inner vertex is a collider and an ancestor of an end. All its edges are then bidirected. `above` has each
+    vertex's ancestors, itself among them.
+    """
+    for x, mask in enumerate(spouses):
+        for y in members((closure(spouses, 1 << x) & ~mask) >> x + 1 << x + 1) if mask else ():
+            layers, within = [1 << x], above[x] | above[y]
+            while layers[-1] and not layers[-1] >> y & 1:
+                within &= ~layers[-1]
+                layers.append(union(spouses, layers[-1]) & within)
+            if layers.pop():
+                path = [y]
+                for layer in reversed(layers):
+                    path.append(first(layer & spouses[path[-1]]))
+                yield path

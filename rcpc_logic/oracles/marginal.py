@@ -1,0 +1,87 @@
+"""A model with some of its variables hidden."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rcpc_logic.model.bits import others, union
+from rcpc_logic.model.errors import located
+from rcpc_logic.model.graphs import Dag, ancestors, closure, from_arrows, moralised, pairs_of, skeleton_of
+from rcpc_logic.model.names import listed
+from rcpc_logic.oracles.arrays import DEPENDENT, Answers, Bools, Ints, pack, unpack
+from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.residues import Residues
+
+
+class Marginal(Oracle):
+    """What `model`, which has a DAG, says of the variables that are not `hidden`."""
+
+    def __init__(self, model: Any, hidden: Iterable[str]) -> None:
+        with located("hidden"):
+            self._unseen = model.names.mask(listed(hidden))
+            self.hidden = model.names.of(self._unseen)
+            super().__init__([name for name in model.variables if name not in self.hidden])
+        self.model = model
+        self.semigraphoid, self.compositional = model.semigraphoid, model.compositional
+        self.faithful = model.faithful
+        self._in_model = np.array(model.names.numbers(self.names.sorted), np.intp)
+
+    def __repr__(self) -> str:
+        return f"<{repr(self.model)[1:-1]}; hidden: {', '.join(self.hidden)}>"
+
+    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
+        return self.model.ask(self._in_model[x], self._in_model[y], self._in_model[given])
+
+    def dependence_matrix(self, x: Ints, given: Ints) -> Bools:
+        return self.model.dependence_matrix(self._in_model[x], self._in_model[given])[:, self._in_model]
+
+    def signatures(self, pools: Ints) -> Residues | None:
+        return self.model.signatures(self._in_model[pools])
+
+    def moral_graph(self) -> Bools:
+        pairs = pairs_of(self.collider_connected)
+        answers = self.ask_each([(x, y, others(self.size, x, y)) for x, y in pairs])
+        dependent = (pair for pair, answer in zip(pairs, answers, strict=True) if answer == DEPENDENT)
+        return unpack(skeleton_of(from_arrows(self.size, dependent)), self.size)
+
+    def sample(self, rows: int, seed: int | None = None) -> Any:
+        return self.model.sample(rows, seed)[list(self.variables)]
+
+    def covariance(self, x: str | None = None, y: str | None = None, given: Iterable[str] = ()) -> Any:
+        found = self.model.covariance(x, y, given)
+        return found.loc[list(self.variables), list(self.variables)] if x is None else found
+
+    @property
+    def dag(self) -> Any:
+        """The whole model's, with the hidden variables."""
+        return self.model.dag
+
+    @cached_property
+    def collider_connected(self) -> list[int]:
+        """The pairs that the model's DAG d-connects given all the other observed variables."""
+        moral = moralised(self.model.graph)
+        through_hidden = [closure(moral, 1 << vertex, self._unseen) for vertex in self._in_model.tolist()]
+        joined = self._observed([union(moral, reached) for reached in through_hidden])
+        return [mask & ~(1 << vertex) for vertex, mask in enumerate(joined)]
+
+    @cached_property
+    def mag(self) -> Dag:
+        """The model's own MAG: two variables are adjacent when their observed ancestors leave them d-connected."""
+        whole = ancestors(self.model.graph, self.model.order)
+        above = self._observed([whole[vertex] for vertex in self._in_model.tolist()])
+        names, place = self.names, self.model.names
+        pairs = pairs_of(self.collider_connected)
+        sets = [place.mask(names.of((above[x] | above[y]) & others(self.size, x, y))) for x, y in pairs]
+        ends = [self._in_model[list(pair)].tolist() for pair in pairs]
+        connected = self.model.d_connects([(x, y, given) for (x, y), given in zip(ends, sets, strict=True)])
+        neighbours = skeleton_of(from_arrows(self.size, (p for p, kept in zip(pairs, connected, strict=True) if kept)))
+        below = pack(unpack(above, self.size).T)
+        return tuple(mask & ~effects for mask, effects in zip(neighbours, below, strict=True))
+
+    def _observed(self, masks: list[int]) -> list[int]:
+        """Sets of the model's vertices as sets of ours."""
+        return pack(unpack(masks, self.model.size)[:, self._in_model])

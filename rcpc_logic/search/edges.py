@@ -1,0 +1,142 @@
+"""Looking everywhere for a set that separates the ends of an edge.
+
+An edge that every Markov graph needs may still be separated by a set far from it, and then no graph is consistent.
+Variables that have nothing to do with the edge must not hide that set, so the search goes by parts and blocks of a
+graph that is Markov to the oracle.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from rcpc_logic.model.bits import mask_of, members, union
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.graphs import Dag, Pair, blocks, components, moralised, pairs_of, skeleton_of
+from rcpc_logic.model.mags import with_hidden_parents
+from rcpc_logic.oracles.arrays import INDEPENDENT
+from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.residues import may_factorise
+
+MAX_POOL = 20  # a million sets, which take a fraction of a second at once
+_NEAREST = 10  # the sets of so many cost less than the solver spends on an edge
+_MAX_SETS_ASKED = 1 << 11  # one by one, for each edge: every set of a part of 13 variables
+_SETS_AT_ONCE = 1 << 16
+
+
+class EdgeTrial(NamedTuple):
+    separators: dict[Pair, int]
+    untried: list[Pair]
+    """The edges that no set tried separates, but that some other set might."""
+
+
+def try_edges(oracle: Oracle, graph: Dag) -> EdgeTrial:
+    """`graph` is a DAG or a MAG that is Markov to the oracle, which is a distribution."""
+    if oracle.faithful:
+        return EdgeTrial({}, [])
+    neighbours = skeleton_of(graph)
+    block_of = {
+        (x, y): block for block in blocks(neighbours) for x in members(block) for y in members(block & neighbours[x])
+    }
+    edges = [pair for pair in pairs_of(neighbours) if block_of[pair].bit_count() > 2 or not oracle.bridges_never_cancel]
+    if oracle.signatures(np.zeros((1, 1), np.intp)) is None:
+        return _one_by_one(oracle, graph, edges)
+    part_of = {vertex: part for part in components(neighbours, (1 << len(graph)) - 1) for vertex in members(part)}
+    around = {block: block | union(neighbours, block) for block in set(block_of.values())}
+    pools: dict[int, list[Pair]] = defaultdict(list)
+    untried = []
+    for pair in edges:
+        if (pool := part_of[pair[0]]).bit_count() > MAX_POOL:
+            untried.append(pair)
+            pool = around[block_of[pair]]
+            if not _NEAREST < pool.bit_count() <= MAX_POOL:
+                pool = _nearest(neighbours, pool if pool.bit_count() <= _NEAREST else mask_of(pair))
+            else:
+                pools[_nearest(neighbours, mask_of(pair))].append(pair)
+        pools[pool].append(pair)
+    separators: dict[Pair, int] = {}
+    for pair, sets in independences_among(oracle, pools):
+        if pair not in separators and (given := next(sets, None)) is not None:
+            separators[pair] = given
+    return EdgeTrial(separators, [pair for pair in untried if pair not in separators])
+
+
+def independences_among(oracle: Oracle, pools: Mapping[int, Sequence[Pair]]) -> Iterator[tuple[Pair, Iterator[int]]]:
+    """For pairs inside each pool, all the pool's sets that separate them, smallest first. Others are passed over.
+
+    The oracle must have `signatures`, and a pool at most MAX_POOL variables.
+    """
+    by_size: dict[int, list[int]] = defaultdict(list)
+    for pool in pools:
+        by_size[pool.bit_count()].append(pool)
+    for size, alike in by_size.items():
+        step = max(1, _SETS_AT_ONCE >> size)
+        for start in range(0, len(alike), step):
+            checkpoint("separating sets", start, len(alike))
+            batch = [members(pool) for pool in alike[start : start + step]]
+            signatures = oracle.signatures(np.array(batch, np.intp))
+            assert signatures is not None
+            for pool, vertices, signature in zip(alike[start:], batch, signatures.T.copy(), strict=False):
+                for pair in pools[pool]:
+                    low, high = sorted(map(vertices.index, pair))
+                    cube = signature.reshape(-1, 2, 1 << high - low - 1, 2, 1 << low)
+                    suspects = may_factorise(cube[:, 1, :, 1], cube[:, 0, :, 0], cube[:, 0, :, 1], cube[:, 1, :, 0])
+                    if suspects.any():
+                        rest = [vertex for vertex in vertices if vertex not in pair]
+                        yield pair, _confirmed(oracle, pair, rest, np.flatnonzero(suspects).tolist())
+
+
+def _confirmed(oracle: Oracle, pair: Pair, rest: Sequence[int], suspects: list[int]) -> Iterator[int]:
+    """A suspect is a set of places in `rest`. Batches grow, since callers often stop at the first."""
+    sets = (mask_of(rest[place] for place in members(suspect)) for suspect in sorted(suspects, key=int.bit_count))
+    step = 1
+    while batch := list(islice(sets, step)):
+        answers = oracle.ask_each([(*pair, given) for given in batch])
+        yield from (given for given, answer in zip(batch, answers, strict=True) if answer == INDEPENDENT)
+        step *= 4
+
+
+def _nearest(neighbours: Sequence[int], pool: int) -> int:
+    layer = pool
+    while (room := _NEAREST - pool.bit_count()) > 0:
+        layer = mask_of(members(union(neighbours, layer) & ~pool)[:room])
+        pool |= layer
+    return pool
+
+
+def _one_by_one(oracle: Oracle, graph: Dag, edges: Sequence[Pair]) -> EdgeTrial:
+    moral = moralised(with_hidden_parents(graph))
+    trial = EdgeTrial({}, [])
+    for done, pair in enumerate(edges):
+        checkpoint("separating sets", done, len(edges))
+        sets = list(islice(_boundaries(moral, pair, oracle.size), _MAX_SETS_ASKED + 1))
+        answers = oracle.ask_each([(*pair, given) for given in sets])
+        if holding := [given for given, answer in zip(sets, answers, strict=True) if answer == INDEPENDENT]:
+            trial.separators[pair] = min(holding, key=int.bit_count)
+        elif len(sets) > _MAX_SETS_ASKED:
+            trial.untried.append(pair)
+    return trial
+
+
+def _boundaries(moral: Sequence[int], pair: Pair, observed: int) -> Iterator[int]:
+    """The sets of which no member is cut off from the pair by the others. Any set acts on the pair as one of these.
+
+    Sets of near variables come first. The vertices from `observed` up are hidden, and in no set.
+    """
+    ends = mask_of(pair)
+    pending = [(ends, 0, tuple(members(union(moral, ends) & ~ends)))]
+    while pending:
+        decided, given, frontier = pending.pop()
+        if not frontier:
+            yield given
+            continue
+        vertex, *rest = frontier
+        decided |= 1 << vertex
+        beyond = members(moral[vertex] & ~decided & ~mask_of(rest))
+        pending.append((decided, given, (*rest, *beyond)))
+        if vertex < observed:
+            pending.append((decided, given | 1 << vertex, tuple(rest)))
