@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from rcpc_logic.model.bits import mask_of, others
-from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.errors import LimitError
+from rcpc_logic.model.clock import checkpoint, unlimited
+from rcpc_logic.model.errors import LimitError, OutOfTime
 from rcpc_logic.model.graphs import Pair, arrows_of
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.names import joined, quote
@@ -18,10 +18,10 @@ from rcpc_logic.oracles.arrays import Bools, Ints, pack, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.pools import Pools
 
-MAX_TESTS = 1 << 28
-_CHEAP_POOL = 1000
-_FEW_REMOVED = 0.02
-_WORTH_A_FORECAST = 1 << 19
+MAX_TESTS = 1 << 28  # some minutes of the cheapest tests
+_CHEAP_POOL = 1000  # sets of one size, for one pair, that a quick search will try
+_FEW_REMOVED = 0.02  # a size of set that removes under this share of the edges has stalled
+_WORTH_A_FORECAST = 1 << 19  # tests at one size of set; a search that is cheaper may as well go on
 
 PoolMaker = Callable[[Oracle, Bools, Ints, Ints], Pools]
 
@@ -35,7 +35,7 @@ def neighbour_pools(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
     start = np.cumsum(degree) - degree
     place = np.arange(len(cells))
     if (closeness := oracle.closeness(owner, vertices)) is not None:
-        order = np.argsort(owner - closeness * 0.999)
+        order = np.argsort(owner - closeness * 0.999)  # by owner first, as the second term stays under 1
         vertices = vertices[order]
         place[order] = place.copy()
     x, y, pair = np.concatenate([x, y]), np.concatenate([y, x]), np.tile(np.arange(len(x)), 2)
@@ -96,6 +96,13 @@ class Skeleton:
         return recorded
 
 
+class UnfinishedSkeleton(OutOfTime):
+    """The time limit came during the search. `skeleton` is what `max_depth=depth` would have given."""
+
+    skeleton: Skeleton
+    depth: int
+
+
 def find_skeleton(
     oracle: Oracle,
     known: KnownArrows | None = None,
@@ -128,15 +135,23 @@ def find_skeleton(
         pools = make_pools(oracle, adjacent, x, y)
         if pools.largest < length:
             break
+        try:
+            separated = _thin(oracle, pools, length, len(x), max_depth, most_sets)
+        except OutOfTime as error:
+            if not length:
+                raise
+            with unlimited():
+                _apply_knowledge(skeleton, known, required)
+            unfinished = UnfinishedSkeleton(str(error))
+            unfinished.skeleton, unfinished.depth = skeleton, length - 1
+            raise unfinished from None
         if length:
             skeleton.stages.append(adjacent.copy())
-        separated = _thin(oracle, pools, length, len(x), max_depth, most_sets)
         adjacent[x[separated], y[separated]] = adjacent[y[separated], x[separated]] = False
         x, y = x[~separated], y[~separated]
         length += 1
     adjacent[tails, heads] = adjacent[heads, tails] = True
-    if known:
-        _apply_knowledge(skeleton, known, required)
+    _apply_knowledge(skeleton, known, required)
     return skeleton
 
 
@@ -165,7 +180,9 @@ def _thin(oracle: Oracle, pools: Pools, length: int, pairs: int, max_depth: int 
     return separated
 
 
-def _apply_knowledge(skeleton: Skeleton, known: KnownArrows, required: Sequence[Pair]) -> None:
+def _apply_knowledge(skeleton: Skeleton, known: KnownArrows | None, required: Sequence[Pair]) -> None:
+    if not known:
+        return
     oracle, names = skeleton.oracle, skeleton.oracle.names
     for (tail, head), given in zip(required, skeleton.recorded_sets(required), strict=True):
         if given is not None:
@@ -198,10 +215,10 @@ def check_affordable(oracle: Oracle, pools: Pools, lengths: range, limit: int = 
 
 def too_many_sets(oracle: Oracle, pools: Pools, limit: int = MAX_TESTS) -> LimitError:
     worst = int(pools.size.argmax())
+    exact_ways = "" if oracle.data else ", or use --algorithm exact or --graph, which list no subsets"
     return LimitError(
         f"the subsets of {pools.largest} variables around {quote(oracle.names[pools.x[worst]])} take more than "
-        f"the limit of {limit:,} tests. Bound them with --max-depth"
-        + ("" if oracle.data else ", or use --algorithm exact or --graph, which list no subsets")
+        f"the limit of {limit:,} tests. Bound them with --max-depth{exact_ways}"
     )
 
 
