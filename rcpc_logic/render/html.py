@@ -13,7 +13,7 @@ from rcpc_logic.model.names import joined, printable
 from rcpc_logic.model.pattern import EDGE_KEYS
 from rcpc_logic.model.results import Explanation, Report
 from rcpc_logic.render import words
-from rcpc_logic.render.svg import claim_key, to_svg
+from rcpc_logic.render.svg import to_svg
 
 MAX_PICTURED = 120
 _MAX_ROWS = 2000
@@ -135,6 +135,10 @@ def _section(title: str, items: Iterable[str]) -> str:
     return f"{_tag('h2', title)}<ul>{''.join(_tag('li', line) for line in lines[:_MAX_LISTED] + more)}</ul>" * bool(
         lines
     )
+
+
+def claim_key(claim: Claim) -> str:
+    return _text(str(claim))
 
 
 def _tag(name: str, text: str) -> str:

@@ -12,14 +12,18 @@ from itertools import pairwise
 from statistics import fmean
 
 import networkx
+import numpy as np
+from scipy.optimize import isotonic_regression
 
 Point = tuple[float, float]
 Edge = tuple[str, str]
 
 LAYER_HEIGHT = 78.0
-_GAP, _SLOT, _MARGIN = 22.0, 2.0, 36.0
-_SWEEPS = 12
-_ROW_WIDTH = 1100.0
+_GAP = 22.0  # between two boxes of a layer
+_SLOT = 2.0  # the width of an edge that passes through a layer
+_MARGIN = 36.0  # between two parts
+_SWEEPS = 12  # more seldom remove a crossing
+_ROW_WIDTH = 1100.0  # about that of a laptop's window
 
 
 @dataclass
@@ -151,16 +155,6 @@ def _inversions(values: Sequence[float]) -> int:
 
 
 def _spaced(wanted: Sequence[float], sizes: Sequence[float]) -> list[float]:
-    """The places nearest to `wanted` that keep the order and do not overlap, by pooling adjacent violators."""
-    offsets = [0.0]
-    for left, right in pairwise(sizes):
-        offsets.append(offsets[-1] + (left + right) / 2 + _GAP)
-    pools: list[tuple[float, int]] = []
-    for place, offset in zip(wanted, offsets, strict=True):
-        total, count = place - offset, 1
-        while pools and pools[-1][0] / pools[-1][1] > total / count:
-            earlier = pools.pop()
-            total, count = total + earlier[0], count + earlier[1]
-        pools.append((total, count))
-    means = (total / count for total, count in pools for _ in range(count))
-    return [mean + offset for mean, offset in zip(means, offsets, strict=True)]
+    """The places nearest to `wanted` that keep the order and do not overlap."""
+    offsets = np.cumsum([0.0, *((left + right) / 2 + _GAP for left, right in pairwise(sizes))])
+    return (isotonic_regression(wanted - offsets).x + offsets).tolist()

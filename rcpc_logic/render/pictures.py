@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from rcpc_logic.model.pattern import Pattern
-from rcpc_logic.model.results import Report
+from typing import TYPE_CHECKING
 
-PICTURES = ("svg",)
+if TYPE_CHECKING:
+    from rcpc_logic.render.figure import Drawable
+
+PICTURES = ("svg", "tex")
 """Each is also its file's suffix."""
 
 
-def picture_text(result: Pattern | Report, format: str) -> str:
+def picture_text(result: Drawable, format: str) -> str:
     from rcpc_logic.render.svg import to_svg
+    from rcpc_logic.render.tikz import to_tikz
 
-    return to_svg(result)
+    return {"svg": to_svg, "tex": to_tikz}[format](result)

@@ -1,0 +1,163 @@
+"""The cancelled parts of a model's open paths, and what follows from them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache, partial
+from itertools import combinations, islice, pairwise
+from math import prod
+
+import numpy as np
+
+from rcpc_logic.cancellation.open_paths import Route, open_paths
+from rcpc_logic.cancellation.results import Breach, Cancellation, Condition, Connection, Path, Unfaithfulness
+from rcpc_logic.cancellation.search import Search, d_connected
+from rcpc_logic.model.bits import mask_of, members
+from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.facts import Fact, Statement, named, ordered
+from rcpc_logic.model.graphs import has_head, reverse, skeleton_of
+from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.graph import Structural
+from rcpc_logic.oracles.linear import Linear
+
+PATHS_A_CANCELLATION = 200  # in a list of statements; asking about the one statement gives them all
+
+
+def whole_model(oracle: Oracle) -> Structural | None:
+    """The model with its hidden variables, if it has a DAG of its own."""
+    model = getattr(oracle, "model", oracle)
+    return model if isinstance(model, Structural) else None
+
+
+class CancelledPairs:
+    """Which d-connected pairs are independent given one set. The model is asked about each pair once."""
+
+    def __init__(self, model: Structural, given: int) -> None:
+        self.model, self.given = model, given
+        self._asked: dict[int, int] = defaultdict(int)
+        self._partners: dict[int, int] = defaultdict(int)
+
+    def along(self, paths: Sequence[Route]) -> dict[int, int]:
+        """For each vertex of these open paths, those on a path with it that it is independent of."""
+        pairs = []
+        for path in paths:
+            free = mask_of(path) & ~self.given  # a part that ends at a given collider belongs to no statement
+            for a in members(free):
+                pairs += [(a, b) for b in members(free & ~self._asked[a] & (1 << a) - 1)]
+                self._asked[a] |= free
+        if pairs:
+            x, y = np.array(pairs, np.intp).T
+            given = np.tile(np.array(members(self.given), np.intp), (len(x), 1))
+            for at in np.flatnonzero(self.model.cancels(y, x, given)):
+                a, b = pairs[at]
+                self._partners[a] |= 1 << b
+                self._partners[b] |= 1 << a
+        return self._partners
+
+    def parts(self, path: Route) -> list[Route]:
+        partners, on_path = self.along([path]), mask_of(path)
+        ends = [at for at, vertex in enumerate(path) if partners[vertex] & on_path]
+        return [path[i : j + 1] for i, j in combinations(ends, 2) if partners[path[i]] >> path[j] & 1]
+
+
+class Analysis:
+    """Vertices are numbered as in the whole model."""
+
+    def __init__(self, oracle: Oracle) -> None:
+        if (model := whole_model(oracle)) is None:
+            raise InputError(
+                "paths need a model with a DAG of its own: a [graph], [linear] or [discrete] case, or a DAG file. "
+                "Listed facts and data have none; `rcpc verify` says which arrows follow from them"
+            )
+        self.model, self.names = model, model.names
+        self.observed = self.names.mask(oracle.variables)
+        self.children, self.neighbours = reverse(model.graph), skeleton_of(model.graph)
+        self._pairs_given = lru_cache(maxsize=1)(partial(CancelledPairs, model))  # statements come set by set
+        self.dag = Pattern(model.variables, self.names.arrows(model.graph))
+        self.hidden = self.names.of(self.names.mask(model.variables) ^ self.observed)
+
+    def unfaithfulness(self, among: Sequence[str] = ()) -> tuple[Unfaithfulness, Iterator[Cancellation]]:
+        """The result with its list still empty, and the list. With `among`, only pairs of those are tested."""
+        search = Search(self.model, self.observed, self.names.mask(among) or self.observed)
+        return Unfaithfulness(dag=self.dag, hidden=self.hidden, tried=search.tried()), map(self._cancellation, search)
+
+    def connection(self, x: str, y: str, given: Sequence[str]) -> tuple[Connection, Iterator[Path]]:
+        """The result with its list still empty, and the list."""
+        first, second = self.names.numbers((x, y))
+        statement = first, second, self.names.mask(given)
+        independent = bool(self.model.ask_each([ordered(statement)])[0])
+        pairs = self._pairs_given(statement[2])
+        d_separated = not any(self._routes(statement))
+        unbroken = open_paths(self.model.graph, self.children, statement, lambda start: not pairs.parts(start))
+        linear = self._linear(statement[2])
+        result = Connection(
+            dag=self.dag,
+            hidden=self.hidden,
+            fact=Fact(x, y, self.names.of(statement[2]), independent),
+            d_separated=d_separated,
+            uf_separated=independent or not any(unbroken),
+            breaks=tuple(self._breaches(statement)) if independent else (),
+            theorem_a2=() if d_separated else tuple(self._conditions(statement)),
+            covariance=linear.partial_covariance(first, second) if linear else None,
+        )
+        return result, (self._path(route, pairs) for route in self._routes(statement))
+
+    def _routes(self, statement: Statement) -> Iterator[Route]:
+        return open_paths(self.model.graph, self.children, statement)
+
+    def _cancellation(self, statement: Statement) -> Cancellation:
+        routes = list(islice(self._routes(statement), PATHS_A_CANCELLATION + 1))
+        pairs = self._pairs_given(statement[2])
+        pairs.along(routes)  # in one batch
+        paths = [self._path(route, pairs) for route in sorted(routes, key=len)[:PATHS_A_CANCELLATION]]
+        fact = named(self.names, statement, True)
+        return Cancellation(fact, tuple(paths), tuple(self._breaches(statement)), len(routes) > len(paths))
+
+    def _path(self, route: Route, pairs: CancelledPairs) -> Path:
+        forward = tuple(has_head(self.model.graph, a, b) for a, b in pairwise(route))
+        linear = self._linear(pairs.given)
+        amount = _amount(linear, route, forward) if linear else None
+        return Path(self.names.at(route), forward, tuple(map(self.names.at, pairs.parts(route))), amount)
+
+    def _linear(self, given: int) -> Linear | None:
+        """The model, if its paths have amounts. Given a set, only whole systems of paths do."""
+        return self.model if isinstance(self.model, Linear) and not given else None
+
+    def _breaches(self, independence: Statement) -> Iterator[Breach]:
+        """A triple breaks its assumption when the set leaves the path through its middle open."""
+        x, y, given = ordered(independence)
+        adjacent = self.neighbours[x] >> y & 1
+        if adjacent:
+            yield Breach("adjacency-faithfulness", self.names.at((x, y)))
+        colliders = self.children[x] & self.children[y]
+        for middle in members(colliders & given | self.neighbours[x] & self.neighbours[y] & ~colliders & ~given):
+            triple = self.names.at((x, middle, y))
+            yield Breach("triangle-faithfulness" if adjacent else "orientation-faithfulness", triple)
+
+    def _conditions(self, statement: Statement) -> Iterator[Condition]:
+        """Theorem A.2's. A variable with no open path to either end would only restate the statement."""
+        u, t, given = statement
+        near = [v for v in members(self._reached(u, given) | self._reached(t, given)) if v not in (u, t)]
+        near = [v for v in near if self.observed >> v & 1]
+        screens = self.model.ask_each([ordered((u, t, given | 1 << v)) for v in near])
+        for v in (near[at] for at in np.flatnonzero(screens)):
+            dependent = self.model.dependents([(v, given)])[0]
+            if self._reached(v, given) & ~dependent:
+                for end in (end for end in (u, t) if not dependent >> end & 1):
+                    facts = named(self.names, (u, t, given | 1 << v), True), named(self.names, (end, v, given), True)
+                    yield Condition(self.names[v], facts)
+
+    def _reached(self, vertex: int, given: int) -> int:
+        row = d_connected(self.model, np.array([vertex]), np.array([members(given)], np.intp))[0]
+        return mask_of(np.flatnonzero(row).tolist())
+
+
+def _amount(model: Linear, route: Route, forward: Sequence[bool]) -> Fraction:
+    """Wright's rule: the product of the weights, times the whole variance of the top, not that of its noise alone."""
+    edges = zip(pairwise(route), forward, strict=True)
+    weights = (model.weights[b][a] if onward else model.weights[a][b] for (a, b), onward in edges)
+    top = route[forward.count(False)]
+    return prod(weights, start=model.partial_covariance(top, top))

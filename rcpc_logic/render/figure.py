@@ -1,0 +1,201 @@
+"""What a picture shows, apart from where. Verdicts differ in line and badge, not in colour alone."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from rcpc_logic.cancellation.results import Connection, Unfaithfulness
+from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.names import joined
+from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.model.results import Report
+from rcpc_logic.render.words import described
+
+Drawable = Pattern | Report | Unfaithfulness | Connection
+Mark = Literal["tail", "head", "circle"]
+
+_WHOLE_MODEL = 60  # variables; beyond that, a picture of paths leaves the rest of the DAG out
+URGENCY = ("contradicted", "unsupported", "undecided", "missed", "assumed", "supported", "certified")
+
+
+class Style(NamedTuple):
+    label: str
+    colour: str
+    dashes: tuple[float, ...] = ()
+    badge: str = ""
+    thickness: float = 1.6
+    lacking: bool = False
+    """Whether it draws what the graph lacks. Its heads are then hollow."""
+
+
+STYLES = {
+    "drawn": Style("", "#333333"),
+    "certified": Style("certified", "#17703a"),
+    "supported": Style("supported", "#0b7285", (12, 2)),
+    "assumed": Style("assumed", "#777777", thickness=1.0),
+    "unsupported": Style("unsupported", "#b85c00", (7, 4), "?", 2.0),
+    "contradicted": Style("contradicted", "#c1121f", (), "\N{MULTIPLICATION SIGN}", 3.2),
+    "missed": Style("missed", "#1558c0", (2, 4), "+", 2.2, lacking=True),
+    "undecided": Style("undecided", "#777777", (9, 3, 2, 3), "\N{HORIZONTAL ELLIPSIS}"),
+    "contradicted-gap": Style("edge to add", "#c1121f", (2, 4), "+", 3.2, lacking=True),
+    "unsupported-gap": Style("edge perhaps to add", "#b85c00", (2, 4), "+?", 2.2, lacking=True),
+    "possible": Style("possible edge", "#888888", (1, 5)),
+    "ambiguous": Style("ambiguous triple", "#8a2be2", (3, 2), thickness=1.8),
+    "unfaithful": Style("unfaithful triple", "#8a2be2", (3, 2), thickness=1.8),
+    "open": Style("open path", "#1558c0", (8, 2), thickness=2.6),
+    "cancelled": Style("cancelled path", "#c2187a", thickness=3.6),
+    "elsewhere": Style("", "#999999", thickness=1.2),
+}
+
+
+class Role(NamedTuple):
+    """How a variable's box looks."""
+
+    label: str
+    fill: str
+    outline: Style
+
+
+ROLES = {
+    "plain": Role("", "#f4f5f7", Style("", "#555555", thickness=1.0)),
+    "conflict": Role("in a conflict", "#ffe9e9", Style("", "#c1121f", thickness=2.5)),
+    "tested": Role("tested", "#ffffff", Style("", "#111111", thickness=2.5)),
+    "given": Role("given", "#c8ccd2", Style("", "#555555", thickness=1.0)),
+    "hidden": Role("hidden", "#ffffff", Style("", "#555555", (4, 3), thickness=1.0)),
+}
+
+
+class Line(NamedTuple):
+    """An edge, with a mark at each end, or a triple. Of a `half`, only the part at its last variable is drawn."""
+
+    nodes: tuple[str, ...]
+    marks: tuple[Mark, Mark]
+    style: str
+    title: str
+    claim: Claim | None = None
+    half: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    names: tuple[str, ...]
+    lines: list[Line]
+    roles: Mapping[str, str] = field(default_factory=dict)
+
+    def restricted(self, names: Collection[str]) -> Figure:
+        kept = set(names)
+        lines = [line for line in self.lines if kept.issuperset(line.nodes)]
+        return Figure(tuple(sorted(kept)), lines, {name: role for name, role in self.roles.items() if name in kept})
+
+    def legend(self) -> tuple[list[str], list[str]]:
+        """The styles and the roles that need a word of explanation."""
+        used = {line.style for line in self.lines}
+        styles = [name for name, style in STYLES.items() if style.label and name in used]
+        return styles, [name for name in ROLES if name in self.roles.values()]
+
+
+_PLAIN: tuple[Mark, Mark] = "tail", "tail"
+_ARROW: tuple[Mark, Mark] = "tail", "head"
+_GROUPS: dict[str, tuple[tuple[Mark, Mark], str, str]] = {
+    "directed": (_ARROW, " -> ", "drawn"),
+    "undirected": (_PLAIN, " - ", "drawn"),
+    "bidirected": (("head", "head"), " <-> ", "drawn"),
+    "partial": (("circle", "head"), " o-> ", "drawn"),
+    "circles": (("circle", "circle"), " o-o ", "drawn"),
+    "possible": (_PLAIN, " ? ", "possible"),
+    "ambiguous": (_PLAIN, " - ", "ambiguous"),
+}
+
+
+def figure_of(result: Drawable) -> Figure:
+    if isinstance(result, Pattern):
+        return Figure(result.variables, list(_pattern_lines(result).values()))
+    if isinstance(result, Report):
+        in_conflict = {name: "conflict" for conflict in result.conflicts for name in conflict.variables}
+        return Figure(result.pattern.variables, _report_lines(result), in_conflict)
+    return _paths_figure(result)
+
+
+def place_of(nodes: tuple[str, ...]) -> tuple[str, ...]:
+    """The same for both ways of naming a pair or a triple."""
+    return min(nodes, nodes[::-1])
+
+
+def judged(report: Report) -> list[tuple[Claim, str]]:
+    """Each claim with its verdict, and each missed thing with "missed"; the most urgent first."""
+    claims = [(claim, str(claim.verdict)) for claim in report.claims] + [(claim, "missed") for claim in report.missed]
+    return sorted(claims, key=lambda pair: URGENCY.index(pair[1]))
+
+
+def _pattern_lines(pattern: Pattern) -> dict[tuple[str, ...], Line]:
+    lines = {}
+    for key, (marks, sign, style) in _GROUPS.items():
+        for nodes in getattr(pattern, key):
+            title = joined(nodes, sign) if style == "drawn" else f"{joined(nodes, sign)}: {style}"
+            lines[place_of(nodes)] = Line(nodes, marks, style, title)
+    return lines
+
+
+def _report_lines(report: Report) -> list[Line]:
+    """One line for each pair or triple: that of its most urgent claim. Each mark of a PAG has half a line."""
+    lines = _pattern_lines(report.pattern)
+    halves: dict[tuple[str, ...], Line] = {}
+    for claim, verdict in reversed(judged(report)):
+        line = Line(claim.nodes, _PLAIN, verdict, f"{described(claim)}: {verdict}", claim)
+        place = place_of(claim.nodes)
+        drawn = lines.get(place)
+        if claim.kind == "arrowhead":
+            halves[claim.nodes] = line._replace(marks=_ARROW, half=True)
+        elif claim.kind == "tail":
+            halves[claim.nodes[::-1]] = line._replace(nodes=claim.nodes[::-1], half=True)
+        elif claim.kind == "arrow":
+            lines[place] = line._replace(marks=drawn.marks if drawn and drawn.marks[0] == "head" else _ARROW)
+        elif claim.kind == "edge":
+            lines[place] = line._replace(marks=("circle", "circle") if report.hidden_causes else _PLAIN)
+        elif claim.kind == "gap" and verdict in ("contradicted", "unsupported"):
+            missed = line._replace(nodes=drawn.nodes, marks=drawn.marks) if drawn else line
+            lines[place] = missed._replace(style=f"{verdict}-gap")
+        elif verdict in ("contradicted", "unsupported", "undecided"):
+            lines[place] = line
+    for ends, half in halves.items():
+        lines.setdefault(place_of(ends), half._replace(marks=("circle", "circle")))
+    return [part for line in lines.values() for part in _by_halves(line, halves)]
+
+
+def _by_halves(line: Line, halves: Mapping[tuple[str, ...], Line]) -> Iterator[Line]:
+    """A circle claims only that the edge is there, which a proved mark at its other end settles."""
+    marked = [halves[ends] for ends in (line.nodes, line.nodes[::-1]) if ends in halves]
+    if not marked or line.style.endswith("-gap"):
+        yield line
+        return
+    yield from marked
+    if len(marked) == 1:
+        proved = line.claim is None and marked[0].style in ("certified", "supported")
+        circle = marked[0] if proved else line
+        yield circle._replace(nodes=marked[0].nodes[::-1], marks=("tail", "circle"), half=True)
+
+
+def _paths_figure(result: Unfaithfulness | Connection) -> Figure:
+    roles = dict.fromkeys(result.hidden, "hidden")
+    if isinstance(result, Connection):
+        paths, facts = result.paths, [result.fact]
+    else:
+        paths = tuple(path for cancellation in result.unfaithful for path in cancellation.paths)
+        facts = [cancellation.fact for cancellation in result.unfaithful]
+    if len(facts) == 1:
+        roles |= dict.fromkeys(facts[0].given, "given") | dict.fromkeys(facts[0][:2], "tested")
+    styles = {place_of(edge): "open" for path in paths for edge in pairwise(path.nodes)}
+    styles |= {place_of(edge): "cancelled" for path in paths for part in path.cancelled for edge in pairwise(part)}
+    lines = [
+        line._replace(style=styles.get(place, "elsewhere" if paths else "drawn"))
+        for place, line in _pattern_lines(result.dag).items()
+    ]
+    triples = [nodes for assumption, nodes in result.breaks if assumption == "orientation-faithfulness"]
+    lines += [Line(nodes, _PLAIN, "unfaithful", f"{joined(nodes, ' - ')}: unfaithful triple") for nodes in triples]
+    figure = Figure(result.dag.variables, lines, roles)
+    if len(figure.names) <= _WHOLE_MODEL or not facts:
+        return figure
+    return figure.restricted({name for names in (*styles, *((*f[:2], *f.given) for f in facts)) for name in names})
