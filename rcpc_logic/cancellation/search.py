@@ -84,7 +84,9 @@ class Search:
         if isinstance(self.model, Graph):
             yield from self._listed(self.model)
             return
-        everyone, partners, near = (unpack(masks, self.model.size) for masks in ([self.among], self.partners, self.near))
+        everyone, partners, near = (
+            unpack(masks, self.model.size) for masks in ([self.among], self.partners, self.near)
+        )
         for size in range(max(self.deepest.values()) + 1):
             wanted = partners.copy() if size else everyone
             for x, y, given in chain(self._of_size(size, wanted & near), self._of_size(size, wanted & ~near)):

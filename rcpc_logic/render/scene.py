@@ -23,6 +23,7 @@ DOT_RADIUS = 2.4
 
 _LETTER_WIDTH = 0.62 * FONT_SIZE  # in a monospaced font
 _PADDING = 18.0
+_NARROWEST = 50.0  # a box has room for three heads side by side
 _PORT_SPACING = 18.0
 _SAMPLE_LENGTH = 44.0
 _LEGEND_ROW = 30.0
@@ -82,7 +83,7 @@ def scene_of(figure: Figure, *, legend: bool = True) -> Scene:
     heads = {(line.nodes[1 - end], line.nodes[end]) for line in edges for end in (0, 1) if line.marks[end] == "head"}
     directed = sorted(arrow for arrow in heads if arrow[::-1] not in heads)
     undirected = sorted(pair for pair in pairs if (pair in heads) == (pair[::-1] in heads))
-    widths = {name: text_width(name) + _PADDING for name in figure.names}
+    widths = {name: max(text_width(name) + _PADDING, _NARROWEST) for name in figure.names}
     layout = layered(widths, directed, undirected)
     routes = _routes(layout, widths)
     strokes = [

@@ -136,7 +136,9 @@ def test_every_planted_cancellation_is_found():
 def test_unrelated_variables_hide_nothing():
     far = {"A -> B": 1, "B -> C": 1, "C -> D": 1, "A -> E": 1, "E -> F": 1, "F -> D": -1, "G -> A": 1}
     model = rl.Linear([*"ABCDEFG", *(f"X{at}" for at in range(20))], far)
-    assert {c.fact for c in rl.paths(model).unfaithful} == {c.fact for c in rl.paths(rl.Linear("A B C D E F G".split(), far)).unfaithful}
+    assert {c.fact for c in rl.paths(model).unfaithful} == {
+        c.fact for c in rl.paths(rl.Linear(["A", "B", "C", "D", "E", "F", "G"], far)).unfaithful
+    }
 
 
 def test_paths_run_through_hidden_variables(rcpc):

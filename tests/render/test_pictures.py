@@ -37,7 +37,7 @@ def test_any_pattern_is_drawn_with_its_names_as_text(pattern):
     boxes = nodes_of(svg)
     assert boxes.keys() == set(pattern.variables)
     assert not any(overlap(a, b) for a, b in combinations(boxes.values(), 2))
-    assert svg.count('<g class="ambiguous"') == len(pattern.ambiguous)
+    assert svg.count('<g class="stroke ambiguous"') == len(pattern.ambiguous)
 
 
 def test_causes_are_above_their_effects():
@@ -54,7 +54,9 @@ def mixed_verdicts():
 
 def test_verdicts_differ_by_more_than_colour():
     groups = ElementTree.fromstring(rl.to_svg(mixed_verdicts()[1])).findall(".//{*}g[@data-claim]")
-    looks = {group.get("class"): (group[2].get("stroke-dasharray"), group.findtext("{*}text")) for group in groups}
+    looks = {
+        group.get("class").split()[1]: (group[2].get("stroke-dasharray"), group.findtext("{*}text")) for group in groups
+    }
     assert looks.keys() == {"certified", "unsupported", "contradicted", "missed"}
     assert len(set(looks.values())) == 4
 
@@ -83,7 +85,7 @@ def test_choosing_an_arrow_shows_its_facts_or_its_witness(tmp_path):
         const shown = {};
         for (const arrow of document.querySelectorAll("svg [data-claim]")) {
             arrow.querySelector(".line").dispatchEvent(new MouseEvent("click", {bubbles: true}));
-            shown[arrow.classList[0]] = document.querySelector("aside").innerText;
+            shown[arrow.classList[1]] = document.querySelector("aside").innerText;
         }
         const labels = [...document.querySelectorAll(".node text")].map(label => label.textContent);
         return {shown, labels, injected: document.querySelectorAll("b, img, [src], [href]").length};

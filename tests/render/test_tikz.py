@@ -15,12 +15,16 @@ def has_tikz():
 
 
 needs_latex = pytest.mark.skipif(not has_tikz(), reason="needs pdflatex and TikZ")
-NAMES = [r"\input{x}", "50% & #1", "a_b^c~$", "}{", "^^5cend", 'é "ü" α', "温度", "two\n\nlines", "a--b!`", r"\par]"]
+NAMES = [r"\input{x}", "50% & #1", "a_b^c~$", "}{", "^^5cend", 'é "ü" β', "温度", "two\n\nlines", "a--b!`", r"\par]"]
 
 
 def compiled(folder, name):
     run = subprocess.run(
-        ["pdflatex", "-halt-on-error", "-no-shell-escape", name], cwd=folder, input=b"", capture_output=True, check=False
+        ["pdflatex", "-halt-on-error", "-no-shell-escape", name],
+        cwd=folder,
+        input=b"",
+        capture_output=True,
+        check=False,
     )
     log = run.stdout.decode(errors="replace")
     assert run.returncode == 0, log
@@ -48,7 +52,9 @@ def test_every_kind_of_picture_can_be_input_and_names_stay_text(tmp_path):
     for number, result in enumerate(results):
         (tmp_path / f"figure{number}.tex").write_text(rl.to_tikz(result), encoding="utf-8")
     body = "".join(rf"\input{{figure{number}}}\newpage" + "\n" for number in range(len(results)))
-    (tmp_path / "paper.tex").write_text(rf"\documentclass{{article}}\usepackage{{tikz}}\begin{{document}}{body}\end{{document}}")
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{tikz}}\begin{{document}}{body}\end{{document}}"
+    )
     assert f"({len(results)} pages," in compiled(tmp_path, "paper.tex")
 
 
