@@ -1,3 +1,4 @@
+from .api.cancellation import paths as paths
 from .api.certificates import check as check
 from .api.discovery import cpc as cpc
 from .api.discovery import discover as discover
@@ -13,6 +14,8 @@ from .api.pages import to_html as to_html
 from .api.verdicts import compare as compare
 from .api.verdicts import explain as explain
 from .api.verdicts import verify as verify
+from .cancellation.results import Connection as Connection
+from .cancellation.results import Unfaithfulness as Unfaithfulness
 from .estimator import CausalDiscovery as CausalDiscovery
 from .formats.case import case_text as case_text
 from .formats.graphs.files import read_graph as read_graph
@@ -37,3 +40,4 @@ from .oracles.facts import Facts as Facts
 from .oracles.graph import Graph as Graph
 from .oracles.linear import Linear as Linear
 from .render.svg import to_svg as to_svg
+from .render.tikz import to_tikz as to_tikz

@@ -108,6 +108,11 @@ def explain(
         if wanted.kind == "arrow" and result.verdict not in ("inconsistent", "undecided") and _rcpc_applies(result):
             with suppress(InputError, OutOfTime):  # it stops at an unknown statement, and at a hub
                 result = replace(result, rule=discover(source, knowledge=terms["knowledge"]).rules.get(wanted.nodes))
+        if len(wanted.nodes) == 3 and result.verdict != "undecided":
+            from rcpc_logic.api.cancellation import cancellation_notes
+
+            with suppress(OutOfTime):
+                result = replace(result, notes=(*result.notes, *cancellation_notes(source, wanted.nodes)))
     return result
 
 

@@ -8,7 +8,19 @@ from typing import Any, NoReturn
 
 from rcpc_logic.model.errors import InputError
 
-_COMMANDS = ("verify", "discover", "compare", "dags", "explain", "check", "export", "hunt", "census", "convert")
+_COMMANDS = (
+    "verify",
+    "discover",
+    "compare",
+    "dags",
+    "explain",
+    "paths",
+    "check",
+    "export",
+    "hunt",
+    "census",
+    "convert",
+)
 _EXITS = """\
 exit codes:
   0  sound, valid, or no counterexample

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _WIDTH = 100
 _LINES_A_LIST = 12
 _ITEMS_A_PARAGRAPH = 60
-_VERDICTS = ("certified", "assumed", "unsupported", "contradicted", "undecided", "missed")
+_VERDICTS = ("certified", "supported", "assumed", "unsupported", "contradicted", "undecided", "missed")
 _OPEN_PATH = (
     "A path is open when each collider on it (-> X <-) is given or has a given descendant, and no other "
     "variable on it is given."
@@ -166,7 +166,11 @@ def _claim_line(claim: Claim) -> str:
 def _tally(report: Report) -> list[str]:
     tally = +report.tally()
     verdicts = [verdict for verdict in _VERDICTS if any(tally[kind, verdict] for kind in KINDS)]
-    rows = [[f"{name}s", *(f"{tally[kind, verdict]:,}" for verdict in verdicts)] for kind, name in KINDS.items()]
+    rows = [
+        [f"{name}s", *(f"{tally[kind, verdict]:,}" for verdict in verdicts)]
+        for kind, name in KINDS.items()
+        if any(tally[kind, verdict] for verdict in verdicts)
+    ]
     return _table([["", *verdicts], *rows]) if verdicts else []
 
 

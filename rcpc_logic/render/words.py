@@ -7,14 +7,16 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
+from rcpc_logic.model import kinds
 from rcpc_logic.model.claims import Arrows, Claim, arrow_text
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.model.results import Conflict, Explanation, Report
 
-KINDS = {"arrow": "arrow", "edge": "edge", "gap": "gap", "collider": "collider", "noncollider": "non-collider"}
+KINDS = {name: kind.noun for name, kind in kinds.KINDS.items()}
 MEANINGS = {
     "certified": "holds in every consistent DAG",
+    "supported": "a search found no plausible DAG in which it fails, but could not try them all",
     "unsupported": "holds in some consistent DAGs, but not in all",
     "contradicted": "holds in no consistent DAG",
     "undecided": "not settled",

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--require-complete", action="store_true", help="exit 1 also when something is missed")
     parser.add_argument("--certificate", metavar="FILE", help="write a proof that `rcpc check` can check")
     parser.add_argument("--report", metavar="FILE.html", help="write a self-contained page")
-    parser.add_argument("--out", metavar="FILE.svg", help="write a picture of the verdicts")
+    parser.add_argument("--out", metavar="FILE", help="write a picture of the verdicts: .svg, or .tex for TikZ")
     parser.add_argument(
         "--ancestors", action="store_true", help="also list each A ~> B, a directed path, that is forced"
     )
