@@ -1,1 +1,1 @@
-"""SGS, PC, CPC and RCPC."""
+"""SGS, PC, CPC, RCPC and rcpc-plus. `procedures.py` lists the phases and rules of each."""

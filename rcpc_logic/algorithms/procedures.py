@@ -1,83 +1,70 @@
-"""The five algorithms, each a skeleton search, a test for triples and Meek's rules."""
+"""The algorithms, each a search for the skeleton and a list of phases that orient it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from rcpc_logic.algorithms.meek import apply_meek
-from rcpc_logic.algorithms.revision import revise
-from rcpc_logic.algorithms.sketch import Sketch
-from rcpc_logic.algorithms.triples import by_all_sets, by_any_set, by_recorded_set
-from rcpc_logic.model.bits import first, members, others
-from rcpc_logic.model.errors import InputError, LimitError, not_among, shown
-from rcpc_logic.model.graphs import Dag, arrows_of, blocks, skeleton_of
+from rcpc_logic.algorithms.graph import PartlyDirected
+from rcpc_logic.algorithms.meek import meek_rules
+from rcpc_logic.algorithms.parent_sets import parent_sets
+from rcpc_logic.algorithms.phases import Phase, until_stable
+from rcpc_logic.algorithms.revision import r5, r6
+from rcpc_logic.algorithms.searches import Search, all_others, neighbours_on_paths
+from rcpc_logic.algorithms.triples import cpc_triples, pc_triples, sgs_triples
+from rcpc_logic.model.errors import InputError, not_among, shown
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.pattern import Pattern
-from rcpc_logic.oracles.arrays import Bools, Ints, pack, unpack
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.pools import Pools
-from rcpc_logic.search.skeleton import PoolMaker, Skeleton, check_affordable, ends_of, find_skeleton, neighbour_pools
+from rcpc_logic.search.skeleton import Skeleton, neighbour_pools
 
-MAX_SGS_VARIABLES = 16
 STARTS = ("complete", "verma-pearl")
 
 
-def sgs(graph: Sketch, skeleton: Skeleton, max_depth: int | None) -> None:
-    by_any_set(graph, skeleton, max_depth)
-    apply_meek(graph)
-
-
-def pc(graph: Sketch, skeleton: Skeleton, max_depth: int | None) -> None:
-    by_recorded_set(graph, skeleton)
-    apply_meek(graph)
-
-
-def cpc(graph: Sketch, skeleton: Skeleton, max_depth: int | None) -> None:
-    by_all_sets(graph, skeleton, max_depth)
-    apply_meek(graph)
-
-
-def rcpc(graph: Sketch, skeleton: Skeleton, max_depth: int | None) -> None:
-    votes = by_all_sets(graph, skeleton, max_depth)
-    apply_meek(graph)
-    revise(graph, skeleton, votes, max_depth)
-
-
-def all_others(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
-    return Pools.of_masks(x, y, [others(oracle.size, a, b) for a, b in zip(x.tolist(), y.tolist(), strict=True)])
-
-
-def neighbours_on_paths(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
-    """The 1991 pools. A simple path between the ends of an edge, or of two, keeps to those edges' blocks."""
-    neighbours = pack(adjacent)
-    block_of = {
-        (a, b): block for block in blocks(neighbours) for a in members(block) for b in members(block & neighbours[a])
-    }
-    masks = []
-    for a, c in zip(x.tolist(), y.tolist(), strict=True):
-        if (a, c) in block_of:
-            on_paths = block_of[a, c]
-        elif shared := neighbours[a] & neighbours[c]:
-            on_paths = block_of[a, first(shared)] | block_of[c, first(shared)]
-        else:
-            on_paths = 0
-        masks.append(on_paths & (neighbours[a] | neighbours[c]) & others(oracle.size, a, c))
-    return Pools.of_masks(x, y, masks)
-
-
 class Procedure(NamedTuple):
-    pools: PoolMaker
-    orient: Callable[[Sketch, Skeleton, int | None], None]
+    search: Search
+    phases: tuple[Phase, ...]
+    ignores_names: bool = True
+    """Whether renaming the variables only renames the result."""
+
+    def then(self, *phases: Phase) -> Procedure:
+        return self._replace(phases=(*self.phases, *phases))
 
 
-PROCEDURES = {
-    "sgs": Procedure(all_others, sgs),
-    "pc": Procedure(neighbour_pools, pc),
-    "pc-1991": Procedure(neighbours_on_paths, sgs),
-    "cpc": Procedure(neighbour_pools, cpc),
-    "rcpc": Procedure(neighbour_pools, rcpc),
-}
+SGS = Procedure(Search(all_others), (sgs_triples, meek_rules))
+PC = Procedure(Search(neighbour_pools), (pc_triples, meek_rules), ignores_names=False)
+PC_1991 = Procedure(Search(neighbours_on_paths, any_start=True), (sgs_triples, meek_rules))
+CPC = Procedure(Search(neighbour_pools, any_start=True), (cpc_triples, meek_rules))
+RCPC = CPC.then(until_stable(r5, r6))
+RCPC_PLUS = RCPC.then(until_stable(parent_sets, until_stable(r5, r6)))
+
+PROCEDURES = {"sgs": SGS, "pc": PC, "pc-1991": PC_1991, "cpc": CPC, "rcpc": RCPC, "rcpc-plus": RCPC_PLUS}
+
+
+class Runs:
+    """Runs procedures on one oracle. Those that begin alike, as CPC and RCPC do, share that work."""
+
+    def __init__(
+        self, oracle: Oracle, knowledge: Knowledge | None = None, max_depth: int | None = None, start: str | None = None
+    ) -> None:
+        check_options(max_depth, start)
+        self._oracle, self._max_depth, self._start = oracle, max_depth, start
+        self._known = (knowledge or Knowledge()).known_arrows(oracle.names)
+        self._graphs: dict[tuple[Search, tuple[Phase, ...]], PartlyDirected] = {}
+
+    def graph(self, search: Search, phases: tuple[Phase, ...]) -> PartlyDirected:
+        """The graph after these phases. Copy it before changing it."""
+        if (search, phases) not in self._graphs:
+            if phases:
+                graph = self.graph(search, phases[:-1]).copy()
+                phases[-1](graph)
+            else:
+                skeleton = search.run(self._oracle, self._known, self._max_depth, self._start)
+                graph = PartlyDirected(skeleton, self._known, self._max_depth)
+            self._graphs[search, phases] = graph
+        return self._graphs[search, phases]
+
+    def pattern(self, procedure: Procedure) -> Pattern:
+        return self.graph(procedure.search, procedure.phases).pattern()
 
 
 def run(
@@ -89,34 +76,8 @@ def run(
 ) -> tuple[Pattern, Skeleton]:
     if name not in PROCEDURES:
         raise not_among("algorithm", name, PROCEDURES)
-    check_options(max_depth, start)
-    if name == "sgs" and oracle.size > MAX_SGS_VARIABLES and max_depth is None:
-        raise LimitError(
-            f"sgs tests every subset, and its limit is {MAX_SGS_VARIABLES} variables, not {oracle.size}. "
-            "Bound the sets with --max-depth, or use pc, cpc, rcpc or exact"
-        )
-    known = (knowledge or Knowledge()).known_arrows(oracle.names)
-    # Verma and Pearl's start leaves these two unchanged if a consistent DAG exists, and is far faster.
-    shortcut = name in ("cpc", "rcpc") and oracle.on_demand and start != "complete" and max_depth is None
-    if oracle.graph is not None and oracle.on_demand and not shortcut:
-        _check_own_edges(oracle, oracle.graph, max_depth)
-    skeleton = find_skeleton(
-        oracle,
-        known,
-        make_pools=PROCEDURES[name].pools,
-        max_depth=max_depth,
-        verma_pearl=shortcut or start == "verma-pearl",
-        triangles_only=shortcut,
-    )
-    graph = Sketch(skeleton, known)
-    PROCEDURES[name].orient(graph, skeleton, max_depth)
-    return graph.pattern(), skeleton
-
-
-def _check_own_edges(oracle: Oracle, graph: Dag, max_depth: int | None) -> None:
-    """Every subset around a model's own edges will be tried, so a hub can be refused before the search starts."""
-    pools = neighbour_pools(oracle, unpack(skeleton_of(graph), oracle.size), *ends_of(arrows_of(graph)))
-    check_affordable(oracle, pools, range(oracle.size if max_depth is None else max_depth + 1))
+    graph = Runs(oracle, knowledge, max_depth, start).graph(PROCEDURES[name].search, PROCEDURES[name].phases)
+    return graph.pattern(), graph.skeleton
 
 
 def check_options(max_depth: int | None, start: str | None) -> None:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 
 from rcpc_logic.cli.options import whole
 
-ALGORITHMS = ("sgs", "pc", "pc-1991", "cpc", "rcpc", "exact")
+ALGORITHMS = ("sgs", "pc", "pc-1991", "cpc", "rcpc", "rcpc-plus", "exact")
 ALGORITHM_HELP = f"{', '.join(ALGORITHMS)}, or module:function"
 
 

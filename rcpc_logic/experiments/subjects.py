@@ -19,7 +19,7 @@ from rcpc_logic.oracles.base import Oracle
 
 Algorithm = str | Callable[[Any], object]
 
-IGNORE_NAMES = ("sgs", "pc-1991", "cpc", "rcpc", "exact")
+IGNORE_NAMES = ("sgs", "pc-1991", "cpc", "rcpc", "rcpc-plus", "exact")
 """These give the same pattern under any relabelling. PC does not: it breaks ties between sets by name."""
 
 
