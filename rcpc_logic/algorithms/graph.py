@@ -9,7 +9,7 @@ from rcpc_logic.algorithms.searches import sets_to_offer
 from rcpc_logic.algorithms.separators import Separators
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import Pair, Triple, arrows_of, pairs_of
+from rcpc_logic.model.graphs import Pair, Triple, arrows_of, find_cycles, pairs_of
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Group, Pattern
@@ -100,7 +100,14 @@ class PartlyDirected:
             ends[a, b] = ends.get((a, b), 0) | 1 << c
             ends[c, b] = ends.get((c, b), 0) | 1 << a
 
-    def broken_noncolliders(self) -> list[Triple]:
+    def possible_children(self) -> list[int]:
+        return [children | open_ends for children, open_ends in zip(self.children, self.undirected, strict=True)]
+
+    def contradictory(self) -> bool:
+        bidirected = any((head, tail) in self.rules for tail, head in self.rules)
+        return bool(bidirected or self._broken_noncolliders() or find_cycles(self.parents))
+
+    def _broken_noncolliders(self) -> list[Triple]:
         return sorted((a, b, c) for a, b, c in self.noncolliders if (a, b) in self.rules and (c, b) in self.rules)
 
     def pattern(self) -> Pattern:
@@ -108,7 +115,7 @@ class PartlyDirected:
         clashes = [
             f"the facts make {self.text(triple, ' - ')} a non-collider, but both arrows point into "
             f"{self.text(triple[1:2])}"
-            for triple in self.broken_noncolliders()
+            for triple in self._broken_noncolliders()
         ]
 
         def edges(pairs: Iterable[Pair]) -> Group:
@@ -126,6 +133,7 @@ class PartlyDirected:
             noncolliders=triples(self.noncolliders),
             ambiguous=triples(self.ambiguous),
             rules=dict(zip(edges(rules), rules.values(), strict=True)),
+            suppositions=dict(zip(edges(self.suppositions), self.suppositions.values(), strict=True)),
             non_markov=tuple(sorted(self.oracle.facts(list(self.non_markov), True))) if self.non_markov else (),
             separating_sets=sets_to_offer(self.skeleton),
             notes=tuple(dict.fromkeys([*self.notes, *clashes])),

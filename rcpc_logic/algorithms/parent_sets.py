@@ -95,10 +95,8 @@ def _possible_parents(graph: PartlyDirected, vertex: int) -> list[int]:
 def _stuck_vertex(graph: PartlyDirected, options: Options, tail: int, head: int) -> int | None:
     """Suppose tail -> head, and drop parent sets until no more can go. Returns a vertex that has none left."""
     options = dict(options)
-    earlier = list(graph.parents)
-    """For each vertex, some that must be its ancestors."""
-    onward = [children | open_ends for children, open_ends in zip(graph.children, graph.undirected, strict=True)]
-    """For each vertex, its possible children."""
+    earlier = list(graph.parents)  # for each vertex, some that must be its ancestors
+    onward = graph.possible_children()
     earlier[head] |= 1 << tail
     onward[head] &= ~(1 << tail)
     learning = True

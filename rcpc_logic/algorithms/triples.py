@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal
 
 import numpy as np
@@ -35,12 +35,12 @@ def cpc_test(found: Separators) -> Outcome:
 
 
 def sgs_triples(graph: PartlyDirected) -> None:
-    found = _search(graph, enough=lambda without_middle, with_middle: with_middle)
+    found = _search(graph, None, enough=lambda without_middle, with_middle: with_middle)
     decide(graph, found, sgs_test, "collider")
 
 
-def cpc_triples(graph: PartlyDirected) -> None:
-    decide(graph, _search(graph, enough=np.logical_and), cpc_test, "collider")
+def cpc_triples(graph: PartlyDirected, triples: Iterable[Triple] | None = None) -> None:
+    decide(graph, _search(graph, triples, enough=np.logical_and), cpc_test, "collider")
 
 
 def pc_triples(graph: PartlyDirected) -> None:
@@ -69,8 +69,9 @@ def _only(given: int | None, middle: int) -> Separators:
     return Separators(with_middle=vertices) if middle in vertices else Separators(without_middle=vertices)
 
 
-def _search(graph: PartlyDirected, enough: Enough) -> dict[Triple, Separators]:
+def _search(graph: PartlyDirected, triples: Iterable[Triple] | None, enough: Enough) -> dict[Triple, Separators]:
     oracle = graph.oracle
     if oracle.on_demand and oracle.faithful and graph.neighbours == skeleton_of(oracle.graph or ()):
         enough = np.logical_or  # under d-separation all of a triple's sets are of one kind, so the first decides
-    return find_separators(graph.skeleton, list(unshielded_triples(graph.neighbours)), graph.max_depth, enough)
+    chosen = list(unshielded_triples(graph.neighbours) if triples is None else triples)
+    return find_separators(graph.skeleton, chosen, graph.max_depth, enough)

@@ -1,36 +1,75 @@
-"""Running an algorithm."""
+"""Running an algorithm: a built-in one, or the user's own."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Unpack
 
-from rcpc_logic.algorithms import procedures
+from rcpc_logic.algorithms.procedures import PROCEDURES, Runs
 from rcpc_logic.api.exact import exact
 from rcpc_logic.api.inputs import KnowledgeLike, read_inputs
 from rcpc_logic.api.judges import Terms
+from rcpc_logic.api.user_algorithms import Function, load_function, run_function
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import not_among
 from rcpc_logic.model.pattern import Pattern
 
-ALGORITHMS = (*procedures.PROCEDURES, "exact")
+ALGORITHMS = (*PROCEDURES, "exact")
+
+Algorithm = str | Function
+"""A built-in one's name, "module:function", or a function from an oracle to a graph."""
 
 
 def discover(
     oracle: object,
-    algorithm: str = "rcpc",
+    algorithm: Algorithm = "rcpc",
     *,
     max_depth: int | None = None,
     start: str | None = None,
     time_limit: float | None = None,
     **terms: Unpack[Terms],
 ) -> Pattern:
-    """The pattern that the named algorithm gives. `max_depth` and `start` apply to all but "exact"."""
-    if algorithm not in ALGORITHMS:
-        raise not_among("algorithm", algorithm, ALGORITHMS)
-    if algorithm == "exact":
-        return exact(oracle, time_limit=time_limit, **terms)
+    """The pattern that the algorithm gives. `max_depth` and `start` apply to all but "exact"."""
+    run = runner(oracle, max_depth=max_depth, start=start, **terms)
     with limited(time_limit):
-        return procedures.run(algorithm, *read_inputs(oracle, terms.get("knowledge")), max_depth, start)[0]
+        return run(algorithm)
+
+
+def runner(
+    oracle: object, *, max_depth: int | None = None, start: str | None = None, **terms: Unpack[Terms]
+) -> Callable[[Algorithm], Pattern]:
+    """Runs any algorithm on this oracle, and shares what work it can among them. At the time limit it raises."""
+    source, knowledge = read_inputs(oracle, terms.get("knowledge"))
+    terms["knowledge"] = knowledge
+    runs = Runs(source, knowledge, max_depth, start)
+
+    def run(algorithm: Algorithm) -> Pattern:
+        if algorithm == "exact":
+            return exact(source, **terms)
+        if isinstance(algorithm, str) and algorithm in PROCEDURES:
+            return runs.pattern(PROCEDURES[algorithm])
+        options = {"knowledge": knowledge, "max_depth": max_depth, "start": start}
+        return run_function(name_of(algorithm), _function_of(algorithm), source, options)
+
+    return run
+
+
+def name_of(algorithm: Algorithm) -> str:
+    return algorithm if isinstance(algorithm, str) else getattr(algorithm, "__name__", repr(algorithm))
+
+
+def check_algorithm(algorithm: Algorithm) -> None:
+    """Raise InputError now if it is unknown or cannot be loaded."""
+    if algorithm not in ALGORITHMS:
+        _function_of(algorithm)
+
+
+def _function_of(algorithm: Algorithm) -> Function:
+    if callable(algorithm):
+        return algorithm
+    if not isinstance(algorithm, str) or ":" not in algorithm:
+        raise not_among("algorithm", algorithm, (*ALGORITHMS, "module:function"))
+    return load_function(algorithm)
 
 
 def sgs(oracle: object, *, knowledge: KnowledgeLike = None, max_depth: int | None = None) -> Pattern:
@@ -64,3 +103,10 @@ def rcpc(
 ) -> Pattern:
     """CPC, and then the two rules that settle some of its ambiguous triples."""
     return discover(oracle, "rcpc", knowledge=knowledge, max_depth=max_depth, start=start)
+
+
+def rcpc_plus(
+    oracle: object, *, knowledge: KnowledgeLike = None, max_depth: int | None = None, start: str | None = None
+) -> Pattern:
+    """RCPC, and then each arrow whose opposite would leave some variable with no possible set of parents."""
+    return discover(oracle, "rcpc-plus", knowledge=knowledge, max_depth=max_depth, start=start)
