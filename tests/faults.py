@@ -2,67 +2,61 @@
 
 import os
 from contextlib import suppress
+from itertools import combinations, permutations
 from unittest import mock
 
-import numpy as np
-
 import rcpc_logic as rl
-from rcpc_logic.algorithms import meek, procedures, revision, triples
-from rcpc_logic.model.bits import subsets
-from rcpc_logic.model.graphs import unshielded_triples
+from rcpc_logic.algorithms import revision
 
 FOLDER = os.path.dirname(__file__)
 
 
-def through_ambiguous(rule):
-    """The rule takes every ambiguous triple for a non-collider."""
-    original = meek.MEEK[rule]
+def no_collider(graph, a, middle, c):
+    """The fault: it takes an ambiguous triple for a non-collider."""
+    return graph.triples().get((min(a, c), middle, max(a, c))) in ("noncollider", "ambiguous")
 
-    def trusting(graph, a, b):
-        onward = dict(graph.onward)
-        for x, middle, y in graph.ambiguous:
-            onward[x, middle] = onward.get((x, middle), 0) | 1 << y
-            onward[y, middle] = onward.get((y, middle), 0) | 1 << x
-        with mock.patch.object(graph, "onward", onward):
-            return original(graph, a, b)
 
-    return mock.patch.dict(meek.MEEK, {rule: trusting})
+def trusting_r1(graph, a, b):
+    return any(no_collider(graph, c, a, b) for c in graph.parents(a))
+
+
+def trusting_r3(graph, a, b):
+    return any(no_collider(graph, c, a, d) for c, d in permutations(graph.parents(b), 2))
+
+
+def trusting_r4(graph, a, b):
+    return any(no_collider(graph, c, a, b) for d in graph.parents(b) & graph.neighbours(a) for c in graph.parents(d))
+
+
+def closed(oracle, *rules):
+    return rl.skeleton(oracle).cpc_triples().close(rules).pattern()
 
 
 def r1(oracle):
-    with through_ambiguous("R1"):
-        return rl.cpc(oracle)
+    return closed(oracle, *rl.MEEK_RULES, trusting_r1)
 
 
 def r3(oracle):
-    with through_ambiguous("R3"):
-        return rl.cpc(oracle)
+    return closed(oracle, *rl.MEEK_RULES, trusting_r3)
 
 
 def r4(oracle):
-    with through_ambiguous("R4"):
-        return rl.cpc(oracle)
+    return closed(oracle, *rl.MEEK_RULES, trusting_r4)
 
 
 def r4_in_rcpc(oracle):
-    with through_ambiguous("R4"):
-        return rl.rcpc(oracle)
+    return closed(oracle, *rl.RCPC_RULES, trusting_r4)
 
 
 def majority(oracle):
-    def by_majority(graph, skeleton, max_depth):
-        found = list(unshielded_triples(skeleton.neighbours))
-        shares = []
-        for a, b, c in found:
-            sets = {given for end in (a, c) for given in subsets(skeleton.neighbours[end])}
-            names = oracle.names
-            shares.append(
-                np.mean([given >> b & 1 for given in sets if oracle.independent(names[a], names[c], names.of(given))])
-            )
-        triples._mark(graph, found, np.array(shares) < 0.5, np.array(shares) > 0.5)
-
-    with mock.patch.object(procedures, "by_all_sets", by_majority):
-        return rl.cpc(oracle)
+    graph = rl.skeleton(oracle)
+    for a, b, c in graph.triples():
+        pools = [sorted(graph.neighbours(end)) for end in (a, c)]
+        sets = {given for pool in pools for size in range(len(pool) + 1) for given in combinations(pool, size)}
+        votes = [b in given for given in sets if oracle.independent(a, c, given)]
+        if votes.count(True) != votes.count(False):
+            graph.mark(a, b, c, collider=votes.count(True) < votes.count(False))
+    return graph.close(rl.MEEK_RULES).pattern()
 
 
 def keeps_non_markov(oracle):
@@ -76,6 +70,14 @@ def crashes(oracle):
     if len(oracle.variables) > 3:
         raise ZeroDivisionError("planted")
     return rl.cpc(oracle)
+
+
+def just_rcpc(oracle):
+    return rl.rcpc(oracle)
+
+
+def gives_a_matrix(oracle):
+    return [[0] * len(oracle.variables)] * len(oracle.variables)
 
 
 def by_name(oracle):

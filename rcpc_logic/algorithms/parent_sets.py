@@ -13,7 +13,7 @@ from typing import NamedTuple
 from rcpc_logic.algorithms.graph import PartlyDirected
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.graphs import closure
+from rcpc_logic.model.graphs import Pair, closure
 from rcpc_logic.oracles.arrays import DEPENDENT
 
 RULE = "parent-sets"
@@ -38,7 +38,7 @@ def parent_sets(graph: PartlyDirected) -> None:
     edges = [(a, b) for a in members(unsettled) for b in members(graph.undirected[a] & unsettled) if a < b]
     surroundings = {(a, b): _near(graph, 1 << a | 1 << b) for a, b in edges}
     options = _options(graph, _near(graph, mask_of(vertex for edge in edges for vertex in edge)))
-    failures = {}
+    failures: dict[Pair, int] = {}
     for done, ((a, b), vertices) in enumerate(surroundings.items()):
         checkpoint("suppositions", done, len(edges))
         nearby = {vertex: options[vertex] for vertex in members(vertices) if vertex in options}

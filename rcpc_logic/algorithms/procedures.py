@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from rcpc_logic.algorithms.graph import PartlyDirected
@@ -11,11 +12,12 @@ from rcpc_logic.algorithms.phases import Phase, until_stable
 from rcpc_logic.algorithms.revision import r5, r6
 from rcpc_logic.algorithms.searches import Search, all_others, neighbours_on_paths
 from rcpc_logic.algorithms.triples import cpc_triples, pc_triples, sgs_triples
-from rcpc_logic.model.errors import InputError, not_among, shown
+from rcpc_logic.model.clock import unlimited
+from rcpc_logic.model.errors import InputError, OutOfTime, not_among, shown
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.search.skeleton import Skeleton, neighbour_pools
+from rcpc_logic.search.skeleton import Skeleton, UnfinishedSkeleton, neighbour_pools
 
 STARTS = ("complete", "verma-pearl")
 
@@ -38,6 +40,14 @@ RCPC = CPC.then(until_stable(r5, r6))
 RCPC_PLUS = RCPC.then(until_stable(parent_sets, until_stable(r5, r6)))
 
 PROCEDURES = {"sgs": SGS, "pc": PC, "pc-1991": PC_1991, "cpc": CPC, "rcpc": RCPC, "rcpc-plus": RCPC_PLUS}
+
+
+class CutShort(OutOfTime):
+    """The time limit came, and `pattern` is the graph so far."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        super().__init__("the time limit was reached")
+        self.pattern = pattern
 
 
 class Runs:
@@ -64,7 +74,29 @@ class Runs:
         return self._graphs[search, phases]
 
     def pattern(self, procedure: Procedure) -> Pattern:
-        return self.graph(procedure.search, procedure.phases).pattern()
+        """At the time limit on data, raises CutShort."""
+        try:
+            return self.graph(procedure.search, procedure.phases).pattern()
+        except OutOfTime as error:
+            if self._oracle.data is None:
+                raise
+            with unlimited():
+                raise self._cut_short(procedure, error) from None
+
+    def _cut_short(self, procedure: Procedure, error: OutOfTime) -> OutOfTime:
+        beginnings = [(procedure.search, procedure.phases[:count]) for count in range(len(procedure.phases) + 1)]
+        if isinstance(error, UnfinishedSkeleton):
+            graph = PartlyDirected(error.skeleton, self._known, error.depth)
+            note = (
+                f"the time limit came at depth {error.depth}: larger sets may remove more edges, and no triple was "
+                f"tested. --max-depth {error.depth} orients this graph"
+            )
+        elif finished := [self._graphs[beginning] for beginning in beginnings if beginning in self._graphs]:
+            graph, note = finished[-1], "the time limit came after the skeleton was complete: arrows may be missing"
+        else:
+            return error
+        pattern = graph.pattern()
+        return CutShort(replace(pattern, undecided=True, notes=(*pattern.notes, note)))
 
 
 def run(

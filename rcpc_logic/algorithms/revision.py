@@ -68,7 +68,7 @@ def _worth_a_retest(graph: PartlyDirected) -> list[Triple]:
         if without_middle is not None and with_middle is not None
     }
     markov = _sift(graph, [(a, c, given) for (a, _, c), sets in disputed.items() for given in sets])
-    return list(compress(disputed, ~markov.reshape(-1, 2).all(axis=1)))
+    return list(compress(disputed, ~(markov[::2] & markov[1::2])))
 
 
 def _sift(graph: PartlyDirected, separations: list[Separation]) -> Bools:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Unpack
 
-from rcpc_logic.algorithms.procedures import PROCEDURES, Runs
+from rcpc_logic.algorithms.procedures import PROCEDURES, CutShort, Runs
 from rcpc_logic.api.exact import exact
 from rcpc_logic.api.inputs import KnowledgeLike, read_inputs
 from rcpc_logic.api.judges import Terms
@@ -29,10 +29,18 @@ def discover(
     time_limit: float | None = None,
     **terms: Unpack[Terms],
 ) -> Pattern:
-    """The pattern that the algorithm gives. `max_depth` and `start` apply to all but "exact"."""
+    """The pattern that the algorithm gives. `max_depth` and `start` apply to all but "exact".
+
+    On data, the time limit gives the graph so far, marked `undecided`.
+    """
     run = runner(oracle, max_depth=max_depth, start=start, **terms)
-    with limited(time_limit):
-        return run(algorithm)
+    try:
+        with limited(time_limit):
+            return run(algorithm)
+    except CutShort as cut:
+        if time_limit is None:  # the limit is that of a caller, who did not ask for half a graph
+            raise
+        return cut.pattern
 
 
 def runner(

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from rcpc_logic.cli.options import whole
+from rcpc_logic.cli.options import add_assumption, whole
 
 ALGORITHMS = ("sgs", "pc", "pc-1991", "cpc", "rcpc", "rcpc-plus", "exact")
+EXPERIMENT_OPTIONS = ("assume", "hidden_causes", "triples", "jobs", "scheduler")
 ALGORITHM_HELP = f"{', '.join(ALGORITHMS)}, or module:function"
 
 
@@ -14,7 +15,8 @@ def algorithm_name(text: str) -> str:
     return text if ":" in text else text.lower()
 
 
-def add_worker_options(parser: ArgumentParser) -> None:
+def add_experiment_options(parser: ArgumentParser) -> None:
+    add_assumption(parser)
     parser.add_argument("--triples", action="store_true", help="count a missed triple as incomplete too")
     parser.add_argument("--jobs", type=whole(1), metavar="N", help="processes (default: all cores)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask cluster")

@@ -1,4 +1,4 @@
-"""Independence structures as strings of bits, and every consistent semigraphoid or gaussoid of a size.
+"""Independence structures as strings of bits, and every semigraphoid, gaussoid or graph's structure of a size.
 
 A structure has a character for each statement, "0" where it holds. Pairs come in order, and within a pair the
 conditioning sets come by size and then in order.
@@ -6,22 +6,24 @@ conditioning sets come by size and then in order.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from rcpc_logic.logic.solve.formula import new_sat, solve
 from rcpc_logic.model.bits import mask_of, members, others, subsets
 from rcpc_logic.model.facts import Statement, ordered
-from rcpc_logic.model.graphs import Pair
-from rcpc_logic.oracles.arrays import INDEPENDENT, Ints
+from rcpc_logic.model.graphs import Pair, ancestors, from_arrows, sort_vertices
+from rcpc_logic.model.mags import with_hidden_parents
+from rcpc_logic.oracles.arrays import Ints
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.facts import Facts
-from rcpc_logic.oracles.graph import Graph
+from rcpc_logic.oracles.reach import reach
+from rcpc_logic.oracles.table import all_rows
 
 
 @cache
@@ -43,9 +45,10 @@ def oracle_of(size: int, structure: str) -> Oracle:
     return Facts(list(names), listed, unlisted="dependent")
 
 
-def structure_of(oracle: Oracle) -> str:
-    answers = oracle.answers
-    return "".join("0" if answers.item(x, given, y) == INDEPENDENT else "1" for x, y, given in statements(oracle.size))
+def count_edges(size: int, structure: str) -> int:
+    """The pairs that no set separates."""
+    sets = 1 << max(0, size - 2)
+    return sum("0" not in structure[start : start + sets] for start in range(0, len(structure), sets))
 
 
 @cache
@@ -67,26 +70,70 @@ def relabelled(size: int, structure: str, among: Sequence[int] | None = None) ->
     return {row.tobytes().decode(): orders[number] for number, row in zip(chosen, rows, strict=True)}
 
 
-def consistent_structures(size: int, gaussoid: bool) -> Iterator[str]:
-    """One of each set of relabellings, always in the same order.
+def all_structures(size: int, family: str, markov_to: Literal["dag", "mag"] | None) -> Iterator[str]:
+    """One of each set of relabellings, always in the same order. `family` is "semigraphoid", "gaussoid" or "graph".
 
-    All DAGs consistent with a complete oracle share a skeleton, so the skeletons part the oracles among them.
+    With `markov_to`, only those that are Markov and adjacency-faithful to such a graph. The pairs that a structure
+    never separates are its skeleton, and the skeletons part the structures among them.
     """
     import networkx
 
-    axioms = list(_axioms(size, gaussoid))
     for graph in networkx.graph_atlas_g():
         if len(graph) == size:
-            edges = {(min(edge), max(edge)) for edge in graph.edges}
+            edges = sorted((min(edge), max(edge)) for edge in graph.edges)
             symmetries = [
                 number
                 for number, old in enumerate(_relabellings(size)[0])
                 if all(graph.has_edge(old[x], old[y]) for x, y in edges)
             ]
-            sat = new_sat([*axioms, *_consistent_with(size, edges)])
-            for structure in _models(sat, len(statements(size))):
+            for structure in _with_skeleton(size, edges, family, markov_to):
                 if structure == min(relabelled(size, structure, symmetries)):
                     yield structure
+
+
+def _with_skeleton(size: int, edges: list[Pair], family: str, markov_to: str | None) -> Iterable[str]:
+    classes = _separations(size, edges, _ancestral(size, edges) if markov_to == "mag" else _acyclic(size, edges))
+    if family == "graph":
+        return classes
+    clauses = [*_axioms(size, family == "gaussoid"), *_skeleton_clauses(size, edges)]
+    if markov_to:
+        clauses += _holds_one_of(classes, len(statements(size)))
+    return _models(new_sat(clauses), len(statements(size)))
+
+
+def _acyclic(size: int, edges: list[Pair]) -> set[tuple[int, ...]]:
+    return {
+        tuple(from_arrows(size, ((x, y) if order[x] < order[y] else (y, x) for x, y in edges)))
+        for order in permutations(range(size))
+    }
+
+
+def _ancestral(size: int, edges: list[Pair]) -> Iterator[list[int]]:
+    """Each ancestral graph with these edges, as a DAG with a further vertex for each bidirected edge."""
+    for choice in product(*([(x, y), (y, x), None] for x, y in edges)):
+        parents = from_arrows(size, filter(None, choice))
+        order, backwards = sort_vertices(parents)
+        above = ancestors(parents, order)
+        bidirected = [edge for edge, arrow in zip(edges, choice, strict=True) if arrow is None]
+        if not backwards and not any(above[x] >> y & 1 or above[y] >> x & 1 for x, y in bidirected):
+            for x, y in bidirected:
+                parents[x] |= 1 << y
+                parents[y] |= 1 << x
+            yield with_hidden_parents(parents)
+
+
+def _separations(size: int, edges: list[Pair], dags: Iterable[Sequence[int]]) -> list[str]:
+    """The distinct structures of these DAGs' first vertices, but for those in which a gap is never separated."""
+    rows = all_rows(size)[0]
+    source, free = rows.source + [0] * len(edges), rows.free + [(1 << len(rows.questions)) - 1] * len(edges)
+    connections = {
+        tuple(reach(dag, sort_vertices(dag)[0], source[: len(dag)], free[: len(dag)])[:size]) for dag in dags
+    }
+    structures = {
+        "".join(str(reached[y] >> rows.position[x, given] & 1) for x, y, given in statements(size))
+        for reached in connections
+    }
+    return sorted(structure for structure in structures if count_edges(size, structure) == len(edges))
 
 
 def _axioms(size: int, gaussoid: bool) -> Iterator[tuple[int, ...]]:
@@ -109,18 +156,19 @@ def _axioms(size: int, gaussoid: bool) -> Iterator[tuple[int, ...]]:
                 yield from ((-ij_k, -ik_j, ij), (-ij, -ik, ij_k), (-ij, -ij_k, ik, jk))
 
 
-def _consistent_with(size: int, edges: set[Pair]) -> Iterator[Sequence[int]]:
-    """No edge is separated, and all the d-separations of some orientation hold."""
-    places, names = statements(size), ascii_uppercase[:size]
-    yield from ((-place - 1,) for statement, place in places.items() if statement[:2] in edges)
-    dags = {
-        frozenset((names[x], names[y]) if order[x] < order[y] else (names[y], names[x]) for x, y in edges)
-        for order in permutations(range(size))
-    }
-    classes = sorted({structure_of(Graph(list(names), arrows)) for arrows in dags})
-    yield range(len(places) + 1, len(places) + 1 + len(classes))
-    for switch, separations in enumerate(classes, len(places) + 1):
-        yield from ((-switch, place + 1) for place, bit in enumerate(separations) if bit == "0")
+def _skeleton_clauses(size: int, edges: list[Pair]) -> Iterator[tuple[int, ...]]:
+    """No edge is separated, and every other pair is. Atom i + 1 says that statement i holds."""
+    for pair in combinations(range(size), 2):
+        atoms = tuple(place + 1 for statement, place in statements(size).items() if statement[:2] == pair)
+        yield from ((-atom,) for atom in atoms) if pair in edges else [atoms]
+
+
+def _holds_one_of(structures: Sequence[str], atoms_taken: int) -> Iterator[tuple[int, ...]]:
+    """All the independences of one of these hold. Each structure gets an atom that switches it on."""
+    switches = range(atoms_taken + 1, atoms_taken + 1 + len(structures))
+    yield tuple(switches)
+    for switch, structure in zip(switches, structures, strict=True):
+        yield from ((-switch, place + 1) for place, bit in enumerate(structure) if bit == "0")
 
 
 def _models(sat: Any, length: int) -> Iterator[str]:

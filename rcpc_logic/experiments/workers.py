@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import os
 import pickle
 import signal
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from rcpc_logic.model.clock import checkpoint, detach
+from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 Submit = Callable[[Callable[[Any], Any], Any], Any]
 
-_TASKS_A_WORKER = 4
+_SECONDS_ALONE = 0.5  # about what it takes to start workers, so a shorter job is done without them
+_TASKS_A_WORKER = 4  # in flight, so that none idles behind one slow task
 _SECONDS_BETWEEN_CHECKPOINTS = 0.1
 _SECONDS_TO_CONNECT = 10
 
@@ -30,15 +30,23 @@ def in_order(
     """`map`, in parallel. Close the generator to stop the workers."""
     if jobs is not None and jobs < 1:
         raise InputError(f"found {jobs} jobs, expected 1 or more")
-    jobs = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
-    if scheduler is None and (jobs == 1 or not _can_pickle(function)):
-        yield from map(function, tasks)
-        return
-    with _cluster(scheduler) if scheduler else _processes(jobs) as (submit, workers):
+    tasks = iter(tasks)
+    if scheduler is None:
+        shared_from = time.monotonic() + _SECONDS_ALONE
+        for task in tasks:
+            yield function(task)
+            if time.monotonic() >= shared_from:
+                break
+        else:
+            return
+        if (jobs := jobs or _cores()) == 1 or not _can_pickle(function):
+            yield from map(function, tasks)
+            return
+    with _cluster(scheduler) if scheduler else _processes(jobs or 1) as (submit, workers):
         running: deque[Any] = deque()
         for task in tasks:
             running.append(submit(function, task))
-            if len(running) >= _TASKS_A_WORKER * max(workers, jobs):
+            if len(running) >= _TASKS_A_WORKER * max(workers, jobs or 1):
                 yield _result(running.popleft())
         while running:
             yield _result(running.popleft())
@@ -54,32 +62,34 @@ def _result(future: Any) -> Any:
                 return future.result()
 
 
+def _cores() -> int:
+    import loky
+
+    return loky.cpu_count()
+
+
 def _can_pickle(function: object) -> bool:
+    import cloudpickle
+
     try:
-        pickle.dumps(function)
+        cloudpickle.dumps(function)
     except (pickle.PicklingError, AttributeError, TypeError):
         return False
     return True
 
 
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    detach()
-
-
 @contextmanager
 def _processes(jobs: int) -> Iterator[tuple[Submit, int]]:
-    before = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
+    """loky's workers never run the main script again, and get a notebook's functions by value."""
+    import loky
+
+    pool = loky.ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
         yield pool.submit, jobs
     except BrokenExecutor:
         raise InputError("a worker process died; run with --jobs 1 to see why") from None
     finally:
-        # The pool would wait for tasks whose results nobody wants any more.
-        for process in set(multiprocessing.active_children()) - before:
-            process.kill()
-        pool.shutdown()
+        pool.shutdown(kill_workers=True)  # else it would wait for tasks whose results nobody wants any more
 
 
 @contextmanager

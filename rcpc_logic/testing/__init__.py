@@ -2,6 +2,7 @@
 
 from rcpc_logic.experiments.census import census
 from rcpc_logic.experiments.hunt import hunt
+from rcpc_logic.experiments.rolls import census_oracles
 from rcpc_logic.testing.assertions import assert_complete, assert_sound
 from rcpc_logic.testing.strategies import dags, faithful_oracles, partial_facts, unfaithful_oracles
 
@@ -9,6 +10,7 @@ __all__ = [
     "assert_complete",
     "assert_sound",
     "census",
+    "census_oracles",
     "dags",
     "faithful_oracles",
     "hunt",

@@ -1,4 +1,7 @@
-"""Hypothesis strategies. Every oracle drawn has its own DAG as `dag`."""
+"""Hypothesis strategies. Every oracle drawn has its own DAG as `dag`.
+
+With `hidden_causes` that DAG has up to three more variables, which the oracle names in `hidden`.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rcpc_logic.experiments.generate.recipes import Pick, check_sizes, draw_dag, draw_recipe, usable_families
+from rcpc_logic.experiments.generate.plans import Cancelled
+from rcpc_logic.experiments.generate.recipes import Pick, Population, check_sizes, draw_dag, population
 from rcpc_logic.model.facts import named
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.arrays import UNKNOWN
@@ -28,23 +32,32 @@ def dags(*, min_variables: int = 1, max_variables: int = 7) -> SearchStrategy[ne
     return _from_choices(lambda pick: Pattern(*_dag(pick, min_variables, max_variables)).to_networkx())
 
 
-def faithful_oracles(*, min_variables: int = 1, max_variables: int = 7) -> SearchStrategy[Oracle]:
-    """The d-separations of a DAG."""
-    check_sizes(min_variables, max_variables)
-    return _from_choices(lambda pick: Graph(*_dag(pick, min_variables, max_variables)))
+def faithful_oracles(
+    *,
+    family: str | Sequence[str] = "semigraphoid",
+    min_variables: int = 1,
+    max_variables: int = 7,
+    hidden_causes: bool = False,
+) -> SearchStrategy[Oracle]:
+    """The d-separations of a DAG: bare by default, or as a "linear" or "discrete" distribution that has no others."""
+    return _oracles(population(family, ["nothing"], min_variables, max_variables, hidden_causes))
 
 
 def unfaithful_oracles(
-    *, family: str | Sequence[str] | None = None, min_variables: int = 3, max_variables: int = 7
+    *,
+    family: str | Sequence[str] | None = None,
+    min_variables: int = 3,
+    max_variables: int = 7,
+    cancel_edges: bool = False,
+    hidden_causes: bool = False,
 ) -> SearchStrategy[Oracle]:
     """Oracles that are Markov and adjacency-faithful to their DAG, and have an independence that it lacks.
 
     `family` is "linear", "discrete" or "semigraphoid", or several; all by default. The first two are real
-    distributions.
+    distributions. With `cancel_edges`, about half are not even adjacency-faithful.
     """
-    families = usable_families(family, min_variables, max_variables)
-    built = _from_choices(lambda pick: draw_recipe(pick, families, min_variables, max_variables).build())
-    return built.filter(lambda oracle: oracle is not None)
+    cancelled: list[Cancelled] = ["paths", "edges"] if cancel_edges else ["paths"]
+    return _oracles(population(family, cancelled, min_variables, max_variables, hidden_causes))
 
 
 def partial_facts(*, min_variables: int = 2, max_variables: int = 6) -> SearchStrategy[Oracle]:
@@ -64,6 +77,10 @@ def partial_facts(*, min_variables: int = 2, max_variables: int = 6) -> SearchSt
         return facts
 
     return _from_choices(build)
+
+
+def _oracles(wanted: Population) -> SearchStrategy[Oracle]:
+    return _from_choices(lambda pick: wanted.draw(pick).build()).filter(lambda oracle: oracle is not None)
 
 
 def _dag(pick: Pick, min_variables: int, max_variables: int) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:

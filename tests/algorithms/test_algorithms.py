@@ -1,20 +1,24 @@
 """The procedural algorithms beside their definitions, written out slowly."""
 
+import random
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import rcpc_logic as rl
 import twin
-from book import by_the_book
+from book import Rcpc, by_the_book
 from places import case
-from rcpc_logic.testing import faithful_oracles, unfaithful_oracles
-from worlds import worlds
+from rcpc_logic.model.clock import reporting
+from rcpc_logic.testing import census_oracles, faithful_oracles, unfaithful_oracles
+from worlds import Own, random_dag, worlds
 
-PROCEDURES = ("sgs", "pc", "pc-1991", "cpc", "rcpc")
+PROCEDURES = ("sgs", "pc", "pc-1991", "cpc", "rcpc", "rcpc-plus")
 
 
-@pytest.mark.parametrize("name", PROCEDURES[:-1])
+@pytest.mark.parametrize("name", PROCEDURES[:4])
 @given(
     world=worlds(complete=True, with_knowledge=False), depth=st.sampled_from([None, None, 0, 1]), start=st.booleans()
 )
@@ -23,6 +27,24 @@ def test_skeleton_and_triples_follow_the_definition(name, world, depth, start):
     pattern = rl.discover(world.oracle, name, max_depth=depth, start="verma-pearl" if start else None)
     assert twin.skeleton(pattern.directed + pattern.undirected + pattern.bidirected) == edges
     assert {key: set(getattr(pattern, key)) for key in triples} == triples
+
+
+def check_rcpc_beside_the_book(oracle):
+    pattern, book = rl.rcpc(oracle), Rcpc(oracle.variables, twin.facts_of(oracle))
+    assert set(pattern.directed) == book.arrows
+    assert {key: set(getattr(pattern, key)) for key in book.triples} == book.triples
+    return set(pattern.rules.values())
+
+
+def test_rcpc_follows_the_book_on_every_small_oracle():
+    cases = map(case, ("rcpc-example-1", "rcpc-example-2", "retraced-walk", "meek-3-trap"))
+    rules = [check_rcpc_beside_the_book(o) for o in (*cases, *census_oracles(4, "semigraphoid", labelled=False))]
+    assert set().union(*rules) >= {"collider", "R1", "R2", "R3", "R5", "R6"}
+
+
+@given(unfaithful_oracles(min_variables=5, max_variables=6))
+def test_rcpc_follows_the_book(oracle):
+    check_rcpc_beside_the_book(oracle)
 
 
 @given(faithful_oracles(max_variables=5))
@@ -57,8 +79,8 @@ def test_order_of_variables_changes_nothing(world, rng):
 
 
 @given(unfaithful_oracles(max_variables=6))
-def test_verma_and_pearls_start_leaves_cpc_and_rcpc_unchanged(oracle):
-    for algorithm in (rl.cpc, rl.rcpc):
+def test_verma_and_pearls_start_changes_only_pc(oracle):
+    for algorithm in (rl.pc_1991, rl.cpc, rl.rcpc):
         assert algorithm(oracle, start="verma-pearl") == algorithm(oracle, start="complete")
 
 
@@ -106,3 +128,44 @@ def test_an_unknown_statement_is_named():
     with pytest.raises(rl.InputError, match=r'needs "\w _\|\|_ \w \| \w, \w", which is unknown'):
         rl.pc(case("first-order-facts"))
     assert rl.pc(case("first-order-facts"), max_depth=1).colliders
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_separating_set_decides_a_triple_of_a_large_graph(seed):
+    names = [f"V{number}" for number in range(30)]
+    graph = rl.Graph(names, random_dag(random.Random(seed), names, 0.1))
+    for name in ("pc-1991", "cpc"):
+        assert rl.discover(graph, name) == rl.discover(Own(graph, semigraphoid=True), name) == rl.exact(graph)
+
+
+@pytest.mark.parametrize("name", PROCEDURES[1:])
+def test_a_large_distribution_s_surprising_gaps_come_with_their_sets(name):
+    weights = {"A -> B": 1, "B -> C": 1, "A -> C": -1}
+    model = rl.Linear([*"ABC", *(f"V{number}" for number in range(11))], weights)
+    for oracle in (model, Own(model, semigraphoid=True)):
+        assert [fact.statement for fact in rl.discover(oracle, name).separating_sets] == ["A _||_ C"]
+
+
+def cut_at(stage):
+    """The time limit comes as this stage begins."""
+
+    def listener(now, done, total):
+        if now == stage:
+            raise rl.OutOfTime
+
+    return reporting(listener)
+
+
+def test_the_time_limit_on_data_gives_the_graph_so_far():
+    a, b, c, d = np.random.default_rng(0).standard_normal((4, 2000))
+    oracle = rl.from_data({"A": a, "B": a + b, "C": a + c, "D": 2 * a + b + c + d})
+    with cut_at("adjacencies, sets of 2"):
+        pattern = rl.discover(oracle, time_limit=1000)
+        assert rl.verify(oracle, rl.rcpc, time_limit=1000, assume="adjacency-faithful").status == "undecided"
+    assert (pattern.undecided, pattern.directed, pattern.colliders) == (True, (), ())
+    assert set(pattern.undirected) == {("A", "B"), ("A", "C"), ("A", "D"), ("B", "D"), ("C", "D")}
+    assert "depth 1" in pattern.notes[-1]
+    with cut_at("triples"):
+        pattern = rl.discover(oracle, time_limit=1000)
+    assert (pattern.undecided, len(pattern.undirected)) == (True, 4)
+    assert not rl.discover(oracle, time_limit=1000).undecided

@@ -1,19 +1,25 @@
 """Strategies, assertions, hunts and the census."""
 
+import os
 import re
+import subprocess
+import sys
+import textwrap
 
 import networkx as nx
+import numpy as np
 import pytest
 from distributed import LocalCluster
 from hypothesis import find, given, settings
+from hypothesis import strategies as st
 
 import faults
 import rcpc_logic as rl
 import twin
-from places import case
+from places import ROOT, case
 from rcpc_logic import testing
-from rcpc_logic.experiments import census as enumeration
-from rcpc_logic.experiments import structures
+from rcpc_logic.experiments import structures, workers
+from rcpc_logic.experiments.tallies import Tallier
 from rcpc_logic.formats.case import parse_case
 from rcpc_logic.testing import unfaithful_oracles
 
@@ -49,6 +55,24 @@ def test_every_draw_is_unfaithful_as_promised(family):
 
     check()
     assert seen >= {"one", "several", "long cycle"}
+
+
+@pytest.mark.parametrize("family", ["linear", "discrete"])
+@settings(max_examples=40)
+@given(data=st.data())
+def test_a_faithful_distribution_has_just_its_dag_s_separations(family, data):
+    oracle = data.draw(testing.faithful_oracles(family=family, max_variables=5))
+    holding = {statement for statement, holds in twin.facts_of(oracle).items() if holds}
+    assert holding == twin.separations(oracle.variables, frozenset(oracle.dag.edges))
+    assert tuple(oracle.sample(3, seed=0).columns) == oracle.variables
+
+
+@settings(max_examples=40)
+@given(unfaithful_oracles(family="linear", max_variables=8) | testing.faithful_oracles(family="linear"))
+def test_linear_models_are_well_conditioned(oracle):
+    covariance = oracle.covariance().to_numpy()
+    spread = np.sqrt(covariance.diagonal())
+    assert np.abs(np.triu(covariance / np.outer(spread, spread), 1)).max() <= 0.99
 
 
 def test_strategies_shrink():
@@ -107,10 +131,33 @@ def test_the_hunt_catches_a_planted_fault(name):
     assert any(twin.verdict(c.kind, c.nodes, dags) != "certified" for c in getattr(faults, name)(oracle).claims())
 
 
-def test_a_hunt_depends_on_its_seed_alone():
-    first, second = (testing.hunt("pc", seed=5, jobs=jobs).to_dict() for jobs in (1, 2))
+def test_a_hunt_depends_on_its_seed_alone(monkeypatch):
+    monkeypatch.setattr(workers, "_SECONDS_ALONE", 0)
+    first, second = (testing.hunt(faults.r3, seed=5, jobs=jobs).to_dict() for jobs in (1, 2))
     assert first == second
-    assert len(first["counterexample"]["variables"]) <= 4
+    assert first["examples"] > 25  # so that the workers found it
+    assert len(first["counterexample"]["variables"]) <= 5
+
+
+def test_workers_serve_a_script_with_no_guard_and_its_own_functions(tmp_path):
+    script = """
+        import multiprocessing, os
+        import rcpc_logic as rl
+        from rcpc_logic.experiments import workers
+        from rcpc_logic.testing import census
+
+        multiprocessing.set_start_method("spawn")
+        workers._SECONDS_ALONE, parent = 0, os.getpid()
+
+        def mine(oracle):
+            return rl.rcpc(oracle) if os.getpid() == parent else 1 / 0
+
+        print(census(4, "gaussoid", algorithms=[mine], jobs=2).to_dict()["algorithms"]["mine"]["error"])
+    """
+    (tmp_path / "script.py").write_text(textwrap.dedent(script))
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    run = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True, env=environment)
+    assert (run.returncode, run.stdout) == (0, "ZeroDivisionError: division by zero (script.py, line 11)\n"), run.stderr
 
 
 def test_a_hunt_that_finds_nothing(rcpc):
@@ -125,17 +172,26 @@ def test_an_exception_is_a_finding(rcpc):
     found = rcpc("hunt", "--algorithm", "faults:crashes", "--seed", 1, "--jobs", 1, "--json").json["counterexample"]
     assert (found["kind"], len(found["variables"])) == ("error", 4)
     assert "ZeroDivisionError: planted" in found["details"][0]
+    run = rcpc("census", "--variables", 4, "--family", "graph", "--algorithm", "faults:crashes", "--jobs", 1)
+    assert run.code == 1
+    assert "faults:crashes raises an error: ZeroDivisionError: planted (faults.py, line" in run.out
+
+
+def test_a_result_that_cannot_be_read_is_no_finding(rcpc):
+    for command in (["hunt"], ["census", "--variables", 3, "--family", "gaussoid"]):
+        rcpc(*command, "--algorithm", "faults:gives_a_matrix").refuses("the result of faults:gives_a_matrix", "list")
 
 
 @pytest.mark.parametrize(
-    ("family", "unfaithful", "cpc", "rcpc_"), [("semigraphoid", 1409, 262, 226), ("gaussoid", 51, 6, 6)]
+    ("family", "unfaithful", "cpc", "rcpc_", "plus"), [("semigraphoid", 1409, 262, 226, 40), ("gaussoid", 51, 6, 6, 0)]
 )
-def test_census_on_four_variables(rcpc, family, unfaithful, cpc, rcpc_):
+def test_census_on_four_variables(rcpc, family, unfaithful, cpc, rcpc_, plus):
     """The figures are from a brute-force run over the published lists of models."""
     result = rcpc("census", "--variables", 4, "--family", family, "--json").json
     rows = result["algorithms"]
     assert (result["faithful"], result["unfaithful"]) == (185, unfaithful)
     assert [(rows[name]["unsound"], rows[name]["incomplete"]) for name in ("cpc", "rcpc")] == [(0, cpc), (0, rcpc_)]
+    assert (rows["rcpc-plus"]["unsound"], rows["rcpc-plus"]["incomplete"]) == (0, plus)
     assert rl.verify(parse_case(rows["pc"]["smallest"]["unsound"]), "pc").status == "unsound"
 
 
@@ -146,13 +202,39 @@ def test_the_axioms_have_the_published_number_of_models(gaussoid, count):
 
 
 def test_one_oracle_stands_for_its_relabellings_only_where_it_may(tmp_path):
-    labelled = [copy for one in structures.consistent_structures(4, False) for copy in structures.relabelled(4, one)]
+    labelled = [copy for one in structures.all_structures(4, "semigraphoid", "dag") for copy in structures.relabelled(4, one)]
     (tmp_path / "models.txt").write_text("\n".join(labelled))
-    algorithms = ["sgs", "pc", "pc-1991", "cpc", "rcpc", "faults:by_name"]
+    algorithms = ["sgs", "pc", "pc-1991", "cpc", "rcpc", "rcpc-plus", "faults:by_name"]
     assert (
         testing.census(4, "semigraphoid", algorithms=algorithms).counts
         == testing.census(models=tmp_path / "models.txt", algorithms=algorithms).counts
     )
+
+
+def test_ignoring_names_is_taken_on_trust_and_spot_checked(rcpc):
+    options = ("census", "--variables", 4, "--family", "gaussoid", "--ignores-names", "--algorithm")
+    rows = rcpc(*options, "rcpc", "--algorithm", "faults:just_rcpc", "--json").json["algorithms"]
+    assert [(row["incomplete"], row["found_arrows"]) for row in rows.values()] == [(6, rows["rcpc"]["found_arrows"])] * 2
+    rcpc(*options, "faults:by_name").refuses("does not ignore names")
+
+
+def test_the_oracles_of_a_census_can_be_listed():
+    oracles = list(testing.census_oracles(4, "gaussoid"))
+    assert len({frozenset(twin.facts_of(oracle).items()) for oracle in oracles}) == len(oracles) == 185 + 51
+    assert [len(list(testing.census_oracles(size, "graph"))) for size in (1, 2, 3, 4)] == [1, 2, 11, 185]
+    assert len(list(testing.census_oracles(3, "graph", labelled=False))) == 5
+    with pytest.raises(rl.LimitError):
+        testing.census_oracles(6, "semigraphoid")
+
+
+def test_a_census_writes_every_failure(rcpc, tmp_path):
+    options = ("census", "--variables", 4, "--family", "gaussoid", "--algorithm", "pc", "--out", "failures", "--json")
+    row = rcpc(*options).json["algorithms"]["pc"]
+    for fault in ("unsound", "incomplete"):
+        reports = [rl.verify(rl.load(path), "pc") for path in (tmp_path / "failures").glob(f"pc-{fault}-*.toml")]
+        assert len(reports) == row[fault] > 0
+        assert all(report.refuted if fault == "unsound" else report.missed_arrows for report in reports)
+    rcpc(*options).refuses("new or empty folder")
 
 
 def test_a_list_of_models_follows_the_documented_order(rcpc, tmp_path):
@@ -166,7 +248,7 @@ def test_a_list_of_models_follows_the_documented_order(rcpc, tmp_path):
 
 def test_a_census_resumes(tmp_path, monkeypatch):
     expected = testing.census(4, "semigraphoid", algorithms=["cpc"], jobs=2).to_dict()
-    judge, batches = enumeration._judge, []
+    judge, batches = Tallier.tally, []
 
     def interrupted_once(*arguments):
         batches.append(tuple(arguments[-1]))
@@ -174,7 +256,7 @@ def test_a_census_resumes(tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return judge(*arguments)
 
-    monkeypatch.setattr(enumeration, "_judge", interrupted_once)
+    monkeypatch.setattr(Tallier, "tally", interrupted_once)
     options = {"algorithms": ["cpc"], "jobs": 1, "checkpoint_file": tmp_path}
     with pytest.raises(KeyboardInterrupt):
         testing.census(4, "semigraphoid", **options)

@@ -5,29 +5,44 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from rcpc_logic.cli.algorithm_options import add_worker_options
+from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, EXPERIMENT_OPTIONS, add_experiment_options, algorithm_name
 from rcpc_logic.cli.options import whole
 from rcpc_logic.cli.output import Exit, check_outputs, complain, show
 from rcpc_logic.model.names import printable
 from rcpc_logic.render.text import table_text
 from rcpc_logic.render.words import counted
 
+if TYPE_CHECKING:
+    from rcpc_logic.experiments.census import Census
+
 SUMMARY = "judge algorithms on every consistent oracle of one size"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_worker_options(parser)
+    add_experiment_options(parser)
     parser.add_argument("--variables", type=whole(1), metavar="N")
     models = parser.add_mutually_exclusive_group(required=True)
-    models.add_argument("--family", choices=("semigraphoid", "gaussoid"))
+    models.add_argument(
+        "--family", choices=("semigraphoid", "gaussoid", "graph"), help="graph: the faithful oracles alone"
+    )
     models.add_argument(
         "--models", metavar="FILE", help="a list instead: one model a line, 0 where an independence holds"
     )
     parser.add_argument(
-        "--algorithm", action="append", metavar="NAME", help="built-in or module:function; may repeat (default: all)"
+        "--algorithm",
+        type=algorithm_name,
+        action="append",
+        metavar="NAME",
+        help=f"{ALGORITHM_HELP}; may repeat (default: all but exact)",
     )
+    parser.add_argument(
+        "--ignores-names",
+        action="store_true",
+        help="renaming variables only renames your algorithm's result, so one labelling of each oracle is enough",
+    )
+    parser.add_argument("--out", metavar="FOLDER", help="write every failure there as a case file")
     parser.add_argument(
         "--checkpoint", metavar="FILE", help="where progress is kept until the end (default: in the user's cache)"
     )
@@ -37,7 +52,7 @@ def run(options: Namespace) -> Exit:
     from rcpc_logic.experiments.census import census
 
     check_outputs([options.checkpoint], [options.models])
-    settings = {key: getattr(options, key) for key in ("models", "triples", "jobs", "scheduler")}
+    settings = {key: getattr(options, key) for key in ("models", "ignores_names", "out", *EXPERIMENT_OPTIONS)}
     try:
         result = census(
             options.variables,
@@ -45,13 +60,13 @@ def run(options: Namespace) -> Exit:
             algorithms=options.algorithm,
             checkpoint_file=options.checkpoint or _cache(),
             **settings,
-        ).to_dict()
+        )
     except KeyboardInterrupt:
         complain("run the same command again to go on from here")
         raise
-    show(options, lambda: result, lambda: _census_text(result))
+    show(options, result.to_dict, lambda: _census_text(result, options.hidden_causes))
     # With no --algorithm it is a survey, and PC's known unsoundness is no failure.
-    failed = any(row["unsound"] or row["errors"] for row in result["algorithms"].values())
+    failed = any(fault != "incomplete" for _, fault in result.smallest)
     return Exit.REFUTED if failed and options.algorithm else Exit.DONE
 
 
@@ -64,22 +79,34 @@ def _cache() -> Path | None:
     return folder if os.access(folder, os.W_OK) else None
 
 
-def _census_text(result: dict[str, Any]) -> str:
-    rows = [["algorithm", "unsound", "with a false arrow", "incomplete", "errors", "forced arrows found"]]
-    cases: dict[str, list[str]] = {}
+def _census_text(census: Census, hidden_causes: bool) -> str:
+    result = census.to_dict()
+    mark, graph = ("mark", "MAG") if hidden_causes else ("arrow", "DAG")
+    rows = [["algorithm", "unsound", f"with a false {mark}", "incomplete", "errors", f"forced {mark}s found"]]
     for name, row in result["algorithms"].items():
         counts = (f"{row[key]:,}" for key in ("unsound", "unsound_arrow", "incomplete", "errors"))
         rows.append([name, *counts, f"{row['share_found']:.1%}"])
-        for case in row["smallest"].values():
-            title, _, body = case.split("\n", 2)
-            cases.setdefault(body, []).append(title.partition(" = ")[2].strip('"'))
-    left_out = f" {result['inconsistent']:,} more have no consistent DAG." * bool(result["inconsistent"])
     consistent = counted(result["faithful"] + result["unfaithful"], "consistent oracle")
     head = (
         f"{consistent} on {result['variables']} variables: "
-        f"{result['faithful']:,} faithful, {result['unfaithful']:,} unfaithful.{left_out}"
+        f"{result['faithful']:,} faithful, {result['unfaithful']:,} unfaithful."
     )
-    smallest = (
-        f"# The smallest on which {printable(', '.join(titles))}\n{body.rstrip()}" for body, titles in cases.items()
-    )
-    return "\n\n".join([head, table_text(rows), *smallest])
+    if result["inconsistent"]:
+        head += f" {result['inconsistent']:,} more have no consistent {graph}."
+    return "\n\n".join([head, table_text(rows), *_smallest_texts(census)])
+
+
+def _smallest_texts(census: Census) -> list[str]:
+    """Each oracle once, under all that fails on it."""
+    from rcpc_logic.experiments.structures import oracle_of
+    from rcpc_logic.formats.case import case_text
+
+    titles: dict[str, list[str]] = {}
+    for name in census.algorithms:
+        for failure in census.smallest_of(name):
+            titles.setdefault(failure.structure, []).append(failure.title)
+    return [
+        f"# The smallest on which {printable(', '.join(failed))}\n"
+        + case_text(oracle_of(census.variables, structure)).rstrip()
+        for structure, failed in titles.items()
+    ]

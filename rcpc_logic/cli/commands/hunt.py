@@ -5,9 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from rcpc_logic.cli.algorithm_options import add_worker_options
+from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, EXPERIMENT_OPTIONS, add_experiment_options, algorithm_name
 from rcpc_logic.cli.options import add_time_limit, whole
-from rcpc_logic.cli.output import Exit, check_outputs, show
+from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, show
 from rcpc_logic.formats.files import write_text
 from rcpc_logic.model.names import printable
 from rcpc_logic.render.words import counted
@@ -19,14 +19,15 @@ SUMMARY = "search for an oracle on which an algorithm is unsound or incomplete"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_worker_options(parser)
+    add_experiment_options(parser)
     parser.add_argument(
-        "--algorithm", default="rcpc", metavar="NAME", help="a built-in one, or module:function (default: rcpc)"
+        "--algorithm", type=algorithm_name, default="rcpc", metavar="NAME", help=f"{ALGORITHM_HELP} (default: rcpc)"
     )
     parser.add_argument("--property", choices=("sound", "complete"), default="sound", help="(default: sound)")
     parser.add_argument(
         "--family", choices=("linear", "discrete", "semigraphoid"), action="append", help="may repeat (default: all)"
     )
+    parser.add_argument("--only-faithful", action="store_true", help="draw only oracles in which nothing cancels")
     parser.add_argument("--examples", type=whole(1), default=5000, metavar="N", help="oracles to try (default: 5000)")
     parser.add_argument("--max-variables", type=whole(3), default=7, metavar="N", help="(default: 7)")
     parser.add_argument("--seed", type=whole(0), metavar="N", help="(default: a new one, which is printed)")
@@ -39,7 +40,8 @@ def run(options: Namespace) -> Exit:
     from rcpc_logic.formats.case import case_text
 
     check_outputs([options.out])
-    settings = ("family", "examples", "max_variables", "seed", "triples", "jobs", "scheduler", "time_limit")
+    check_suffix("--out", options.out, [".toml"])
+    settings = ("family", "examples", "max_variables", "seed", "only_faithful", "time_limit", *EXPERIMENT_OPTIONS)
     result = hunt(options.algorithm, options.property, **{key: getattr(options, key) for key in settings})
     show(options, result.to_dict, lambda: _hunt_text(result, options.max_variables))
     if result.oracle is None:
@@ -54,7 +56,7 @@ def _hunt_text(result: Hunt, max_variables: int) -> str:
 
     tried = f"{counted(result.examples, 'oracle')} (seed {result.seed})"
     if result.oracle is None:
-        stopped = " The time limit came first." * result.timed_out
+        stopped = " The time limit came first." if result.timed_out else ""
         return (
             f"No counterexample: {result.algorithm} was {result.property} on {tried} of up to {max_variables} "
             f"variables.{stopped}\nThat is evidence, not proof; `rcpc census` covers every oracle of a small size."

@@ -1,4 +1,4 @@
-"""Recipes for unfaithful oracles: a DAG around a motif, and how many independences to add to it.
+"""Recipes for oracles: a DAG around a motif, and what should cancel in it.
 
 A recipe is made from a series of choices in which 0 is always the simplest, so Hypothesis can shrink it, and a
 hunt can draw it from a plain random generator.
@@ -12,19 +12,25 @@ from itertools import combinations
 from string import ascii_uppercase
 from typing import NamedTuple, TypeVar
 
-from rcpc_logic.experiments.generate.families import BUILDERS, Arrow
+from rcpc_logic.experiments.generate.discrete import discrete
+from rcpc_logic.experiments.generate.linear import linear
+from rcpc_logic.experiments.generate.plans import Arrow, Cancelled, Plan
+from rcpc_logic.experiments.generate.semigraphoid import semigraphoid
 from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.oracles.base import Oracle
 
-FAMILIES = tuple(BUILDERS)
-MAX_VARIABLES = 10
+FAMILIES = {"semigraphoid": semigraphoid, "linear": linear, "discrete": discrete}
+MAX_VARIABLES = 10  # each oracle's whole table is checked: 11,520 statements
 _MOST_CANCELLATIONS = 4
+_HIDDEN_NAMES = ("L1", "L2", "L3")  # they sort after the tenth letter
+_SEEDS = 1 << 16
 
 _Item = TypeVar("_Item")
 Pick = Callable[[int], int]
 """A number below its argument."""
+Motif = Sequence[tuple[int, int]]
+"""Arrows between places in a topological order."""
 
-# Arrows between places in a topological order.
 _TRIPLES = [[(0, 1), (1, 2)], [(0, 2), (1, 2)], [(0, 1), (0, 2)]]
 # The shapes on which R1, R3 and R4 would fire if they trusted an ambiguous triple. Chance seldom makes them.
 _RULE_SHAPES = [
@@ -38,39 +44,92 @@ class Recipe(NamedTuple):
     family: str
     variables: tuple[str, ...]
     arrows: tuple[Arrow, ...]
+    hidden: tuple[str, ...]
+    cancelled: Cancelled
     cancellations: int
     seed: int
 
+    @property
+    def real(self) -> bool:
+        """Whether some distribution is known to have just the oracle's independences."""
+        return self.family != "semigraphoid" or self.cancelled == "nothing"
+
     def build(self) -> Oracle | None:
-        """An oracle that is Markov and adjacency-faithful to the DAG and not faithful, or None if none was found."""
-        return BUILDERS[self.family](self.variables, self.arrows, self.cancellations, random.Random(self.seed))
+        """An oracle that is Markov to the DAG, or None if none was found in which the right things cancel."""
+        plan = Plan(self.variables, self.arrows, self.hidden, self.cancelled, self.cancellations)
+        if (oracle := FAMILIES[self.family](plan, random.Random(self.seed))) is not None:
+            oracle.source = f"Generated: {self._description()}"
+        return oracle
+
+    def _description(self) -> str:
+        if self.family != "semigraphoid":
+            return f"an exact {'linear Gaussian' if self.family == 'linear' else 'discrete'} distribution"
+        if self.real:
+            return "the d-separations of a DAG"
+        return "an abstract semigraphoid; a distribution with just these independences may not exist"
 
     def simpler(self) -> Iterator[Recipe]:
-        for name in reversed(self.variables):
-            kept = [other for other in self.variables if other != name]
-            renamed = dict(zip(kept, ascii_uppercase, strict=False))
+        for name in reversed((*self.variables, *self.hidden)):
+            variables = dict(zip((other for other in self.variables if other != name), ascii_uppercase, strict=False))
+            hidden = dict(zip((other for other in self.hidden if other != name), _HIDDEN_NAMES, strict=False))
+            renamed = variables | hidden
             arrows = tuple((renamed[a], renamed[b]) for a, b in self.arrows if name not in (a, b))
-            yield self._replace(variables=tuple(renamed.values()), arrows=arrows)
+            if variables:
+                yield self._replace(variables=tuple(variables.values()), arrows=arrows, hidden=tuple(hidden.values()))
         for arrow in self.arrows:
             yield self._replace(arrows=tuple(other for other in self.arrows if other != arrow))
         for fewer in range(1, self.cancellations):
             yield self._replace(cancellations=fewer)
 
 
-def fewest_variables(family: str) -> int:
-    """A Gaussian cancellation needs two paths between variables that are not adjacent."""
-    return 4 if family == "linear" else 3
+class Population(NamedTuple):
+    """The oracles to draw from. A kind is a family, and what cancels in it."""
+
+    kinds: tuple[tuple[str, Cancelled], ...]
+    min_variables: int
+    max_variables: int
+    hidden_causes: bool
+
+    def draw(self, pick: Pick) -> Recipe:
+        family, cancelled = self.kinds[pick(len(self.kinds))]
+        fewest = max(self.min_variables, fewest_variables(family, cancelled))
+        size = fewest + pick(self.max_variables - fewest + 1)
+        variables, arrows = draw_dag(pick, size, _motif(pick, size, family, cancelled))
+        arrows, hidden = _confounded(pick, variables, arrows) if self.hidden_causes else (arrows, ())
+        cancellations = 0 if cancelled == "nothing" else 1 + pick(_MOST_CANCELLATIONS)
+        return Recipe(family, variables, arrows, hidden, cancelled, cancellations, pick(_SEEDS))
 
 
-def usable_families(families: Sequence[str] | str | None, min_variables: int, max_variables: int) -> list[str]:
+def population(
+    families: Sequence[str] | str | None,
+    cancelled: Sequence[Cancelled],
+    min_variables: int,
+    max_variables: int,
+    hidden_causes: bool,
+) -> Population:
     wanted = [families] if isinstance(families, str) else list(families or FAMILIES)
     for family in wanted:
         if family not in FAMILIES:
             raise not_among("family", family, FAMILIES)
     check_sizes(min_variables, max_variables)
-    if not (usable := [family for family in dict.fromkeys(wanted) if fewest_variables(family) <= max_variables]):
-        raise InputError(f"an unfaithful {wanted[-1]} oracle needs at least {fewest_variables(wanted[-1])} variables")
-    return usable
+    needs = {(family, what): fewest_variables(family, what) for family in wanted for what in cancelled}
+    if not (kinds := tuple(kind for kind, fewest in needs.items() if fewest <= max_variables)):
+        raise InputError(f"an unfaithful {wanted[-1]} oracle needs at least {min(needs.values())} variables")
+    return Population(kinds, min_variables, max_variables, hidden_causes)
+
+
+def cancelled_under(assume: object) -> tuple[Cancelled, ...]:
+    """What may cancel in an oracle that puts an algorithm to the test under this assumption."""
+    if assume == "faithful":
+        return ("nothing",)
+    return ("paths",) if assume in (None, "adjacency-faithful") else ("paths", "edges")
+
+
+def fewest_variables(family: str, cancelled: Cancelled) -> int:
+    """A Gaussian cancellation needs two paths, so that with no edge between their ends it needs four variables."""
+    if cancelled == "nothing":
+        return 1
+    return 4 if (family, cancelled) == ("linear", "paths") else 3
 
 
 def check_sizes(min_variables: int, max_variables: int) -> None:
@@ -80,16 +139,7 @@ def check_sizes(min_variables: int, max_variables: int) -> None:
         )
 
 
-def draw_recipe(pick: Pick, families: Sequence[str], min_variables: int, max_variables: int) -> Recipe:
-    family = families[pick(len(families))]
-    fewest = max(min_variables, fewest_variables(family))
-    size = fewest + pick(max_variables - fewest + 1)
-    motif = _cycle(pick, size) if family == "linear" else _shape(pick, size)
-    variables, arrows = draw_dag(pick, size, motif)
-    return Recipe(family, variables, arrows, 1 + pick(_MOST_CANCELLATIONS), pick(1 << 16))
-
-
-def draw_dag(pick: Pick, size: int, motif: Sequence[tuple[int, int]] = ()) -> tuple[tuple[str, ...], tuple[Arrow, ...]]:
+def draw_dag(pick: Pick, size: int, motif: Motif = ()) -> tuple[tuple[str, ...], tuple[Arrow, ...]]:
     """A DAG that holds the motif, with one of the motif's missing edges still missing."""
     span = 1 + max((head for _, head in motif), default=-1)
     places = sorted(_sample(pick, range(size), span))
@@ -98,19 +148,34 @@ def draw_dag(pick: Pick, size: int, motif: Sequence[tuple[int, int]] = ()) -> tu
         fixed[missing[pick(len(missing))]] = False
     variables = tuple(ascii_uppercase[:size])
     order = _sample(pick, variables, size)
-    density = pick(4) if motif else 1 + pick(4)
-    pairs = [pair for pair in combinations(range(size), 2) if fixed.get(pair, pick(5) >= 5 - density)]
+    fifths = pick(4) if motif else 1 + pick(4)  # the chance of each other edge
+    pairs = [pair for pair in combinations(range(size), 2) if fixed.get(pair, pick(5) >= 5 - fifths)]
     return variables, tuple((order[tail], order[head]) for tail, head in pairs)
 
 
-def _shape(pick: Pick, size: int) -> list[tuple[int, int]]:
-    shapes = _TRIPLES + [shape for shape in _RULE_SHAPES if shape[-1][1] < size]
-    return _cycle(pick, size) if (chosen := pick(len(shapes) + (size > 3))) == len(shapes) else shapes[chosen]
+def _confounded(
+    pick: Pick, variables: Sequence[str], arrows: Sequence[Arrow]
+) -> tuple[tuple[Arrow, ...], tuple[str, ...]]:
+    """The arrows with some hidden causes added, and their names. Each has two children, and replaces their edge."""
+    pairs = list(combinations(variables, 2))
+    chosen = _sample(pick, pairs, min(len(pairs), 1 + pick(len(_HIDDEN_NAMES))))
+    kept = [arrow for arrow in arrows if tuple(sorted(arrow)) not in chosen]
+    hidden = _HIDDEN_NAMES[: len(chosen)]
+    return (*kept, *((cause, child) for cause, pair in zip(hidden, chosen, strict=True) for child in pair)), hidden
 
 
-def _cycle(pick: Pick, size: int) -> list[tuple[int, int]]:
-    """An undirected cycle of four or more edges, directed along the order."""
-    length = 4 + min(pick(size - 3), pick(size - 3))
+def _motif(pick: Pick, size: int, family: str, cancelled: Cancelled) -> Motif:
+    if cancelled == "nothing":
+        return ()
+    shortest_cycle = 3 if cancelled == "edges" else 4
+    shapes = [] if family == "linear" else _TRIPLES + [shape for shape in _RULE_SHAPES if shape[-1][1] < size]
+    chosen = pick(len(shapes) + (size >= shortest_cycle))
+    return shapes[chosen] if chosen < len(shapes) else _cycle(pick, size, shortest_cycle)
+
+
+def _cycle(pick: Pick, size: int, shortest: int) -> Motif:
+    """An undirected cycle, directed along the order. Short ones are the likelier."""
+    length = shortest + min(pick(size - shortest + 1), pick(size - shortest + 1))
     around = [0, *_sample(pick, range(1, length), length - 1)]
     return [(min(around[at - 1], place), max(around[at - 1], place)) for at, place in enumerate(around)]
 

@@ -1,0 +1,110 @@
+"""Which oracles a census covers: all those of a family and a size, or those in a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from rcpc_logic.api.exact import dag_arrows
+from rcpc_logic.experiments.generate.recipes import cancelled_under
+from rcpc_logic.experiments.structures import all_structures, oracle_of, relabelled, statements
+from rcpc_logic.formats.files import PathLike, read_text
+from rcpc_logic.model.errors import InputError, LimitError, located, not_among, shown
+from rcpc_logic.oracles.base import Oracle
+
+# By the kind of graph that they must be adjacency-faithful to. One variable more gives tens of millions at least.
+MAX_VARIABLES = {
+    "semigraphoid": {"dag": 5, "mag": 4, None: 4},
+    "gaussoid": {"dag": 6, "mag": 5, None: 4},
+    "graph": {"dag": 6, "mag": 5, None: 6},
+}
+MAX_LISTED_VARIABLES = 8  # a line of 1,792 characters
+
+
+class Roll(NamedTuple):
+    """A family's roll has one structure for each set of relabellings. A list's has what the file has."""
+
+    size: int
+    family: str | None = None
+    markov_to: Literal["dag", "mag"] | None = None
+    listed: Sequence[str] = ()
+
+    def structures(self) -> Iterator[str]:
+        return all_structures(self.size, self.family, self.markov_to) if self.family else iter(self.listed)
+
+    def copies(self, structure: str) -> Mapping[str, Sequence[int]]:
+        """The labelled structures that this one stands for, with the old vertex that each new one was."""
+        return relabelled(self.size, structure) if self.family else {structure: range(self.size)}
+
+
+def roll_of(
+    variables: int | None, family: str | None, models: PathLike | None, assume: object, hidden_causes: bool
+) -> Roll:
+    if (family is None) == (models is None):
+        raise InputError("give either a family or a list of models")
+    if models is not None:
+        listed = _read_models(models, variables)
+        return Roll(_size_of(listed[0]), listed=listed)
+    if family not in MAX_VARIABLES:
+        raise not_among("family", family, MAX_VARIABLES)
+    if variables is None or variables < 1:
+        raise InputError("a census of a family needs --variables N, with N 1 or more")
+    roll = Roll(variables, "graph" if assume == "faithful" else family, "mag" if hidden_causes else "dag")
+    if "edges" in cancelled_under(assume):
+        roll = roll._replace(markov_to=None)
+    if variables > (most := MAX_VARIABLES[str(roll.family)][roll.markov_to]):
+        raise LimitError(f"this census of {family}s may have {most} variables, not {variables}; above that, use a hunt")
+    return roll
+
+
+def census_oracles(
+    variables: int | None = None,
+    family: str | None = None,
+    *,
+    models: PathLike | None = None,
+    labelled: bool = True,
+    assume: str | None = None,
+    hidden_causes: bool = False,
+) -> Iterator[Oracle]:
+    """The consistent oracles of a census. Unless `labelled`, a family gives one of each set of relabellings."""
+    roll = roll_of(variables, family, models, assume, hidden_causes)
+
+    def consistent(structure: str) -> bool:
+        graphs = dag_arrows(oracle_of(roll.size, structure), assume=assume, hidden_causes=hidden_causes)
+        return next(graphs, None) is not None
+
+    return (
+        oracle_of(roll.size, copy)
+        for structure in filter(consistent, roll.structures())
+        for copy in (roll.copies(structure) if labelled else [structure])
+    )
+
+
+def _size_of(structure: str) -> int:
+    for size in range(2, MAX_LISTED_VARIABLES + 1):
+        if len(statements(size)) == len(structure):
+            return size
+    raise InputError(
+        f"found {len(structure)} characters, expected one per statement: 6, 24 or 80 for 3, 4 or 5 variables"
+    )
+
+
+def _read_models(path: PathLike, variables: int | None) -> list[str]:
+    models: list[str] = []
+    with located(path):
+        for number, line in enumerate(read_text(path).split("\n"), 1):
+            with located(f"line {number}"):
+                model = re.sub(r'[\s,;"]', "", line)
+                is_header = not models and any(map(str.isalpha, model)) and model[0] not in "01"
+                if not model or model.startswith("#") or is_header:
+                    continue
+                if model.strip("01"):
+                    raise InputError(f"found {shown(line)}, expected only 0 (the independence holds) and 1")
+                variables = variables or _size_of(model)
+                if _size_of(model) != variables:
+                    raise InputError(f"found a model on {_size_of(model)} variables, expected {variables}")
+                models.append(model)
+        if not models:
+            raise InputError("found no models, expected a line of 0 and 1 for each")
+    return models
