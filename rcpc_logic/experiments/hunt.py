@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+from rcpc_logic.api.cancellation import cancellation_notes
 from rcpc_logic.api.discovery import Algorithm, check_algorithm, name_of, runner
 from rcpc_logic.api.exact import dag_arrows
 from rcpc_logic.api.judges import Terms
@@ -49,11 +50,13 @@ class Hunt:
     kind: str | None = None
     details: tuple[str, ...] = ()
     real: bool | None = None
+    cancellations: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         found = self.oracle and {
             "kind": self.kind,
             "details": list(self.details),
+            "cancellations": list(self.cancellations),
             "family": self.family,
             "real_distribution": self.real,
             "variables": list(self.oracle.variables),
@@ -177,4 +180,5 @@ def hunt(
         kind=finding.kind,
         details=tuple(finding.lines),
         real=finding.recipe.real,
+        cancellations=cancellation_notes(oracle),
     )

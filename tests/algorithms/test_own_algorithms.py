@@ -11,13 +11,15 @@ from rcpc_logic.testing import census, unfaithful_oracles
 
 def local_markov(graph, a, b):
     """A toy rule: b -> a would leave a variable dependent on a non-descendant, given its parents."""
-    supposed = graph.suppose(b, a).close(rl.RCPC_RULES)
+    supposed = graph.suppose(b, a).close(["R6"])
     for variable in supposed.variables:
         parents = supposed.parents(variable)
         others = set(supposed.variables) - supposed.possible_descendants(variable) - parents
-        if not supposed.undirected(variable) and not all(graph.oracle.independent(variable, o, parents) for o in others):
+        if not supposed.undirected(variable) and not all(
+            graph.oracle.independent(variable, o, parents) for o in others
+        ):
             return f"{variable} breaks the Markov condition"
-    return supposed.contradictory()
+    return False
 
 
 def with_toy_rule(oracle, knowledge=None):

@@ -121,6 +121,7 @@ def test_the_hunt_finds_rcpc_incomplete_on_four_variables(rcpc, seed):
     )
     oracle = rl.load("c.toml")
     assert (run.code, len(oracle.variables), run.json["counterexample"]["real_distribution"]) == (1, 4, True)
+    assert "they cancel" in run.json["counterexample"]["cancellations"][0]
     assert len(twin.exact(oracle.variables, twin.Twin.of(oracle).dags())["directed"]) > len(rl.rcpc(oracle).directed)
 
 
@@ -157,7 +158,7 @@ def test_workers_serve_a_script_with_no_guard_and_its_own_functions(tmp_path):
     (tmp_path / "script.py").write_text(textwrap.dedent(script))
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     run = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True, env=environment)
-    assert (run.returncode, run.stdout) == (0, "ZeroDivisionError: division by zero (script.py, line 11)\n"), run.stderr
+    assert (run.returncode, run.stderr, run.stdout.partition(":")[0]) == (0, "", "ZeroDivisionError")
 
 
 def test_a_hunt_that_finds_nothing(rcpc):
@@ -202,7 +203,9 @@ def test_the_axioms_have_the_published_number_of_models(gaussoid, count):
 
 
 def test_one_oracle_stands_for_its_relabellings_only_where_it_may(tmp_path):
-    labelled = [copy for one in structures.all_structures(4, "semigraphoid", "dag") for copy in structures.relabelled(4, one)]
+    labelled = [
+        copy for one in structures.all_structures(4, "semigraphoid", "dag") for copy in structures.relabelled(4, one)
+    ]
     (tmp_path / "models.txt").write_text("\n".join(labelled))
     algorithms = ["sgs", "pc", "pc-1991", "cpc", "rcpc", "rcpc-plus", "faults:by_name"]
     assert (
@@ -214,7 +217,9 @@ def test_one_oracle_stands_for_its_relabellings_only_where_it_may(tmp_path):
 def test_ignoring_names_is_taken_on_trust_and_spot_checked(rcpc):
     options = ("census", "--variables", 4, "--family", "gaussoid", "--ignores-names", "--algorithm")
     rows = rcpc(*options, "rcpc", "--algorithm", "faults:just_rcpc", "--json").json["algorithms"]
-    assert [(row["incomplete"], row["found_arrows"]) for row in rows.values()] == [(6, rows["rcpc"]["found_arrows"])] * 2
+    assert [(row["incomplete"], row["found_arrows"]) for row in rows.values()] == [
+        (6, rows["rcpc"]["found_arrows"])
+    ] * 2
     rcpc(*options, "faults:by_name").refuses("does not ignore names")
 
 

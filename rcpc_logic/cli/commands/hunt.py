@@ -43,7 +43,7 @@ def run(options: Namespace) -> Exit:
     check_suffix("--out", options.out, [".toml"])
     settings = ("family", "examples", "max_variables", "seed", "only_faithful", "time_limit", *EXPERIMENT_OPTIONS)
     result = hunt(options.algorithm, options.property, **{key: getattr(options, key) for key in settings})
-    show(options, result.to_dict, lambda: _hunt_text(result, options.max_variables))
+    show(options, result.to_dict, lambda: _hunt_text(result, options))
     if result.oracle is None:
         return Exit.UNDECIDED if result.timed_out else Exit.DONE
     if options.out:
@@ -51,21 +51,27 @@ def run(options: Namespace) -> Exit:
     return Exit.REFUTED
 
 
-def _hunt_text(result: Hunt, max_variables: int) -> str:
+def _hunt_text(result: Hunt, options: Namespace) -> str:
+    from rcpc_logic.experiments.findings import options_text
     from rcpc_logic.formats.case import case_text
 
     tried = f"{counted(result.examples, 'oracle')} (seed {result.seed})"
     if result.oracle is None:
         stopped = " The time limit came first." if result.timed_out else ""
         return (
-            f"No counterexample: {result.algorithm} was {result.property} on {tried} of up to {max_variables} "
+            f"No counterexample: {result.algorithm} was {result.property} on {tried} of up to {options.max_variables} "
             f"variables.{stopped}\nThat is evidence, not proof; `rcpc census` covers every oracle of a small size."
         )
     lines = [
         f"COUNTEREXAMPLE: {result.oracle.title}. Found after {tried}, and shrunk to {result.oracle.size} variables.",
         *(f"  - {line}" for line in result.details),
+        *result.cancellations,
         "A real distribution has these facts."
         if result.real
         else "It is abstract: a distribution with it may not exist.",
     ]
+    file, terms = options.out or "FILE", options_text(options.assume, options.hidden_causes)
+    lines.append(f"`rcpc verify {file} --algorithm {result.algorithm}{terms}` replays it.")
+    if result.cancellations:
+        lines[-1] += f" `rcpc paths {file}` lists all that cancels."
     return "\n".join(map(printable, lines)) + f"\n\n{case_text(result.oracle).rstrip()}"
