@@ -4,11 +4,13 @@ import graphlib
 import gzip
 import importlib.util
 import random
-import re
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+
+from rcpc_logic.formats.graphs.bif import Family, parse_network
+from rcpc_logic.model.bits import mask_of
 
 
 def random_dag(size: int, degree: float, rng: random.Random) -> tuple[list[str], list[tuple[str, str]]]:
@@ -65,28 +67,29 @@ def network_text(name: str, folder: Path | None) -> str:
 def discrete_sample(bif: str, rows: int, seed: int) -> tuple[list[str], np.ndarray]:
     """Rows drawn from a BIF network's own tables, as codes from 0."""
     rng = np.random.default_rng(seed)
-    declared = re.findall(r"variable (\S+) \{\s*type discrete \[ \d+ \] \{ (.*?) \};", bif)
-    states = {name: listed.split(", ") for name, listed in declared}
-    blocks = re.findall(r"probability \( (\S+)(?: \| (.*?))? \) \{(.*?)\}", bif, re.DOTALL)
-    parents = {name: listed.split(", ") if listed else [] for name, listed, _ in blocks}
-    bodies = {name: body for name, _, body in blocks}
+    states, families = parse_network(bif)
     columns: dict[str, np.ndarray] = {}
-    for name in graphlib.TopologicalSorter(parents).static_order():
-        table = np.zeros([len(states[variable]) for variable in (*parents[name], name)])
-        for key, values in re.findall(r"(?:\((.*?)\)|table) (.*?);", bodies[name]):
-            at = tuple(
-                states[parent].index(state) for parent, state in zip(parents[name], key.split(", "), strict=False)
-            )
-            table[at] = [float(value) for value in values.split(",")]
-        bounds = table.cumsum(axis=-1)[tuple(columns[parent] for parent in parents[name])]
+    for name in graphlib.TopologicalSorter({name: family.parents for name, family in families.items()}).static_order():
+        bounds = _table(name, families[name], states).cumsum(axis=-1)
+        bounds = bounds[tuple(columns[parent] for parent in families[name].parents)]
         columns[name] = (rng.random((rows, 1)) * bounds[..., -1:] > bounds).sum(axis=1)
     return list(states), np.column_stack([columns[name] for name in states])
 
 
+def _table(name: str, family: Family, states: dict[str, list[str]]) -> np.ndarray:
+    """The probabilities, with an axis for each parent and then one for the variable."""
+    parent_sizes = [len(states[parent]) for parent in family.parents]
+    if "table" in family.rows:  # which lists the variable's own states slowest
+        return np.moveaxis(np.array(family.rows["table"], float).reshape(-1, *parent_sizes), 0, -1)
+    table = np.zeros([*parent_sizes, len(states[name])])
+    for at in np.ndindex(*parent_sizes):
+        given = tuple(states[parent][state] for parent, state in zip(family.parents, at, strict=True))
+        table[at] = np.array(family.rows.get(given) or family.rows["default"], float)
+    return table
+
+
 def listed_facts(oracle, order: int) -> tuple[list, list]:
     """The statements of up to this order that hold, and those that fail."""
-    from rcpc_logic.model.bits import mask_of
-
     size, names = oracle.size, oracle.names
     statements = [
         (x, y, mask_of(given))

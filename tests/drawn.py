@@ -26,9 +26,12 @@ AWKWARD = [
 ]
 
 
+NAMES = st.lists(st.sampled_from([*AWKWARD, *"ABCDEFGH"]), min_size=1, max_size=5, unique=True)
+
+
 @st.composite
 def patterns(draw):
-    names = draw(st.lists(st.sampled_from([*AWKWARD, *"ABCDEFGH"]), min_size=1, max_size=5, unique=True))
+    names = draw(NAMES)
     graph = {
         "variables": names,
         "directed": [],
@@ -43,3 +46,14 @@ def patterns(draw):
     for triple in rl.Pattern.from_dict(graph).settled_triples():
         graph[draw(st.sampled_from(["ambiguous", "noncolliders"]))].append(triple)
     return rl.Pattern.from_dict(graph)
+
+
+@st.composite
+def pags(draw):
+    """Any marks that need no selection, whether or not some MAG has them."""
+    names = draw(NAMES)
+    groups = {"directed": [], "bidirected": [], "partial": [], "circles": []}
+    for pair in combinations(names, 2):
+        if key := draw(st.sampled_from([None, *groups])):
+            groups[key].append(draw(st.permutations(pair)))
+    return rl.Pattern(names, **groups, hidden_causes=True)

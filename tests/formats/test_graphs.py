@@ -1,25 +1,26 @@
-"""Graph and knowledge files of other tools."""
+"""Graph files of other tools."""
 
-from types import SimpleNamespace
+from dataclasses import replace
 
-import networkx as nx
-import numpy as np
 import pytest
 from hypothesis import given, settings
 
 import rcpc_logic as rl
-from drawn import patterns
-from rcpc_logic.formats.graphs.files import FORMATS, format_of, graph_text, parse_graph
-from rcpc_logic.formats.knowledge import as_knowledge
+from drawn import pags, patterns
+from rcpc_logic.formats.graphs.bif import parse_network
+from rcpc_logic.formats.graphs.files import FORMATS, format_of, graph_text, parse_graph, parse_oracle
+from rcpc_logic.render.pictures import PICTURES
 
 REFUSED = {
     "tetrad": {"two words", "a,b", "x&amp;y"},
     "dot": {"a\\"},
+    "dagitty": {"a\\", "node"},
     **{name: {"=1+1"} for name in ("pcalg", "adjacency", "pcalg-pag")},
 }
+READ_AND_WRITTEN = [name for name in FORMATS if name not in ("bif", *PICTURES)]
 
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if name not in ("bif", "svg")])
+@pytest.mark.parametrize("name", READ_AND_WRITTEN)
 @settings(max_examples=100)
 @given(pattern=patterns())
 def test_round_trip(name, pattern):
@@ -33,6 +34,42 @@ def test_round_trip(name, pattern):
     assert parse_graph(text, name, pattern.variables) == (pattern if name in ("json", "tetrad") else edges_only)
 
 
+@pytest.mark.parametrize("name", READ_AND_WRITTEN)
+@settings(max_examples=60)
+@given(pag=pags())
+def test_round_trip_with_hidden_causes(name, pag):
+    has_circles = bool(pag.partial or pag.circles)
+    no_code = {"pcalg": has_circles, "adjacency": has_circles or pag.bidirected}.get(name)
+    if no_code or REFUSED.get(name, set()) & set(pag.variables):
+        with pytest.raises(rl.InputError, match=r"cannot hold the name|no code for"):
+            graph_text(pag, name)
+        return
+    recorded = has_circles or name in ("json", "dagitty", "dot")
+    assert parse_graph(graph_text(pag, name), name, pag.variables) == replace(pag, hidden_causes=recorded)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("tetrad", "Graph Nodes:\na;b;c;d;e\n\nGraph Edges:\n1. b <-o a\n2. b <-> c\n3. c --> d dd nl\n4. a o-o e"),
+        ("dagitty", "pag { b <-@ a @-@ e; b <-> c -> d }"),
+        ("causal-learn", "0 2 0 0 2\n1 0 1 0 0\n0 1 0 -1 0\n0 0 1 0 0\n2 0 0 0 0"),
+        ("pcalg-pag", "0 2 0 0 1\n1 0 2 0 0\n0 2 0 2 0\n0 0 3 0 0\n1 0 0 0 0"),
+    ],
+)
+def test_each_format_gives_the_same_pag(name, text):
+    pag = parse_graph(text, name, list("abcde"))
+    assert (pag.partial, pag.bidirected, pag.directed, pag.circles) == tuple(
+        (tuple(pair),) for pair in ("ab", "bc", "cd", "ae")
+    )
+
+
+def test_a_format_that_cannot_record_hidden_causes_says_so(tmp_path):
+    mag = parse_graph("mag { a -> b }", "dagitty")
+    assert "--hidden-causes" in rl.write_graph(mag, tmp_path / "mag.txt")
+    assert rl.write_graph(mag, tmp_path / "mag.dot") is None
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -43,6 +80,13 @@ def test_round_trip(name, pattern):
         ),
         ("dagitty", 'pdag { bb="0,0,1,1" a [pos="1,]"]; {a "b"} -> c [x=1] a -- d }'),
         ("dagitty", "pdag{d--a->c<-b}"),
+        ("dagitty", 'strict PDAG "x {" { graph [bb="0,0,1,1"] "a" + "" -> c [pos="1,2"] b [exposure; e] b->c d--a }'),
+        (
+            "tetrad",
+            "A log\nGraph Nodes:\na b c d\nGraph Edges:\n1. a --> c\n2. b --> c\n3. a --- d\n"
+            "4. b ... d [no edge]:0.8000;[b --> d]:0.2000;[edge]:0.2000",
+        ),
+        ("pcalg", ",a,b,c,d\n4,1,0,0,0\n3,1,1,0,0\n2,0,0,0,0\n1,0,0,0,1"),
         (
             "dot",
             "digraph { 0 [label=a]; 1 [label=b]; 2 [label=c]; 3 [label=d]; "
@@ -83,13 +127,34 @@ def test_old_tetrad_heading_of_ambiguous_triples():
         ("0 -1\n1 0", ["--graph-format", "pcalg"], "is --graph-format right"),
         ('"",', ["--graph-format", "pcalg"], "square"),
         ("0 1 0\n0 0", ["--graph-format", "pcalg"], "square"),
-        ("0 2\n1 0", ["--graph-format", "causal-learn"], "PAG"),
-        ("0 2\n1 0", ["--graph-format", "pcalg-pag"], "PAG"),
-        ("Graph Nodes:\nA;B\n\nGraph Edges:\n1. A o-> B", [], "PAG"),
+        ("0 -1\n1 0", ["--graph-format", "adjacency"], "is --graph-format right"),
+        (",a,b\n1,0,1\n7,0,0", ["--graph-format", "adjacency"], "row labels"),
+        ("0 2\n-1 0", ["--graph-format", "causal-learn"], "X1 o-- X2 needs selection"),
+        ("0 3\n1 0", ["--graph-format", "pcalg-pag"], "X1 o-- X2 needs selection"),
+        ("Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A o-> B\n2. B --- C", [], "B --- C needs selection"),
+        ("Graph Nodes:\nA;[S]\n\nGraph Edges:\n1. A --> S", [], "S is declared a selection variable"),
+        ("Graph Nodes:\nA;(L)\n\nGraph Edges:\n1. L --> A", [], "L is declared hidden"),
         ("Graph Nodes:\nA;B\n\nGraph Edges:\n1. A -> B", [], "line 5"),
-        ("pag { a @-> b }", [], "PAG"),
+        ("Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A --> B --> C", [], "one edge"),
+        ("Graph Nodes:\nA;B\n\nGraph Edges:\n\nMore:\n1. A --> B", [], "outside the section"),
+        ("Graph Nodes:\nA\n\nGraph Edges:\n\nGraph Nodes:\nB", [], "one graph"),
+        ("mag { a -- b }", [], "a --- b needs selection"),
+        ("pag { a -> b -> a }", [], "one edge for a pair"),
+        ("dag { a -> s; s [selected] }", [], "s is declared a selection variable"),
+        ('dag { U [u, pos="1,2"] U -> b }', [], "U is declared hidden"),
+        ("dag { a -> b; a <-> b }", [], "one edge for a pair"),
+        ("dag { a -> b -> c <-> a }", [], "only if it is a MAG"),
+        ("dag { a <-> b <-> c <-> d; b -> d; c -> a }", [], "inducing path"),
+        ("dag { node [shape=box] }", [], "no variable called node"),
+        ("dag { a [latent }", [], "not valid dagitty"),
         ("dag {\na -> \n}", [], "line 3"),
-        ("digraph { a -> b [arrowtail=odot, dir=both] }", [], "PAG"),
+        ('{"variables": ["A", "B"], "hidden_causes": true, "undirected": [["A", "B"]]}', [], "needs selection"),
+        ('{"variables": ["A", "B"], "hidden_causes": true, "directed": [["A", "B"], ["B", "A"]]}', [], "one edge"),
+        ('{"variables": ["(A)"]}', [], "cannot hold the name"),
+        ("variable A { }\nprobability ( A ) { }\nprobability ( A ) { }", [], "line 3: A has a second"),
+        ("variable A { }\nprobability ( A | B ) { }", [], "unknown variable 'B'"),
+        ("variable A { }\nprobability ( A ) { table 0.5,", [], "the end of the file"),
+        ("variable A { }", [], "cut short"),
         ("digraph { a -> ", [], "not valid DOT"),
         ('{"variables": ["A", "B"], "directed": [["A", "B"]], "undirected": [["B", "A"]]}', [], "under both"),
         ('{"variables": ["A", "B", "C"], "colliders": [["A", "B", "C"]]}', [], "not an unshielded triple"),
@@ -121,25 +186,55 @@ def test_a_dag_file_is_an_oracle(rcpc, tmp_path):
     rcpc("discover", "open.dagitty").refuses("only if it is a DAG")
 
 
-def test_tetrad_knowledge(tmp_path):
-    text = "/knowledge\nrequiredirect\nage x1\n\naddtemporal\n3\n2* x*\n1  age\n\nforbiddirect\ny x*\n"
-    (tmp_path / "k.txt").write_text(text)
-    assert as_knowledge(tmp_path / "k.txt", ["age", "x1", "x2", "y"]).to_dict() == {
-        "required": [["age", "x1"]],
-        "forbidden": [["x1", "x2"], ["x2", "x1"], ["y", "x1"], ["y", "x2"]],
-        "tiers": [["age"], ["x1", "x2"]],
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("dagitty", "dag { a -> b <- L -> c <- d; L [latent] }"),
+        ("dagitty", "dag { a -> b <-> c <- d }"),
+        ("dagitty", "a -> b <-> c <- d"),
+        ("dagitty", "mag { a -> b <-> c <- d }"),
+        ("tetrad", "Graph Nodes:\na;b;(L);c;d\n\nGraph Edges:\n1. a --> b\n2. L --> b\n3. L --> c\n4. d --> c"),
+        ("dot", "digraph { hidden_causes=true; a -> b; b -> c [dir=both]; d -> c }"),
+        (
+            "json",
+            '{"variables": ["a", "b", "c", "d"], "hidden_causes": true, "directed": [["a", "b"], ["d", "c"]],'
+            '"bidirected": [["b", "c"]]}',
+        ),
+    ],
+)
+def test_hidden_variables_of_an_input(name, text):
+    oracle = parse_oracle(text, name)
+    assert (oracle.variables, len(oracle.hidden)) == (tuple("abcd"), 1)
+    statements = [("b", "c", "ad"), ("a", "c", ""), ("a", "c", "b"), ("a", "d", "b"), ("a", "d", "bc")]
+    assert [oracle.independent(x, y, list(given)) for x, y, given in statements] == [False, True, False, True, False]
+
+
+def test_a_mag_as_input_allows_hidden_causes_that_it_does_not_show():
+    oracle = parse_oracle("mag { U1 -> b }", "dagitty")
+    assert (oracle.variables, oracle.hidden) == (("U1", "b"), ("U2",))
+
+
+def test_a_dag_with_bidirected_edges_that_is_a_mag_is_read_as_one():
+    assert parse_graph("dag { a -> b <-> c }", "dagitty") == parse_graph("mag { a -> b <-> c }", "dagitty")
+
+
+def test_names_with_spaces_as_causal_learn_prints_them():
+    text = "Graph Nodes:\nage;age group;birth year\n\nGraph Edges:\n1. birth year --> age group"
+    assert parse_graph(text, "tetrad").directed == (("birth year", "age group"),)
+
+
+def test_bif_comments_and_properties_are_not_live_text():
+    text = """/* graph g { */ network "a // b" { property url = http://x/y ; }
+    variable A {// variable Z { }
+      property "probability ( A | B ); }" ;
+      type discrete[2] { "x y", Asy/Patch };
     }
-    with pytest.raises(rl.InputError, match="line 3: unknown variable 'age'"):
-        as_knowledge(tmp_path / "k.txt", ["Age", "x1"])
-
-
-def test_other_libraries_results_are_taken_as_they_are():
-    oracle = rl.Graph(["c", "b", "a", "lone"], ["c -> b", "b -> a"])
-    both_ways = nx.DiGraph([("a", "b"), ("b", "a"), ("b", "c"), ("c", "b")])
-    cells = np.array([[0, -1, 0, 0], [-1, 0, -1, 0], [0, -1, 0, 0], [0, 0, 0, 0]])
-    causal_learn = SimpleNamespace(G=SimpleNamespace(graph=cells, get_node_names=lambda: ["X1", "X2", "X3", "X4"]))
-    for graph in (both_ways, nx.Graph(both_ways), SimpleNamespace(causal_graph_=both_ways), causal_learn):
-        report = rl.verify(oracle, graph)
-        assert (report.status, report.pattern.undirected) == ("sound", (("a", "b"), ("b", "c")))
-    with pytest.raises(rl.InputError, match="which way"):
-        rl.verify(oracle, cells)
+    variable "B C" { type discrete [ 1 ] { <5 }; }//probability ( A | "B C" ) { }
+    probability ( A ) { table 0.5 0.5; }/*probability ( A | "B C" ) { }*/
+    probability("B C" A){ ("x y") 1; default 1.0; }
+    """
+    assert format_of(text, "file") == "bif"
+    assert parse_network(text) == (
+        {"A": ["x y", "Asy/Patch"], "B C": ["<5"]},
+        {"A": ([], {"table": ["0.5", "0.5"]}), "B C": (["A"], {("x y",): ["1"], "default": ["1.0"]})},
+    )

@@ -15,7 +15,7 @@ SUMMARY = "turn a graph from one format into another"
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument(
-        "--out", metavar="FILE", required=True, help=".json, .txt (Tetrad), .dagitty, .dot, .svg, or a matrix"
+        "--out", metavar="FILE", required=True, help=".json, .txt (Tetrad), .dagitty, .dot, .svg, .tex, or a matrix"
     )
     parser.add_argument("--graph-format", metavar="NAME", help=f"of FILE if it is a matrix, else of --out: {FORMATS}")
     parser.add_argument("--out-format", metavar="NAME", help="of --out, when both files are matrices")

@@ -2,34 +2,40 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from rcpc_logic.formats.files import PathLike, parse_json, read_text, write_text
-from rcpc_logic.formats.graphs import bif, dagitty, dot, matrix, tetrad
+from rcpc_logic.formats.graphs import bif, dagitty, dot, matrix, pattern_json, tetrad
+from rcpc_logic.formats.graphs.diagram import Diagram, default_names
+from rcpc_logic.formats.graphs.dot_syntax import COMMENT
 from rcpc_logic.model.errors import InputError, located, not_among
-from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.graph import Graph
 from rcpc_logic.render.pictures import PICTURES, picture_text
 
-_READERS: dict[str, Callable[[str], Pattern]] = {
-    "json": lambda text: Pattern.from_dict(parse_json(text)),
-    "tetrad": tetrad.parse,
-    "dagitty": dagitty.parse,
-    "dot": dot.parse,
-    "bif": bif.parse,
+_WRITERS: dict[str, Callable[[Pattern], str]] = {
+    "json": pattern_json.write,
+    "tetrad": tetrad.write,
+    "dagitty": dagitty.write,
+    "dot": dot.write,
+    **{name: partial(matrix.write, convention=name) for name in matrix.CONVENTIONS},
+    **{name: partial(picture_text, format=name) for name in PICTURES},
 }
+FORMATS = (*_WRITERS, "bif")
+
+_GAP = rf"(?:\s++|{COMMENT})*"
+_NAME_THEN_BRACE = rf'\b(?>(?:"(?:[^"\\]|\\.)*"|{COMMENT}|[^{{,;"])*)\{{'
 _OPENINGS = {
-    "json": r"\A\s*\{",
-    "tetrad": r"^\s*graph nodes:",
-    "dagitty": r"\A\s*(strict\s+)?(p?dag|pag|mag)\b[^{\n,;]*\s*\{",
-    "dot": r"^\s*(strict\s+)?(di)?graph\b[^{\n,;]*\s*\{",
-    "bif": r"^\s*(network|variable)\s[^{\n,;]*\s*\{",
+    "json": r"\s*+\{",
+    "dagitty": rf"{_GAP}(strict{_GAP})?(p?dag|pag|mag){_NAME_THEN_BRACE}",
+    "dot": rf"{_GAP}(strict{_GAP})?(di)?graph(?! nodes:){_NAME_THEN_BRACE}",
+    "bif": rf"{_GAP}(network|variable){_NAME_THEN_BRACE}",
+    "tetrad": r"(?:[^\n]*+\n)*?[ \t]*+graph nodes:",  # a log may come first
 }
+_OPENING_LENGTH = 20_000  # room for a licence in a comment, without searching all of a large table
 _SUFFIXES = {
     ".json": "json",
     ".txt": "tetrad",
@@ -39,7 +45,6 @@ _SUFFIXES = {
     ".bif": "bif",
     **{f".{name}": name for name in PICTURES},
 }
-FORMATS = (*_READERS, *matrix.CONVENTIONS, *PICTURES)
 _NAME_A_CONVENTION = (
     f"--graph-format {', '.join(matrix.CONVENTIONS)}: a matrix does not say which it follows, and two are "
     "transposes of each other"
@@ -48,51 +53,59 @@ _NAME_A_CONVENTION = (
 
 def format_of(text: str, path: PathLike) -> str | None:
     """The format that the text announces, or else the file's name does. A matrix or a table announces none."""
-    found = (
-        name for name, opening in _OPENINGS.items() if re.search(opening, text[:20_000], re.IGNORECASE | re.MULTILINE)
-    )
-    by_name = _SUFFIXES.get(Path(path).suffix.lower())
-    return next(found, None if by_name == "tetrad" else by_name)
+    for name, opening in _OPENINGS.items():
+        if re.match(opening, text[:_OPENING_LENGTH], re.IGNORECASE | re.DOTALL):
+            return name
+    suffix = Path(path).suffix.lower()
+    return None if suffix == ".txt" else _SUFFIXES.get(suffix)
 
 
 def read_graph(path: PathLike, format: str | None = None, variables: Sequence[str] | None = None) -> Pattern:
-    """The graph in a file. A matrix needs its `format`; if it has no header, it takes `variables` by position."""
+    """The graph in a file. A matrix needs its `format`.
+
+    `variables` name the rows of a matrix that has no header, and complete a DOT file that lists only edges.
+    """
     with located(path):
         text = read_text(path)
         return parse_graph(text, format or format_of(text, path), variables)
 
 
 def parse_graph(text: str, format: str | None, variables: Sequence[str] | None = None) -> Pattern:
+    if format == "json":
+        return pattern_json.from_dict(parse_json(text))
+    return _parse_diagram(text, format, variables).pattern()
+
+
+def parse_oracle(text: str, format: str) -> Oracle:
+    """The separations of the DAG or MAG in a file, among its observed variables."""
+    return _parse_diagram(text, format, None).oracle()
+
+
+def _parse_diagram(text: str, format: str | None, variables: Sequence[str] | None) -> Diagram:
+    readers: dict[str, Callable[[str], Diagram]] = {
+        "json": lambda text: pattern_json.as_diagram(parse_graph(text, "json")),
+        "tetrad": tetrad.parse,
+        "dagitty": dagitty.parse,
+        "dot": partial(dot.parse, variables=variables),
+        "bif": bif.parse,
+        **{name: partial(matrix.parse, convention=name, variables=variables) for name in matrix.CONVENTIONS},
+    }
     if format is None:
         raise InputError(
             f"this is not pattern JSON, Tetrad, dagitty, DOT or BIF. If it is a matrix, give {_NAME_A_CONVENTION}"
         )
-    if format in matrix.CONVENTIONS:
-        return matrix.parse(text, format, variables)
-    if format not in _READERS:
-        raise not_among("graph format to read", format, (*_READERS, *matrix.CONVENTIONS))
-    return _READERS[format](text)
-
-
-def parse_oracle(text: str, format: str) -> Oracle:
-    """The d-separations of the DAG in a file."""
-    pattern = parse_graph(text, format)
-    for pair in (*pattern.undirected, *pattern.bidirected, *pattern.possible):
-        raise InputError(
-            f"a graph serves as input only if it is a DAG, and the edge between {joined(pair, ' and ')} is not an "
-            "arrow. To audit this graph, give it to `rcpc verify` with --graph"
-        )
-    return Graph(pattern.variables, pattern.directed)
+    if format not in readers:
+        raise not_among("graph format to read", format, readers)
+    return readers[format](text)
 
 
 def format_to_write(path: PathLike, format: str | None) -> str:
     format = format or _SUFFIXES.get(Path(path).suffix.lower())
     if format is None:
-        raise InputError(
-            f"{path}: name the file .json, .txt (Tetrad), .dagitty, .dot or .svg, or give {_NAME_A_CONVENTION}"
-        )
-    if format not in FORMATS or format == "bif":
-        raise not_among("graph format to write", format, (name for name in FORMATS if name != "bif"))
+        suffixes = ", ".join(suffix for suffix, name in _SUFFIXES.items() if name in _WRITERS)
+        raise InputError(f"{path}: end the file's name in one of {suffixes}, or give {_NAME_A_CONVENTION}")
+    if format not in _WRITERS:
+        raise not_among("graph format to write", format, _WRITERS)
     return format
 
 
@@ -102,19 +115,20 @@ def write_graph(pattern: Pattern, path: PathLike, format: str | None = None) -> 
     with located(path):
         text = graph_text(pattern, format)
     write_text(path, text)
-    lost = []
-    if format not in ("json", "tetrad", *PICTURES) and (pattern.ambiguous or pattern.noncolliders):
-        lost.append("which triples are ambiguous or non-colliders")
-    if format == "causal-learn" and any(name != f"X{at}" for at, name in enumerate(pattern.variables, 1)):
-        lost.append("the names (its rows are in the variables' order)")
+    lost = _lost(pattern, format)
     return f"{format} does not record {' or '.join(lost)}; JSON does" if lost else None
 
 
 def graph_text(pattern: Pattern, format: str) -> str:
-    if format in matrix.CONVENTIONS:
-        return matrix.write(pattern, format)
-    if format in PICTURES:
-        return picture_text(pattern, format)
-    if format == "json":
-        return json.dumps(pattern.to_dict()) + "\n"
-    return {"tetrad": tetrad.write, "dagitty": dagitty.write, "dot": dot.write}[format](pattern)
+    return _WRITERS[format](pattern)
+
+
+def _lost(pattern: Pattern, format: str) -> list[str]:
+    lost = []
+    if format not in ("json", "tetrad", *PICTURES) and (pattern.ambiguous or pattern.noncolliders):
+        lost.append("which triples are ambiguous or non-colliders")
+    if format == "causal-learn" and list(pattern.variables) != default_names(len(pattern.variables)):
+        lost.append("the names (its rows are in the variables' order)")
+    if format in ("tetrad", *matrix.CONVENTIONS) and pattern.hidden_causes and not (pattern.partial or pattern.circles):
+        lost.append("that a graph without circles allows hidden causes (verify it with --hidden-causes)")
+    return lost

@@ -7,84 +7,110 @@ import io
 import math
 from collections.abc import Mapping, Sequence
 
-from rcpc_logic.formats.graphs.edges import Mark, MarkedEdge, marked_edges, pattern_of, refuse_names
-from rcpc_logic.formats.tables.delimited import Shape, is_number
-from rcpc_logic.model.errors import InputError, located, shown
+import numpy as np
+
+from rcpc_logic.formats.graphs.diagram import (
+    Diagram,
+    Mark,
+    MarkedEdge,
+    Marks,
+    default_names,
+    marked_edges,
+    refuse_names,
+    spelt,
+)
+from rcpc_logic.formats.tables.delimited import is_number, rows_of
+from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.oracles.arrays import Floats
 
 Cells = tuple[float, float]
+Rows = list[list[str]]
 
+_CAUSAL_LEARN_MARKS: Mapping[int, Mark] = {-1: "tail", 1: "head", 2: "circle"}  # M[a, b] is the mark at a
+_PCALG_MARKS: Mapping[int, Mark] = {1: "circle", 2: "head", 3: "tail"}  # M[a, b] is the mark at b
 
-def _by_end(marks: Mapping[int, Mark], own_end: bool) -> dict[Cells, tuple[Mark, Mark]]:
-    """Conventions in which M[a, b] is the mark at a (`own_end`) or at b."""
-    return {(i, j): (marks[i], marks[j]) if own_end else (marks[j], marks[i]) for i in marks for j in marks}
-
-
-CONVENTIONS: dict[str, dict[Cells, tuple[Mark, Mark]]] = {
-    "causal-learn": _by_end({-1: "tail", 1: "head", 2: "circle"}, own_end=True),
+CONVENTIONS: dict[str, dict[Cells, Marks]] = {
+    "causal-learn": {
+        (i, j): (at_a, at_b) for i, at_a in _CAUSAL_LEARN_MARKS.items() for j, at_b in _CAUSAL_LEARN_MARKS.items()
+    },
     "pcalg": {(0, 1): ("tail", "head"), (1, 0): ("head", "tail"), (1, 1): ("tail", "tail"), (2, 2): ("head", "head")},
     "adjacency": {(1, 0): ("tail", "head"), (0, 1): ("head", "tail"), (1, 1): ("tail", "tail")},
-    "pcalg-pag": _by_end({1: "circle", 2: "head", 3: "tail"}, own_end=False),
+    "pcalg-pag": {(i, j): (at_a, at_b) for i, at_b in _PCALG_MARKS.items() for j, at_a in _PCALG_MARKS.items()},
 }
 """For each, the marks at a and at b that (M[a, b], M[b, a]) stands for."""
 
 _WORDS = {"true": 1.0, "false": 0.0}
+_FORMULA_STARTS = "=+-@"
 
 
-def parse(text: str, convention: str, variables: Sequence[str] | None) -> Pattern:
-    """A matrix without a header takes `variables` by position."""
-    rows = list(Shape.of(text).rows(text))
+def parse(text: str, convention: str, variables: Sequence[str] | None) -> Diagram:
+    """A matrix without names takes `variables` by position."""
+    names, body = _names_and_body(rows_of(text))
+    if names is None and variables is not None and len(variables) != len(body):
+        raise InputError(f"the matrix has no header and {len(body)} rows, but the input has {len(variables)} variables")
+    cells = np.empty((len(body), len(body)))
+    for at, row in enumerate(body):
+        values = {cell: _value(cell, row_number=at + 1) for cell in dict.fromkeys(row)}
+        cells[at] = [values[cell] for cell in row]
+    names = names or list(variables or default_names(len(body)))
+    return Diagram(names, edges_of(cells, convention, names))
+
+
+def _names_and_body(rows: Rows) -> tuple[list[str] | None, Rows]:
+    """The names come from the header or else from the rows' labels. The body is square, and in their order."""
     if not rows:
         raise InputError("found only empty cells, expected a square matrix")
-    if not any(row[-1] for row in rows):  # every line ends in a separator
-        rows = [row[:-1] for row in rows]
-    named = not all(is_number(cell) or cell.lower() in _WORDS for cell in rows[0][1:] or rows[0])
-    has_header = named or not rows[0][0] or len(rows) > len(rows[-1]) or len(rows[0]) < len(rows[-1])
-    body = rows[has_header:]
+    first, width = rows[0], len(rows[-1])
+    has_words = not all(is_number(cell) or cell.lower() in _WORDS for cell in first[1:] or first)
+    has_header = has_words or not first[0] or len(rows) > width or len(first) < width
+    body = rows[1:] if has_header else rows
     size = len(body)
-    if {len(row) for row in body} not in ({size}, {size + 1}) or len(rows[0]) not in (size, size + 1):
+    if {len(row) for row in body} not in ({size}, {size + 1}) or len(first) not in (size, size + 1):
         raise InputError(f"found {size} rows of {max(map(len, rows))} cells, expected a square matrix")
-    labels = [row[0] for row in body] if len(body[0]) > size else None
-    names = rows[0][-size:] if has_header else labels
-    if names and labels and sorted(labels) == sorted(names):
-        by_label = dict(zip(labels, body, strict=True))
-        body = [by_label[name] for name in names]
-    elif names and labels:
-        for number, (label, name) in enumerate(zip(labels, names, strict=True), 1):
-            if not label.isdigit() and label.casefold() != name.casefold():
-                raise InputError(f"row {number} has the label {shown(label)}, expected {shown(name)} or a number")
-    if names is None and variables is not None and len(variables) != size:
-        raise InputError(f"the matrix has no header and {size} rows, but the input has {len(variables)} variables")
-    cells = []
-    for number, row in enumerate(body, 1):
-        with located(f"row {number}"):
-            cells.append([_value(cell) for cell in row[-size:]])
-    return from_cells(cells, convention, names or list(variables or (f"X{at + 1}" for at in range(size))))
+    names = first[-size:] if has_header else None
+    if width == size:
+        return names, body
+    labels, body = [row[0] for row in body], [row[1:] for row in body]
+    if names is None:
+        return labels, body
+    return names, [body[at] for at in _row_order(labels, names)]
 
 
-def from_cells(cells: Sequence[Sequence[float]], convention: str, names: Sequence[str]) -> Pattern:
+def _row_order(labels: Sequence[str], names: Sequence[str]) -> list[int]:
+    """Which row belongs to each column. The labels are the names, or else they number the rows from 0 or 1."""
+    size = len(names)
+    numberings = ([str(number) for number in range(start, start + size)] for start in (0, 1))
+    for spelling in (str, str.casefold):
+        row_of = {spelling(label): at for at, label in enumerate(labels)}
+        for wanted in (list(map(spelling, names)), *numberings):
+            if len(row_of) == size and row_of.keys() == set(wanted):
+                return [row_of[label] for label in wanted]
+    raise InputError(f"found the row labels {shown(labels)}, expected each name of the header once, or row numbers")
+
+
+def edges_of(cells: Floats, convention: str, names: Sequence[str]) -> list[MarkedEdge]:
     edges: list[MarkedEdge] = []
-    pairs = {(min(a, b), max(a, b)) for a, row in enumerate(cells) for b, cell in enumerate(row) if cell}
-    for a, b in sorted(pairs):
-        found = cells[a][b], cells[b][a]
-        key = (found[0] != 0, found[1] != 0) if convention == "adjacency" else found  # weights count as 1
-        if key not in CONVENTIONS[convention]:
+    for a, b in np.argwhere(np.triu((cells != 0) | (cells.T != 0))).tolist():
+        there, back = float(cells[a, b]), float(cells[b, a])
+        # A weight counts as 1. Two different ones are a feedback loop, or another convention's marks.
+        weights = convention == "adjacency" and (there == back or not there or not back)
+        marks = CONVENTIONS[convention].get((bool(there), bool(back)) if weights else (there, back))
+        if marks is None:
             raise InputError(
-                f"the cells for {joined((names[a], names[b]), ' and ')} are {found[0]:g} and {found[1]:g}, which "
+                f"the cells for {joined((names[a], names[b]), ' and ')} are {there:g} and {back:g}, which "
                 f"is no edge in the {convention} convention; is --graph-format right?"
             )
-        edges.append((names[a], *CONVENTIONS[convention][key], names[b]))
-    return pattern_of(names, edges)
+        edges.append((names[a], *marks, names[b]))
+    return edges
 
 
-def _value(cell: str) -> float:
-    if cell == "0":
-        return 0.0
+def _value(cell: str, row_number: int) -> float:
     if cell.lower() in _WORDS:
         return _WORDS[cell.lower()]
     if not is_number(cell) or not math.isfinite(value := float(cell.replace(",", "."))):
-        raise InputError(f"found the cell {shown(cell)}, expected a number, TRUE or FALSE")
+        raise InputError(f"row {row_number}: found the cell {shown(cell)}, expected a number, TRUE or FALSE")
     return value
 
 
@@ -92,13 +118,14 @@ def write(pattern: Pattern, convention: str) -> str:
     codes = {marks: cells for cells, marks in CONVENTIONS[convention].items()}
     position = {name: at for at, name in enumerate(pattern.variables)}
     matrix = [[0] * len(position) for _ in position]
-    for a, at_a, at_b, b in marked_edges(pattern, "a matrix"):
+    for edge in marked_edges(pattern, "a matrix"):
+        a, at_a, at_b, b = edge
         if (at_a, at_b) not in codes:
-            raise InputError(f"the {convention} convention has no code for {joined((a, b), ' <-> ')}; use another")
+            raise InputError(f"the {convention} convention has no code for {spelt(edge)}; use pcalg-pag")
         matrix[position[a]][position[b]], matrix[position[b]][position[a]] = map(int, codes[at_a, at_b])
     if convention == "causal-learn":
         return "".join(" ".join(map(str, row)) + "\n" for row in matrix)
-    unfit = [name for name in position if name[0] in "=+-@" or name != name.strip() or not name.isprintable()]
+    unfit = (name for name in position if name[0] in _FORMULA_STARTS or name != name.strip() or not name.isprintable())
     refuse_names(unfit, "CSV", "a spreadsheet would run it as a formula, or change it")
     out = io.StringIO()
     rows = ([name, *row] for name, row in zip(position, matrix, strict=True))

@@ -3,63 +3,116 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Iterator
 
-from rcpc_logic.formats.graphs.edges import Mark, MarkedEdge, marked_edges, pattern_of, refuse_names
-from rcpc_logic.model.errors import InputError, shown
+from rcpc_logic.formats.graphs.diagram import MARK_OF_SIGN, Diagram, MarkedEdge, marked_edges, refuse_names, sign
+from rcpc_logic.model.errors import InputError, located, not_among, shown
 from rcpc_logic.model.pattern import Pattern
 
-_MARKS: dict[str, Mark] = {"-": "tail", "<": "head", ">": "head", "o": "circle"}
-_EDGE = re.compile(r"(?:\d+\.\s+)?(\S+)\s+([-<o])-([->o])\s+(\S+)(\s.*)?")
-_TRIPLE = re.compile(r"<\s*([^\s,]+),\s*([^\s,]+),\s*([^\s,]+)\s*>")
-_SECTIONS = {
+_NO_EDGE = "..."  # a pair that only some bootstrap runs joined
+_SIGN = re.compile(r"\s([-<o]-[->o]|\.\.\.)\s")
+_NUMBERING = re.compile(r"\A\d+\.\s+")
+_TRIPLE = re.compile(r"<([^,]+),([^,]+),([^,]+)>")
+_HEADINGS = {
     "graph nodes:": "nodes",
     "graph edges:": "edges",
     "ambiguous triples": "ambiguous",
     "underline triples": "noncolliders",
-    "dotted underline": "other",
-    "graph attributes": "other",
-    "graph node attributes": "other",
+    "dotted underline": "dotted",
+    "graph attributes": "remarks",
+    "graph node attributes": "remarks",
 }
+_REST_OF_OLD_HEADING = "about whether they are colliders"
 _AMBIGUOUS = (
     "Ambiguous triples (i.e. list of triples for which there is ambiguous data about whether they are "
     "colliders or not):"
 )
 
 
-def parse(text: str) -> Pattern:
-    variables: list[str] = []
-    edges: list[MarkedEdge] = []
-    triples: dict[str, list[tuple[str, ...]]] = {"ambiguous": [], "noncolliders": []}
-    section, seen = "other", set()
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        heading = next((start for start in _SECTIONS if line.lower().startswith(start)), None)
-        if heading:
-            seen.add(section := _SECTIONS[heading])
-            line = line[len(heading) :].strip() if section == "nodes" else ""
-        if not line or line.startswith("about whether they are colliders") or section == "other":
-            continue
-        if section == "nodes":
-            variables += re.findall(r"[^\s;,]+", line)
-        elif section == "edges" and (edge := _EDGE.fullmatch(line)):
-            edges.append((edge[1], _MARKS[edge[2]], _MARKS[edge[3]], edge[4]))
-        elif section in triples and (triple := _TRIPLE.fullmatch(line)):
-            triples[section].append(triple.groups())
-        elif line.endswith(":"):
-            section = "other"
-        else:
-            expected = "an edge such as '1. A --> B'" if section == "edges" else "a triple such as '<A, B, C>'"
-            raise InputError(f"line {number}: found {shown(line)}, expected {expected}")
-    if not seen >= {"nodes", "edges"}:
+def parse(text: str) -> Diagram:
+    sections = _sections(text)
+    if "nodes" not in sections or "edges" not in sections:
         raise InputError("expected the headings 'Graph Nodes:' and 'Graph Edges:'")
-    return pattern_of(variables, edges, **triples)
+    for number, _ in sections.get("dotted", ()):
+        raise InputError(f"line {number}: a dotted underline speaks of cycles, and these checks assume none")
+    nodes = [node for _, line in sections["nodes"] for node in _nodes(line)]
+    variables = [node[1:-1] if _brackets(node) else node for node in nodes]
+    known = dict.fromkeys(variables)
+    edges: list[MarkedEdge] = []
+    for number, line in sections["edges"]:
+        with located(f"line {number}"):
+            edges += _edge(line, known)
+    return Diagram(
+        variables,
+        edges,
+        hidden=[node[1:-1] for node in nodes if _brackets(node) == "()"],
+        selected=[node[1:-1] for node in nodes if _brackets(node) == "[]"],
+        triples={key: [_triple(*line) for line in sections.get(key, ())] for key in ("ambiguous", "noncolliders")},
+    )
+
+
+def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
+    """The lines under each heading, with their numbers."""
+    sections: dict[str, list[tuple[int, str]]] = {"remarks": []}
+    section = "remarks"
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if heading := next((heading for heading in _HEADINGS if line.lower().startswith(heading)), None):
+            section = _HEADINGS[heading]
+            if section in sections and section != "remarks":
+                raise InputError(f"line {number}: found {shown(line)} a second time, expected one graph")
+            sections.setdefault(section, [])
+            line = line[len(heading) :].strip() if section in ("nodes", "edges") else ""
+        if not line or line.startswith(_REST_OF_OLD_HEADING):
+            continue
+        if section != "nodes" and line.endswith(":") and not _SIGN.search(line):
+            section = "remarks"
+        if section == "remarks" and _NUMBERING.match(line) and _SIGN.search(line):
+            raise InputError(f"line {number}: found the edge {shown(line)} outside the section 'Graph Edges:'")
+        sections[section].append((number, line))
+    return sections
+
+
+def _nodes(line: str) -> list[str]:
+    """Early versions put only spaces between the names."""
+    nodes = re.split("[;,]", line) if ";" in line or "," in line else line.split()
+    return [node.strip() for node in nodes if node.strip()]
+
+
+def _brackets(node: str) -> str | None:
+    """Round ones mark a hidden variable, and square ones a selection variable."""
+    ends = node[0] + node[-1]
+    return ends if ends in ("()", "[]") else None
+
+
+def _edge(line: str, variables: Collection[str]) -> Iterator[MarkedEdge]:
+    """Notes may follow the edge: words such as `dd`, then a bootstrap's shares in brackets."""
+    parts = _SIGN.split(_NUMBERING.sub("", line), maxsplit=1)
+    if len(parts) == 1 or _SIGN.search(parts[-1].partition("[")[0]):
+        raise InputError(f"found {shown(line)}, expected one edge, such as '1. A --> B'")
+    first, marks, rest = map(str.strip, parts)
+    # causal-learn prints a name with spaces as it is, so the second name is the longest that the rest begins with.
+    beginnings = [rest[: word.end()] for word in re.finditer(r"\S+", rest)]
+    second = next((name for name in reversed(beginnings) if name in variables), beginnings[0])
+    for name in (first, second):
+        if name not in variables:
+            raise not_among("variable", name, variables)
+    if marks != _NO_EDGE:
+        yield first, MARK_OF_SIGN[marks[0]], MARK_OF_SIGN[marks[-1]], second
+
+
+def _triple(number: int, line: str) -> tuple[str, ...]:
+    if not (triple := _TRIPLE.fullmatch(line)):
+        raise InputError(f"line {number}: found {shown(line)}, expected a triple such as '<A, B, C>'")
+    return tuple(map(str.strip, triple.groups()))
 
 
 def write(pattern: Pattern) -> str:
-    unfit = [name for name in pattern.variables if re.search(r"[\s;,]", name) or not name.isprintable()]
+    unfit = (name for name in pattern.variables if re.search(r"[\s;,]", name) or not name.isprintable())
     refuse_names(unfit, "Tetrad's format", "it has no quoting for a space, ';' or ','")
+    refuse_names(filter(_brackets, pattern.variables), "Tetrad's format", "brackets mean hidden or selected")
     lines = ["Graph Nodes:", ";".join(pattern.variables), "", "Graph Edges:"]
     for number, (a, at_a, at_b, b) in enumerate(marked_edges(pattern, "Tetrad's format"), 1):
-        lines.append(f"{number}. {a} {'<' if at_a == 'head' else '-'}-{'>' if at_b == 'head' else '-'} {b}")
+        lines.append(f"{number}. {a} {sign(at_a, at_b)} {b}")
     for heading, triples in ((_AMBIGUOUS, pattern.ambiguous), ("Underline triples:", pattern.noncolliders)):
         if triples:
             lines += ["", heading, *(f"<{', '.join(triple)}>" for triple in triples)]
