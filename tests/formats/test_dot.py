@@ -166,6 +166,7 @@ def edges(text, variables=None):
         ("digraph { A -> {B, C}; A, B [shape=box]; C -> D [color=red; dir=none] }", "A>B A>C C-D"),
         ("strict digraph { A -> B; A -> B [dir=none] }", "A-B"),
         ("strict graph { A -- B; B -- A [dir=forward] }", "A>B"),
+        ("strict graph { A; B; {B A} -- {B A} [style=invis]; B -- A [style=solid, dir=back] }", "B>A"),
         ("digraph { A -> B; B -> A }", "A=B"),
         ("digraph {" + "{" * 90 + "A -> B" + "}" * 90 + "}", "A>B"),
         ('digraph g { "A" -> "B" [dir=both, arrowtail=odot, arrowhead=normal]; }', "A)B"),

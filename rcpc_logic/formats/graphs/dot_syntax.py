@@ -11,7 +11,6 @@ A node or edge takes the defaults that are in force where it is first named.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
@@ -46,7 +45,7 @@ class DotGraph:
 class _Subgraph:
     """A name that comes again in the same parent reopens the subgraph, with its nodes and its own defaults."""
 
-    nodes: dict[str, None] = field(default_factory=dict)
+    nodes: set[str] = field(default_factory=set)
     defaults: dict[str, Attributes] = field(default_factory=lambda: {"graph": {}, "node": {}, "edge": {}})
     named: dict[str, _Subgraph] = field(default_factory=dict)
 
@@ -61,6 +60,7 @@ class _Parser:
         self.strict = self.tokens.skip("strict")
         self.graph = DotGraph(directed=self.tokens.expect("graph", "digraph") == "digraph")
         self.open: list[_Subgraph] = []
+        self.rank: dict[str, int] = {}
         self.restatable: dict[tuple[str, str, str | None], Attributes] = {}
 
     def parse(self) -> DotGraph:
@@ -103,7 +103,7 @@ class _Parser:
             for name in names:
                 self.graph.nodes[name] |= attributes
 
-    def edges_from(self, first: Collection[str]) -> None:
+    def edges_from(self, first: list[str] | _Subgraph) -> None:
         ends = [first]
         while self.tokens.next in ("->", "--"):
             if (self.tokens.next == "->") != self.graph.directed:
@@ -111,10 +111,15 @@ class _Parser:
             self.tokens.take()
             ends.append(self.subgraph() if self.at_subgraph() else self.node_list(self.identifier()))
         attributes = self.attributes()
-        for tails, heads in pairwise(ends):
+        for left, right in pairwise(ends):
+            tails, heads = self.nodes_of(left), self.nodes_of(right)
             check_edge_count(len(self.graph.edges) + len(tails) * len(heads))
             for tail, head in product(tails, heads):
                 self.edge(tail, head, attributes.get("key")).update(attributes)
+
+    def nodes_of(self, end: list[str] | _Subgraph) -> list[str]:
+        """A subgraph's come in the order in which the graph met them, which decides an undirected edge's tail."""
+        return sorted(end.nodes, key=self.rank.__getitem__) if isinstance(end, _Subgraph) else end
 
     def edge(self, tail: str, head: str, key: str | None) -> Attributes:
         """In a strict graph, or with the same key, an edge that is stated again is the same edge."""
@@ -131,12 +136,12 @@ class _Parser:
     def at_subgraph(self) -> bool:
         return self.tokens.next.lower() in ("{", "subgraph")
 
-    def subgraph(self) -> Collection[str]:
+    def subgraph(self) -> _Subgraph:
         subgraph, parent = _Subgraph(), self.open[-1]
         if self.tokens.skip("subgraph") and self.tokens.next != "{":
             subgraph = parent.named.setdefault(self.identifier(), subgraph)
         self.body(subgraph)
-        return subgraph.nodes
+        return subgraph
 
     def node_list(self, first: str) -> list[str]:
         names = [self.node(first)]
@@ -150,8 +155,9 @@ class _Parser:
                 self.identifier()
         if name not in self.graph.nodes:
             self.graph.nodes[name] = self.in_force("node")
+            self.rank[name] = len(self.rank)
         for subgraph in self.open:
-            subgraph.nodes[name] = None
+            subgraph.nodes.add(name)
         return name
 
     def in_force(self, subject: str) -> Attributes:
