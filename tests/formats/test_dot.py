@@ -183,6 +183,7 @@ def test_edges(text, expected):
         ("graph { A -> B }", "'--' in a graph"),
         ("digraph {\n A -- B }", "line 2: .*'->' in a digraph"),
         ("digraph { IL-6 -> B }", "'IL-6'.*quotes"),
+        ("digraph { A\xa0-> B }", "xa0"),
         ('digraph { "A -> B }', "quotes"),
         ("digraph { A } digraph { B }", "expected the end of the file"),
         ("digraph { A -> B [dir=None] }", "did you mean 'none'"),

@@ -97,6 +97,7 @@ def test_a_format_that_cannot_record_hidden_causes_says_so(tmp_path):
         ("pcalg", '"","a","b","c","d"\n"a",0,0,0,1\n"b",0,0,0,0\n"c",1,1,0,0\n"d",1,0,0,0'),
         ("pcalg", ",a,b,c,d,\nA,0,0,0,1,\nB,0,0,0,0,\nC,1,1,0,0,\nD,1,0,0,0,"),
         ("pcalg", ";a;b;c;d\nd;1;0;0;0\nc;1;1;0;0\nb;0;0;0;0\na;0;0;0;1"),
+        ("pcalg", ",a,b,,c,d\n0.0,0,0,,0,1\n1.0,0,0,,0,0\n2.0,1,1,,0,0\n3.0,1,0,,0,0"),
         ("adjacency", "a,b,c,d\n0,0,-0.7,1\n0,0,2.5,0\n0,0,0,0\n1,0,0,0"),
         (
             "adjacency",
@@ -114,9 +115,13 @@ def test_each_format_gives_the_same_graph(name, text):
     assert sorted(pattern.variables) == list("abcd")
 
 
+def test_a_table_whose_first_column_is_a_keyword_is_no_graph():
+    assert format_of("network\tsize\nlan\t3\n{wan}\t4", "table.txt") is None
+
+
 def test_old_tetrad_heading_of_ambiguous_triples():
     text = "Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A --- B\n2. B --- C\n\n"
-    text += "Ambiguous triples (i.e.\nabout whether they are colliders or not): \n<C, B, A>"
+    text += "Ambiguous\xa0triples (i.e.\nabout whether they are colliders or not): \n<C, B, A>"
     assert parse_graph(text, "tetrad").ambiguous == (("A", "B", "C"),)
 
 
@@ -129,6 +134,7 @@ def test_old_tetrad_heading_of_ambiguous_triples():
         ("0 1 0\n0 0", ["--graph-format", "pcalg"], "square"),
         ("0 -1\n1 0", ["--graph-format", "adjacency"], "is --graph-format right"),
         (",a,b\n1,0,1\n7,0,0", ["--graph-format", "adjacency"], "row labels"),
+        (",a\n1,0\n2,0", ["--graph-format", "adjacency"], "empty name"),
         ("0 2\n-1 0", ["--graph-format", "causal-learn"], "X1 o-- X2 needs selection"),
         ("0 3\n1 0", ["--graph-format", "pcalg-pag"], "X1 o-- X2 needs selection"),
         ("Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A o-> B\n2. B --- C", [], "B --- C needs selection"),
@@ -138,6 +144,7 @@ def test_old_tetrad_heading_of_ambiguous_triples():
         ("Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A --> B --> C", [], "one edge"),
         ("Graph Nodes:\nA;B\n\nGraph Edges:\n\nMore:\n1. A --> B", [], "outside the section"),
         ("Graph Nodes:\nA\n\nGraph Edges:\n\nGraph Nodes:\nB", [], "one graph"),
+        ("Graph Nodes:\nA;B;C\n\nGraph Edges:\n\nUnderlined:\n<A, B, C>", [], "outside the section"),
         ("mag { a -- b }", [], "a --- b needs selection"),
         ("pag { a -> b -> a }", [], "one edge for a pair"),
         ("dag { a -> s; s [selected] }", [], "s is declared a selection variable"),

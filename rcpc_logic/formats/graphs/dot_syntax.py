@@ -22,10 +22,10 @@ from rcpc_logic.model.names import joined
 Attributes = dict[str, str]
 
 COMMENT = rf"{C_COMMENT}|#[^\n]*+"
-_LETTER = r"[A-Za-z_]|[^\x00-\x7f]"
-# Graphviz cuts 2nd or IL-6 into two nodes. Here each is one token, so that it can be refused.
+_LETTER = r"[A-Za-z_]|[^\x00-\x7f\s]"
+# Graphviz cuts 2nd or IL-6 into two nodes, and takes a no-break space for a letter. Here each is refused.
 _LEXICON = lexicon(rf"[ \t\r\n]++|{COMMENT}", r'->|--|"(?:[^"\\]++|\\.)*"|(?:[\w.]++|[^\x00-\x7f]|-(?=[\d.]))+')
-_BARE_ID = re.compile(rf"(?:{_LETTER})(?:{_LETTER}|[0-9])*|-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)")
+_BARE_ID = re.compile(rf"(?:{_LETTER})(?:{_LETTER}|[0-9])*|-?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)")
 _KEYWORDS = ("strict", "graph", "digraph", "subgraph", "node", "edge")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _UNESCAPED = {'\\"': '"', "\\\n": ""}

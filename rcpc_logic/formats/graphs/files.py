@@ -26,14 +26,14 @@ _WRITERS: dict[str, Callable[[Pattern], str]] = {
 }
 FORMATS = (*_WRITERS, "bif")
 
-_GAP = rf"(?:\s++|{COMMENT})*"
-_NAME_THEN_BRACE = rf'\b(?>(?:"(?:[^"\\]|\\.)*"|{COMMENT}|[^{{,;"])*)\{{'
+_GAP = rf"(?>(?:\s++|{COMMENT})*)"
+_NAME_THEN_BRACE = rf'\b{_GAP}(?>(?:"(?:[^"\\]|\\.)*"|{COMMENT}|[^{{\n,;"])*){_GAP}\{{'
 _OPENINGS = {
     "json": r"\s*+\{",
     "dagitty": rf"{_GAP}(strict{_GAP})?(p?dag|pag|mag){_NAME_THEN_BRACE}",
     "dot": rf"{_GAP}(strict{_GAP})?(di)?graph(?! nodes:){_NAME_THEN_BRACE}",
     "bif": rf"{_GAP}(network|variable){_NAME_THEN_BRACE}",
-    "tetrad": r"(?:[^\n]*+\n)*?[ \t]*+graph nodes:",  # a log may come first
+    "tetrad": r"(?:[^\n]*+\n)*?[ \t]*+graph\snodes:",  # a log may come first
 }
 _OPENING_LENGTH = 20_000  # room for a licence in a comment, without searching all of a large table
 _SUFFIXES = {

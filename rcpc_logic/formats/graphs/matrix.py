@@ -6,6 +6,7 @@ import csv
 import io
 import math
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -47,7 +48,7 @@ _FORMULA_STARTS = "=+-@"
 
 def parse(text: str, convention: str, variables: Sequence[str] | None) -> Diagram:
     """A matrix without names takes `variables` by position."""
-    names, body = _names_and_body(rows_of(text))
+    names, body = _names_and_body(_without_empty_columns(rows_of(text)))
     if names is None and variables is not None and len(variables) != len(body):
         raise InputError(f"the matrix has no header and {len(body)} rows, but the input has {len(variables)} variables")
     cells = np.empty((len(body), len(body)))
@@ -56,6 +57,13 @@ def parse(text: str, convention: str, variables: Sequence[str] | None) -> Diagra
         cells[at] = [values[cell] for cell in row]
     names = names or list(variables or default_names(len(body)))
     return Diagram(names, edges_of(cells, convention, names))
+
+
+def _without_empty_columns(rows: Rows) -> Rows:
+    if len(set(map(len, rows))) != 1 or all(rows[-1]):
+        return rows
+    filled = [any(column) for column in zip(*rows, strict=True)]
+    return [list(compress(row, filled)) for row in rows]
 
 
 def _names_and_body(rows: Rows) -> tuple[list[str] | None, Rows]:
@@ -70,6 +78,8 @@ def _names_and_body(rows: Rows) -> tuple[list[str] | None, Rows]:
     if {len(row) for row in body} not in ({size}, {size + 1}) or len(first) not in (size, size + 1):
         raise InputError(f"found {size} rows of {max(map(len, rows))} cells, expected a square matrix")
     names = first[-size:] if has_header else None
+    if names and not all(names):
+        raise InputError(f"the header has an empty name, over {size} rows of {width} cells; expected a square matrix")
     if width == size:
         return names, body
     labels, body = [row[0] for row in body], [row[1:] for row in body]
@@ -80,13 +90,17 @@ def _names_and_body(rows: Rows) -> tuple[list[str] | None, Rows]:
 
 def _row_order(labels: Sequence[str], names: Sequence[str]) -> list[int]:
     """Which row belongs to each column. The labels are the names, or else they number the rows from 0 or 1."""
-    size = len(names)
-    numberings = ([str(number) for number in range(start, start + size)] for start in (0, 1))
-    for spelling in (str, str.casefold):
-        row_of = {spelling(label): at for at, label in enumerate(labels)}
-        for wanted in (list(map(spelling, names)), *numberings):
-            if len(row_of) == size and row_of.keys() == set(wanted):
-                return [row_of[label] for label in wanted]
+    readings: list[tuple[Sequence[object], Sequence[object]]] = [
+        (labels, names),
+        ([label.casefold() for label in labels], [name.casefold() for name in names]),
+    ]
+    if all(map(is_number, labels)):
+        numbers = [_value(label, row_number=at + 1) for at, label in enumerate(labels)]
+        readings += [(numbers, range(start, start + len(names))) for start in (0, 1)]
+    for found, wanted in readings:
+        row_of = {label: at for at, label in enumerate(found)}
+        if len(row_of) == len(names) and row_of.keys() == set(wanted):
+            return [row_of[label] for label in wanted]
     raise InputError(f"found the row labels {shown(labels)}, expected each name of the header once, or row numbers")
 
 

@@ -12,6 +12,7 @@ from rcpc_logic.model.pattern import Pattern
 _NO_EDGE = "..."  # a pair that only some bootstrap runs joined
 _SIGN = re.compile(r"\s([-<o]-[->o]|\.\.\.)\s")
 _NUMBERING = re.compile(r"\A\d+\.\s+")
+_EDGE_START = re.compile(rf"(\d+\. .*?|\S+){_SIGN.pattern}")
 _TRIPLE = re.compile(r"<([^,]+),([^,]+),([^,]+)>")
 _HEADINGS = {
     "graph nodes:": "nodes",
@@ -38,10 +39,11 @@ def parse(text: str) -> Diagram:
     nodes = [node for _, line in sections["nodes"] for node in _nodes(line)]
     variables = [node[1:-1] if _brackets(node) else node for node in nodes]
     known = dict.fromkeys(variables)
+    most_words = max((name.count(" ") + 1 for name in variables), default=1)
     edges: list[MarkedEdge] = []
     for number, line in sections["edges"]:
         with located(f"line {number}"):
-            edges += _edge(line, known)
+            edges += _edge(line, known, most_words)
     return Diagram(
         variables,
         edges,
@@ -55,7 +57,7 @@ def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
     """The lines under each heading, with their numbers."""
     sections: dict[str, list[tuple[int, str]]] = {"remarks": []}
     section = "remarks"
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in enumerate((" ".join(line.split()) for line in text.split("\n")), 1):
         if heading := next((heading for heading in _HEADINGS if line.lower().startswith(heading)), None):
             section = _HEADINGS[heading]
             if section in sections and section != "remarks":
@@ -66,8 +68,8 @@ def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
             continue
         if section != "nodes" and line.endswith(":") and not _SIGN.search(line):
             section = "remarks"
-        if section == "remarks" and _NUMBERING.match(line) and _SIGN.search(line):
-            raise InputError(f"line {number}: found the edge {shown(line)} outside the section 'Graph Edges:'")
+        if section == "remarks" and "nodes" in sections and (_EDGE_START.match(line) or _TRIPLE.fullmatch(line)):
+            raise InputError(f"line {number}: found {shown(line)} outside the sections for edges and triples")
         sections[section].append((number, line))
     return sections
 
@@ -84,15 +86,16 @@ def _brackets(node: str) -> str | None:
     return ends if ends in ("()", "[]") else None
 
 
-def _edge(line: str, variables: Collection[str]) -> Iterator[MarkedEdge]:
+def _edge(line: str, variables: Collection[str], most_words: int) -> Iterator[MarkedEdge]:
     """Notes may follow the edge: words such as `dd`, then a bootstrap's shares in brackets."""
     parts = _SIGN.split(_NUMBERING.sub("", line), maxsplit=1)
     if len(parts) == 1 or _SIGN.search(parts[-1].partition("[")[0]):
         raise InputError(f"found {shown(line)}, expected one edge, such as '1. A --> B'")
     first, marks, rest = map(str.strip, parts)
     # causal-learn prints a name with spaces as it is, so the second name is the longest that the rest begins with.
-    beginnings = [rest[: word.end()] for word in re.finditer(r"\S+", rest)]
-    second = next((name for name in reversed(beginnings) if name in variables), beginnings[0])
+    words = rest.split(maxsplit=most_words)[:most_words]
+    beginnings = (" ".join(words[:length]) for length in range(len(words), 0, -1))
+    second = next((name for name in beginnings if name in variables), words[0])
     for name in (first, second):
         if name not in variables:
             raise not_among("variable", name, variables)
