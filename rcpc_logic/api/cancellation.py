@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Generic, TypeVar, overload
 
-from rcpc_logic.cancellation.analysis import Analysis, whole_model
+from rcpc_logic.cancellation.analysis import Analysis, whole_model, with_new_paths
 from rcpc_logic.cancellation.results import Cancellation, Connection, Path, Stop, Unfaithfulness
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError, OutOfTime, shown
@@ -91,12 +91,4 @@ def cancellation_notes(oracle: object, nodes: Sequence[str] = ()) -> tuple[str, 
     if whole_model(source) is None:
         return ()
     _, found = Analysis(source).unfaithfulness((*nodes[:1], *nodes[-1:]))
-    return tuple(map(cancellation_sentence, islice(_with_new_paths(found), _NOTES)))
-
-
-def _with_new_paths(cancellations: Iterable[Cancellation]) -> Iterator[Cancellation]:
-    seen = set()
-    for cancellation in cancellations:
-        if (routes := cancellation.routes) not in seen:
-            seen.add(routes)
-            yield cancellation
+    return tuple(map(cancellation_sentence, islice(with_new_paths(found), _NOTES)))

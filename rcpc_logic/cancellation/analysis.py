@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import combinations, islice, pairwise
@@ -30,6 +30,14 @@ def whole_model(oracle: Oracle) -> Structural | None:
     """The model with its hidden variables, if it has a DAG of its own."""
     model = getattr(oracle, "model", oracle)
     return model if isinstance(model, Structural) else None
+
+
+def with_new_paths(cancellations: Iterable[Cancellation]) -> Iterator[Cancellation]:
+    seen = set()
+    for cancellation in cancellations:
+        if (routes := cancellation.routes) not in seen:
+            seen.add(routes)
+            yield cancellation
 
 
 class CancelledPairs:

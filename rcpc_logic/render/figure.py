@@ -47,6 +47,9 @@ STYLES = {
     "unfaithful": Style("unfaithful triple", "#8a2be2", (3, 2), thickness=1.8),
     "open": Style("open path", "#1558c0", (8, 2), thickness=2.6),
     "cancelled": Style("cancelled path", "#c2187a", thickness=3.6),
+    "turned": Style("turned", "#b85c00", thickness=3.2),
+    "added": Style("added", "#b85c00", (), "+", 3.2),
+    "dropped": Style("dropped", "#b85c00", (2, 4), "\N{MINUS SIGN}", lacking=True),
     "elsewhere": Style("", "#999999", thickness=1.2),
 }
 

@@ -15,14 +15,16 @@ import networkx
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from rcpc_logic.render.sizes import LAYER_HEIGHT
+
 Point = tuple[float, float]
 Edge = tuple[str, str]
 
-LAYER_HEIGHT = 78.0
 _GAP = 22.0  # between two boxes of a layer
 _SLOT = 2.0  # the width of an edge that passes through a layer
 _MARGIN = 36.0  # between two parts
 _SWEEPS = 12  # more seldom remove a crossing
+_FLATTEST = 1 / 16  # a wide part gets taller layers, or its edges would run side by side
 _ROW_WIDTH = 1100.0  # about that of a laptop's window
 
 
@@ -97,18 +99,18 @@ def _place(
     layers = _untangled(layers, above, below)
     size = {slot: widths[slot] if isinstance(slot, str) else _SLOT for layer in layers for slot in layer}
     x = dict.fromkeys(size, 0.0)
+    pulls = {slot: above.get(slot, []) + below.get(slot, []) or [slot] for slot in size}
+    for chain in chains.values():  # the slots of one edge want the same place, so that it runs straight
+        pulls.update(dict.fromkeys(chain[1:-1], chain))
     for sweep in range(2 * _SWEEPS):
         for layer in layers if sweep % 2 else layers[::-1]:
-            wanted = [
-                fmean(x[other] for other in above.get(slot, []) + below.get(slot, []) or [slot]) for slot in layer
-            ]
+            wanted = [fmean(x[other] for other in pulls[slot]) for slot in layer]
             x.update(zip(layer, _spaced(wanted, [size[slot] for slot in layer]), strict=True))
     left = min(x[slot] - size[slot] / 2 for slot in x)
-    points = {
-        slot: (x[slot] - left, level * LAYER_HEIGHT + _GAP) for level, layer in enumerate(layers) for slot in layer
-    }
     width = max(x[slot] + size[slot] / 2 for slot in x) - left
-    return points, chains, width, (len(layers) - 1) * LAYER_HEIGHT + 2 * _GAP
+    step = max(LAYER_HEIGHT, width * _FLATTEST)
+    points = {slot: (x[slot] - left, level * step + _GAP) for level, layer in enumerate(layers) for slot in layer}
+    return points, chains, width, (len(layers) - 1) * step + 2 * _GAP
 
 
 def _depths(graph: networkx.DiGraph, names: Sequence[str]) -> dict[str, int]:

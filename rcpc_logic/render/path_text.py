@@ -43,7 +43,7 @@ def cancellation_lines(result: Unfaithfulness, cancellations: Iterable[Cancellat
             yield from path_lines(path, whole_too=False)
         if len(paths) > _PATHS_A_STATEMENT:
             yield "  ... give this statement to `rcpc paths` for them all"
-        yield from (f"  It breaks {place}." for place in _broken(cancellation.breaks))
+        yield from (f"  It breaks {place}." for place in breach_phrases(cancellation.breaks))
 
 
 def unfaithfulness_ending(result: Unfaithfulness) -> Iterator[str]:
@@ -79,7 +79,7 @@ def connection_opening(result: Connection) -> Iterator[str]:
         yield "  UF-separated: yes, since every open path has a cancelled part. Theorem A.1 fails here."
     else:
         yield f"  UF-separated: {'yes' if result.uf_separated else 'no'}"
-    yield from (f"It breaks {place}." for place in _broken(result.breaks))
+    yield from (f"It breaks {place}." for place in breach_phrases(result.breaks))
     for variable, (screened, apart) in result.theorem_a2[:_PLACES_A_LINE]:
         yield f"Theorem A.2's condition applies at {quote(variable)}: {screened.statement} and {apart.statement}."
     if len(result.theorem_a2) > _PLACES_A_LINE:
@@ -115,7 +115,7 @@ def _stop_line(stop: Stop, found: str) -> str:
     return f"Stopped by {_STOPS[stop]}, after {found}."
 
 
-def _broken(breaches: Sequence[Breach]) -> list[str]:
+def breach_phrases(breaches: Sequence[Breach]) -> list[str]:
     return [f"{name} at {places}" for name in _ASSUMPTIONS if (places := _places(breaches, name))]
 
 

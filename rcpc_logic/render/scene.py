@@ -3,27 +3,18 @@
 from __future__ import annotations
 
 import math
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from rcpc_logic.model.errors import LimitError
-from rcpc_logic.model.names import printable
 from rcpc_logic.render.figure import ROLES, STYLES, Figure, Line, Mark
 from rcpc_logic.render.layout import Layout, Point, layered
+from rcpc_logic.render.sizes import BOX_HEIGHT, LETTER_WIDTH, MARK_SIZE, PADDING, box_width, text_width
 
 MAX_EDGES = 5000
-FONT_SIZE = 13.0
-BOX_HEIGHT = 26.0
-MARK_SIZE = 9.0
-BADGE_RADIUS = 8.5
-DOT_RADIUS = 2.4
 
-_LETTER_WIDTH = 0.62 * FONT_SIZE  # in a monospaced font
-_PADDING = 18.0
-_NARROWEST = 50.0  # a box has room for three heads side by side
 _PORT_SPACING = 18.0
 _SAMPLE_LENGTH = 44.0
 _LEGEND_ROW = 30.0
@@ -69,12 +60,6 @@ class Scene:
     height: float
 
 
-def text_width(text: str) -> float:
-    """An East Asian character takes two cells, and an accent or a joiner none."""
-    spacing = (letter for letter in printable(text) if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
-    return _LETTER_WIDTH * sum(2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1 for letter in spacing)
-
-
 def scene_of(figure: Figure, *, legend: bool = True) -> Scene:
     edges = [line for line in figure.lines if len(line.nodes) == 2]
     pairs = {(min(line.nodes), max(line.nodes)) for line in edges}
@@ -83,7 +68,7 @@ def scene_of(figure: Figure, *, legend: bool = True) -> Scene:
     heads = {(line.nodes[1 - end], line.nodes[end]) for line in edges for end in (0, 1) if line.marks[end] == "head"}
     directed = sorted(arrow for arrow in heads if arrow[::-1] not in heads)
     undirected = sorted(pair for pair in pairs if (pair in heads) == (pair[::-1] in heads))
-    widths = {name: max(text_width(name) + _PADDING, _NARROWEST) for name in figure.names}
+    widths = {name: box_width(name) for name in figure.names}
     layout = layered(widths, directed, undirected)
     routes = _routes(layout, widths)
     strokes = [
@@ -152,7 +137,7 @@ def _triple(
         bend = math.copysign(MARK_SIZE, start[1] - y)
         controls = (start[0], start[1] + bend), (end[0], end[1] + bend)
     else:  # round the right of the box; a curve gets three quarters of the way to its control points
-        reach = max(start[0], end[0], x) + widths[b] * 2 / 3 + _PADDING
+        reach = max(start[0], end[0], x) + widths[b] * 2 / 3 + PADDING
         controls = (reach, start[1]), (reach, end[1])
     return Stroke(line, [(start, *controls, end)], dots=(start, end))
 
@@ -178,19 +163,19 @@ def _add_legend(scene: Scene, styles: Sequence[str], roles: Sequence[str]) -> No
     def place(width: float) -> Point:
         nonlocal x
         if x + width > room:
-            x, scene.height = _PADDING, scene.height + _LEGEND_ROW
-        x += width + _PADDING
+            x, scene.height = PADDING, scene.height + _LEGEND_ROW
+        x += width + PADDING
         scene.width = max(scene.width, x)
-        return x - width - _PADDING, scene.height - _LEGEND_ROW * 2 / 3
+        return x - width - PADDING, scene.height - _LEGEND_ROW * 2 / 3
 
     for name in styles:
         style = STYLES[name]
-        left, y = place(_SAMPLE_LENGTH + _LETTER_WIDTH + text_width(style.label))
+        left, y = place(_SAMPLE_LENGTH + LETTER_WIDTH + text_width(style.label))
         right = left + _SAMPLE_LENGTH
         badge = ((left + right) / 2, y) if style.badge else None
         stroke = Stroke(Line((), ("tail", "tail"), name, style.label), [_between((left, y), (right, y))], badge=badge)
-        scene.sample_lines.append(Sample(stroke, (right + _LETTER_WIDTH, y)))
+        scene.sample_lines.append(Sample(stroke, (right + LETTER_WIDTH, y)))
     for name in roles:
-        width = text_width(ROLES[name].label) + _PADDING
+        width = text_width(ROLES[name].label) + PADDING
         left, y = place(width)
         scene.sample_boxes.append(Box(ROLES[name].label, (left + width / 2, y), width, name))

@@ -9,17 +9,8 @@ from html import escape
 from rcpc_logic.model.names import printable
 from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Style, figure_of
 from rcpc_logic.render.layout import Point
-from rcpc_logic.render.scene import (
-    BADGE_RADIUS,
-    BOX_HEIGHT,
-    DOT_RADIUS,
-    FONT_SIZE,
-    MARK_SIZE,
-    Box,
-    Scene,
-    Stroke,
-    scene_of,
-)
+from rcpc_logic.render.scene import Box, Scene, Stroke, scene_of
+from rcpc_logic.render.sizes import BADGE_RADIUS, BOX_HEIGHT, DOT_RADIUS, FONT_SIZE, MARK_SIZE
 
 _BASELINE = 0.35 * FONT_SIZE  # below the middle of a line of text
 

@@ -8,17 +8,8 @@ from collections.abc import Collection, Iterator
 from rcpc_logic.model.names import printable
 from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Style, figure_of
 from rcpc_logic.render.layout import Point
-from rcpc_logic.render.scene import (
-    BADGE_RADIUS,
-    BOX_HEIGHT,
-    DOT_RADIUS,
-    FONT_SIZE,
-    MARK_SIZE,
-    Box,
-    Scene,
-    Stroke,
-    scene_of,
-)
+from rcpc_logic.render.scene import Box, Scene, Stroke, scene_of
+from rcpc_logic.render.sizes import BADGE_RADIUS, BOX_HEIGHT, DOT_RADIUS, FONT_SIZE, MARK_SIZE
 
 _POINTS_A_PIXEL = 0.75
 _LARGEST = 14_000  # points: a PDF's page may be 14,400 across, and TeX's lengths 16,383

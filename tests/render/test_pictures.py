@@ -1,15 +1,8 @@
-"""SVG, and the HTML report in a real browser."""
+"""SVG pictures."""
 
-import html
-import json
-import os
-import re
-import shutil
-import subprocess
 from itertools import combinations
 from xml.etree import ElementTree
 
-import pytest
 from hypothesis import given, settings
 
 import rcpc_logic as rl
@@ -17,8 +10,6 @@ from drawn import patterns
 from places import case
 
 NAMES = ["<b>x</b>", 'a"b', "温度", "</script><img src=x onerror=alert(1)>", "E"]
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-in_a_browser = pytest.mark.skipif(BROWSER is None and not os.environ.get("CI"), reason="needs Chromium on the PATH")
 
 
 def nodes_of(svg):
@@ -61,58 +52,41 @@ def test_verdicts_differ_by_more_than_colour():
     assert len(set(looks.values())) == 4
 
 
-def browse(page, script, folder):
-    """What `script` returns when it runs in the page."""
-    probe = f"<script>document.body.textContent = 'RESULT' + JSON.stringify((() => {{{script}}})()) + 'END'</script>"
-    (folder / "page.html").write_text(page + probe, encoding="utf-8")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run "
-    flags += "--disable-background-networking --disable-component-update"
-    command = [
-        BROWSER,
-        *flags.split(),
-        *["--no-sandbox"] * (os.geteuid() == 0),
-        f"--user-data-dir={folder / 'profile'}",
-    ]
-    dom = subprocess.run(
-        [*command, "--dump-dom", (folder / "page.html").as_uri()], capture_output=True, timeout=120, check=True
+def looks_of(result):
+    """The style of each line, and how many heads and circles it has, by its title."""
+    groups = (group for group in ElementTree.fromstring(rl.to_svg(result)) if "stroke" in group.get("class", ""))
+    return sorted(
+        (
+            group[0].text,
+            group.get("class").split()[1],
+            sum(path.get("d").endswith("z") for path in group.findall("{*}path")),
+            sum(circle.get("r") == "4.5" for circle in group.findall("{*}circle")),
+        )
+        for group in groups
     )
-    return json.loads(html.unescape(re.search("RESULT(.*)END", dom.stdout.decode())[1]))
 
 
-@in_a_browser
-def test_choosing_an_arrow_shows_its_facts_or_its_witness(tmp_path):
-    script = """
-        const shown = {};
-        for (const arrow of document.querySelectorAll("svg [data-claim]")) {
-            arrow.querySelector(".line").dispatchEvent(new MouseEvent("click", {bubbles: true}));
-            shown[arrow.classList[1]] = document.querySelector("aside").innerText;
-        }
-        const labels = [...document.querySelectorAll(".node text")].map(label => label.textContent);
-        return {shown, labels, injected: document.querySelectorAll("b, img, [src], [href]").length};
-    """
-    result = browse(rl.to_html(*mixed_verdicts(), subject=NAMES[0]), script, tmp_path)
-    assert (sorted(result["labels"]), result["injected"]) == (sorted(NAMES), 0)
-    assert all("are dependent" in result["shown"][verdict] for verdict in ("certified", "missed", "contradicted"))
-    assert all("It fails in" in result["shown"][verdict] for verdict in ("unsupported", "contradicted"))
-    assert "It fails in" not in result["shown"]["certified"]
+def test_a_pag_has_circles_and_each_mark_its_own_verdict():
+    pag = rl.Pattern(list("ABCD"), partial=[("A", "B")], directed=[("B", "C")], circles=[("A", "D")])
+    assert [look[2:] for look in looks_of(pag)] == [(1, 1), (0, 2), (1, 0)]
+    claims = (
+        rl.Claim("arrowhead", ("A", "B"), "certified"),
+        rl.Claim("arrowhead", ("B", "C"), "supported"),
+        rl.Claim("tail", ("B", "C"), "unsupported"),
+        rl.Claim("edge", ("A", "D"), "certified"),
+    )
+    report = rl.Report(pag, "unsound", (), claims=claims, missed=(rl.Claim("arrowhead", ("D", "A")),))
+    assert sorted(look[1:] for look in looks_of(report)) == [
+        ("certified", 0, 1),
+        ("certified", 0, 1),
+        ("certified", 1, 0),
+        ("missed", 1, 0),
+        ("supported", 1, 0),
+        ("unsupported", 0, 0),
+    ]
 
 
-@in_a_browser
-def test_every_alarm_label_fits_its_own_box(tmp_path):
-    script = """
-        const box = element => { const b = element.getBBox(); return [b.x, b.y, b.width, b.height]; };
-        return [...document.querySelectorAll(".node")].map(node => [...node.children].map(box));
-    """
-    boxes = browse("<body>" + rl.to_svg(rl.verify(case("alarm-cancelled"))), script, tmp_path)
-    assert len(boxes) == 37
-    assert all(label[2] < frame[2] for frame, label in boxes)
-    assert not any(overlap(a[0], b[0]) for a, b in combinations(boxes, 2))
-
-
-def test_a_large_report_shows_the_parts_with_findings(monkeypatch):
-    monkeypatch.setattr("rcpc_logic.render.html.MAX_PICTURED", 40)
-    oracle = case("planted-100")
-    report = rl.verify(oracle)
-    pictured = nodes_of(re.search("<svg.*</svg>", rl.to_html(oracle, report), re.DOTALL)[0]).keys()
-    assert {name for claim in report.missed for name in claim.nodes} <= pictured
-    assert len(pictured) <= 40
+def test_a_refuted_gap_is_drawn_as_an_edge_to_add():
+    report = rl.verify(rl.Graph(["A", "B"], ["A -> B"]), {"variables": ["A", "B"]})
+    assert [look[1] for look in looks_of(report)] == ["contradicted-gap"]
+    assert ">edge to add<" in rl.to_svg(report)

@@ -1,0 +1,32 @@
+// The report's contents, and ways to make elements. Text is only ever added as text.
+
+const contents = JSON.parse(document.getElementById("contents").textContent);
+
+const byId = (id) => document.getElementById(id);
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false) element.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
+  return element;
+}
+
+function html(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+// Python puts Unicode's isolates round each name that is not a plain word, and backticks round commands.
+function prose(text) {
+  return text.split(/(\u2068[^\u2069]*\u2069|`[^`\u2068]+`)/).map((part, at) => {
+    if (at % 2 === 0) return part;
+    const inner = part.slice(1, -1);
+    if (part[0] === "`") return html("code", {}, inner);
+    return html("bdi", { class: /[\s,>]/.test(inner) && "phrase" }, inner);
+  });
+}

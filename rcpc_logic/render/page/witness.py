@@ -1,0 +1,76 @@
+"""A DAG or a MAG that bears on a claim, drawn near that claim with its differences marked."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rcpc_logic.model.claims import Arrows, arrow_text
+from rcpc_logic.model.names import joined
+from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.render.figure import Figure, Line, figure_of, place_of
+from rcpc_logic.render.page.parts import Block, Marked
+from rcpc_logic.render.words import counted
+
+_DIFFERING_VARIABLES = 14  # more do not fit the panel
+_CONTEXT_VARIABLES = 8  # a smaller picture is filled up with neighbours
+_ARROWS_SPELLED_OUT = 200  # in each of up to hundreds of witnesses
+_VERBS = {"turned": "turns {} into {}", "added": "adds {1}", "dropped": "drops {0}"}
+
+
+class Comparison:
+    """Draws other graphs against `base`, which the text calls `name`."""
+
+    def __init__(self, base: Pattern, name: str) -> None:
+        self.base, self.name = base, name
+        self._lines = {place_of(line.nodes): line for line in figure_of(base).lines if len(line.nodes) == 2}
+
+    def blocks(self, graph: Arrows, nodes: Sequence[str]) -> list[Block]:
+        lines = self._compared(graph)
+        differing = [line for line in lines if line.style in _VERBS]
+        near = _grown(list(nodes), differing, _DIFFERING_VARIABLES)
+        names = self.base.variables
+        names = names if len(names) <= _CONTEXT_VARIABLES else tuple(_grown(near, lines, _CONTEXT_VARIABLES))
+        figure = Figure(names, lines).restricted(names)
+        changes = [self._change(line) for line in figure.lines if line.style in _VERBS]
+        text = f"Against {self.name}, it {'; '.join(changes)}." if changes else ""
+        if elsewhere := len(differing) - len(changes):
+            text += f" It differs from {self.name} at {counted(elsewhere, 'edge')} outside this picture."
+        blocks: list[Block] = [("figure", Marked(figure, [nodes])), ("paragraph", text)]
+        if len(graph) <= _ARROWS_SPELLED_OUT:
+            return [*blocks, ("folded", "All of its edges", arrow_text(graph))]
+        return [*blocks, ("aside", f"It has {counted(len(graph), 'arrow')}; `--json` lists them.")]
+
+    def _compared(self, graph: Arrows) -> list[Line]:
+        arrows, lines = set(graph), dict(self._lines)
+        found = []
+        for arrow in graph:
+            both_ways = arrow[::-1] in arrows
+            if not both_ways or arrow[0] < arrow[1]:
+                title = joined(arrow, " <-> " if both_ways else " -> ")
+                line = Line(arrow, ("head" if both_ways else "tail", "head"), "drawn", title)
+                drawn = lines.pop(place_of(arrow), None)
+                style = "added" if drawn is None else "turned" if _clash(drawn, line) else "drawn"
+                found.append(line._replace(style=style))
+        return found + [line._replace(style="dropped") for line in lines.values() if line.style != "possible"]
+
+    def _change(self, line: Line) -> str:
+        return _VERBS[line.style].format(self._lines.get(place_of(line.nodes), line).title, line.title)
+
+
+def _clash(drawn: Line, line: Line) -> bool:
+    """An undirected edge and a circle leave their marks open."""
+    marks = line.marks if line.nodes == drawn.nodes else line.marks[::-1]
+    return "head" in drawn.marks and any(a not in (b, "circle") for a, b in zip(drawn.marks, marks, strict=True))
+
+
+def _grown(names: list[str], lines: Sequence[Line], size: int) -> list[str]:
+    """`names`, and then what these lines lead to, nearest first, up to `size` in all."""
+    neighbours = defaultdict(list)
+    for a, b in (line.nodes for line in lines):
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    grown = list(names)
+    for name in grown:
+        grown += [other for other in neighbours[name] if other not in grown][: max(0, size - len(grown))]
+    return grown

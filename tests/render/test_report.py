@@ -1,0 +1,269 @@
+"""The HTML report, driven in a real browser."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+from itertools import combinations, pairwise
+
+import pytest
+
+import rcpc_logic as rl
+from places import case
+
+BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+NAMES = ["<b>x</b>", 'say "hi"', "שלום", "</script><img src=x onerror=alert(1)>", r"C:\data\x", "Crohn's `a`"]
+WIDTHS = pytest.mark.parametrize("width", [400, 1280])
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if BROWSER is None and not os.environ.get("CI"):
+        pytest.skip("needs Chromium on the PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=BROWSER)
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    page = browser.new_page()
+    page.set_default_timeout(20_000)
+    return page
+
+
+@pytest.fixture
+def visit(tab, tmp_path):
+    """Opens a report, and fails the test if its script does, or if it asks for anything else."""
+    trouble, file = [], tmp_path / "page.html"
+    listeners = {
+        "pageerror": lambda error: trouble.append(error),
+        "request": lambda request: request.url == file.as_uri() or trouble.append(request),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+
+    def open_page(text, width=1280, scheme="light"):
+        file.write_text(text, encoding="utf-8")
+        tab.set_viewport_size({"width": width, "height": 760})
+        tab.emulate_media(color_scheme=scheme)
+        tab.goto(file.as_uri())
+        return tab
+
+    yield open_page
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert not trouble
+
+
+def report_of(oracle, graph="rcpc", **terms):
+    return rl.to_html(oracle, rl.verify(oracle, graph, **terms), **terms)
+
+
+@pytest.fixture(scope="module")
+def alarm():
+    return report_of(case("alarm-cancelled"))
+
+
+@pytest.fixture(scope="module")
+def long_chain():
+    """Too large to picture whole, with one pair of twin colliders far down."""
+    names = [f"X{at}" for at in range(250)]
+    weights = dict.fromkeys(pairwise(names[:240]), 2) | {"X246 -> X248": 1, "X246 -> X249": 1}
+    return report_of(rl.Linear(names, weights | {"X247 -> X248": 2, "X247 -> X249": -2}))
+
+
+def wrong_graph():
+    a, b, c, d, e, f = NAMES
+    oracle = rl.Graph(NAMES, [(a, c), (b, c), (c, d), (e, a), (d, f)])
+    return oracle, {"variables": NAMES, "directed": [(a, c), (d, c), (e, a)], "undirected": [(b, c)]}
+
+
+def row(page, text):
+    return page.locator(".sheet:visible .rows button", has_text=text).first
+
+
+def marked(page):
+    return sorted(page.locator("#viewport .node.chosen text:not(.more)").all_text_contents())
+
+
+def in_view(page, selector, frame=None):
+    """Whether there are such elements, and all lie inside the window and the frame."""
+    script = """(elements, frame) => {
+        const boxes = [new DOMRect(0, 0, innerWidth, innerHeight), document.querySelector(frame)?.getBoundingClientRect()];
+        const inside = (a, b) => !b || (a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1 && a.bottom <= b.bottom + 1);
+        return elements.length > 0 && elements.every(e => boxes.every(box => inside(e.getBoundingClientRect(), box)));
+    }"""
+    return page.locator(selector).evaluate_all(script, frame)
+
+
+def click_line(page, claim):
+    script = """path => {
+        const {x, y} = path.getPointAtLength(path.getTotalLength() * 0.4).matrixTransform(path.getScreenCTM());
+        return [x, y];
+    }"""
+    page.mouse.click(*page.locator(f'[data-claim="{claim}"] .line').evaluate(script))
+
+
+@WIDTHS
+def test_the_first_screen_has_the_answer_the_legend_and_the_whole_graph(visit, alarm, width):
+    page = visit(alarm, width)
+    assert in_view(page, "#headline, #legend li")
+    assert in_view(page, "#viewport .node", "#viewport")
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert "`" not in page.text_content("main")
+
+
+def test_every_label_fits_its_own_box(visit, alarm):
+    script = "nodes => nodes.map(node => [...node.children].map(e => e.getBBox()).map(b => [b.x, b.y, b.width]))"
+    boxes = visit(alarm).locator("#viewport .node").evaluate_all(script)
+    assert len(boxes) == 37
+    assert all(label[2] < frame[2] for frame, label in boxes)
+    assert all(a[1] != b[1] or a[0] + a[2] < b[0] or b[0] + b[2] < a[0] for (a, _), (b, _) in combinations(boxes, 2))
+
+
+def test_the_mouse_chooses_lines_and_variables_and_drags(visit, alarm):
+    page = visit(alarm)
+    click_line(page, "CATECHOL -> HR")
+    assert page.inner_text("#detail-title") == "CATECHOL → HR"
+    assert all(words in page.inner_text("#detail") for words in ("certified", "are dependent", "A path is open when"))
+    page.locator("#viewport .node", has_text=re.compile("^CO$")).click()
+    assert marked(page) == ["BP", "CO", "HR", "STROKEVOLUME"]
+    page.go_back()
+    assert marked(page) == ["CATECHOL", "HR"]
+    for _ in range(4):
+        page.click("#zoom-in")
+    before = page.evaluate("viewport.scrollTop")
+    page.mouse.move(400, 300)
+    page.mouse.down()
+    page.mouse.move(400, 400, steps=4)
+    page.mouse.up()
+    assert page.evaluate("viewport.scrollTop") == pytest.approx(before - 100, abs=2)
+    assert marked(page) == ["CATECHOL", "HR"]
+
+
+@WIDTHS
+def test_the_keyboard_reaches_a_reason_scrolls_it_and_comes_back(visit, alarm, width):
+    page = visit(alarm, width)
+    page.set_viewport_size({"width": width, "height": 520})
+    for key in ["Tab"] * 9 + ["ArrowDown", "ArrowDown", "Enter"]:
+        page.keyboard.press(key)
+    assert page.inner_text("#detail-title") == "LVEDVOLUME → CVP"
+    assert in_view(page, "#detail-title")
+    page.keyboard.press("End")
+    page.wait_for_function("() => document.querySelector('#detail pre').getBoundingClientRect().bottom <= innerHeight")
+    page.keyboard.press("Escape")
+    assert page.inner_text(":focus").startswith("LVEDVOLUME → CVP")
+    assert in_view(page, ":focus")
+    page.keyboard.press("Enter")
+    assert page.evaluate("document.getElementById('detail').scrollTop") == 0
+
+
+@WIDTHS
+@pytest.mark.parametrize(
+    ("report", "triple"), [("alarm", "HYPOVOLEMIA → STROKEVOLUME ← LVFAILURE"), ("long_chain", "X246 → X249 ← X247")]
+)
+def test_a_chosen_triple_is_marked_and_in_view(visit, request, width, report, triple):
+    page = visit(request.getfixturevalue(report), width)
+    row(page, triple).click()
+    assert marked(page) == sorted(triple.split()[::2])
+    assert page.locator("#viewport .stroke.chosen").count() == 3
+    assert in_view(page, "#viewport .chosen", "#viewport")
+    row(page, "are independent given").click()
+    assert page.locator("#detail figure > svg .cancelled").count() == 4
+
+
+def test_any_variable_of_a_large_graph_is_found_with_its_edges(visit, long_chain):
+    page = visit(long_chain)
+    assert page.locator("#viewport .missed").count() == 4
+    page.fill("#search", "x12")
+    page.keyboard.press("Enter")
+    assert marked(page) == ["X11", "X12", "X13"]
+    assert page.locator("#viewport .more").all_text_contents() == ["+1", "+1"]
+    assert page.locator("#detail .rows").first.inner_text().split("\n") == [
+        *("X11 - X12 (edge)", "certified", "X12 - X13 (edge)", "certified")
+    ]
+    page.fill("#search", "X245")
+    page.keyboard.press("Enter")
+    assert "no edge" in page.inner_text("#detail")
+
+
+def test_a_long_list_can_be_opened(visit, alarm):
+    page = visit(alarm)
+    assert not row(page, "VENTTUBE → VENTLUNG").is_visible()
+    row(page, "Show all 36").click()
+    assert row(page, "VENTTUBE → VENTLUNG").is_visible()
+
+
+def test_a_witness_is_drawn_with_what_differs(visit):
+    oracle = rl.Graph(list("ABC"), ["A -> B", "B -> C"])
+    page = visit(report_of(oracle, {"variables": list("ABC"), "directed": [["A", "B"]], "undirected": [["B", "C"]]}))
+    row(page, "A → B").click()
+    witness = page.locator("#detail figure > svg").first
+    assert (witness.locator(".stroke").count(), witness.locator(".turned").count()) == (2, 1)
+    assert "turns A → B into B → A" in page.inner_text("#detail")
+
+
+def test_names_show_as_typed_and_stay_text(visit):
+    oracle, graph = wrong_graph()
+    page = visit(rl.to_html(oracle, rl.verify(oracle, graph), subject=NAMES[0]))
+    assert sorted(page.locator("#viewport .node text").all_text_contents()) == sorted(NAMES)
+    row(page, f"{NAMES[1]} → {NAMES[2]}").click()
+    assert page.locator("#detail-title bdi").all_text_contents() == NAMES[1:3]
+    assert "\\\\" not in page.inner_text("#detail ol")
+    assert page.locator("b, img, [src], [href]").count() == 0
+    page.keyboard.press("Escape")
+    row(page, "an edge is missing here").click()
+    assert "Add it" in page.inner_text("#detail")
+
+
+def test_the_command_runs_as_shown(visit, rcpc, tmp_path):
+    oracle, graph = wrong_graph()
+    (tmp_path / "my case.toml").write_text(rl.case_text(oracle), encoding="utf-8")
+    (tmp_path / "graph.json").write_text(json.dumps(graph))
+    rcpc("verify", "my case.toml", "--graph", "graph.json", "--assume", "faithful", "--report", "report.html")
+    page = visit((tmp_path / "report.html").read_text(encoding="utf-8"))
+    row(page, "an edge is missing here").click()
+    program, *arguments = shlex.split(page.inner_text("#detail pre"))
+    answer = rcpc(*arguments, "--json").json
+    assert (program, answer["verdict"], answer["nodes"]) == ("rcpc", "contradicted", sorted([NAMES[3], NAMES[5]]))
+    assert any(assumption.startswith("faithful") for assumption in answer["assumptions"])
+
+
+def test_print_has_every_conflict_whole(visit):
+    oracle = case("noisy-xor")
+    report = rl.verify(oracle)
+    page = visit(rl.to_html(oracle, report))
+    assert page.pdf().startswith(b"%PDF")
+    facts = [str(fact) for conflict in report.conflicts for fact in conflict.facts]
+    assert facts
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    printed = page.inner_text("#appendix")
+    clipped = page.evaluate("[...document.querySelectorAll('body, main, section, .sheet')].filter(e => e.scrollHeight > e.clientHeight + 1).length")
+    page.emulate_media(media="screen")
+    assert all(fact in printed for fact in facts)
+    assert not clipped
+
+
+def test_the_dark_theme_is_dark_in_the_picture_too(visit, alarm):
+    page = visit(alarm, scheme="dark")
+
+    def brightness(selector, key):
+        colour = page.locator(selector).first.evaluate("(element, key) => getComputedStyle(element)[key]", key)
+        return max(map(int, re.findall(r"\d+", colour)[:3]))
+
+    assert max(brightness("body", "backgroundColor"), brightness(".node rect", "fill")) < 64
+    assert min(brightness("body", "color"), brightness(".node text", "fill")) > 192
+
+
+def test_a_large_page_holds_every_variable_and_claim():
+    oracle = case("planted-100")
+    report = rl.verify(oracle)
+    contents = json.loads(re.search('application/json">(.*?)</script>', rl.to_html(oracle, report))[1])
+    names = [variable["name"] for variable in contents["variables"]]
+    listed = {(item.get("verdict"), *(names[at] for at in item["paths"][0])) for item in contents["items"]}
+    assert sorted(names) == sorted(oracle.variables)
+    assert {(claim.verdict, *claim.nodes) for claim in report.claims} <= listed
+    assert {("missed", *claim.nodes) for claim in report.missed} <= listed
