@@ -46,7 +46,9 @@ def to_html(
     return report_page(judge_for(source, **terms), source, report, subject, command)
 
 
-def report_page(judge: Judge, oracle: Oracle, report: Report, subject: str, command: Sequence[str] | None = None) -> str:
+def report_page(
+    judge: Judge, oracle: Oracle, report: Report, subject: str, command: Sequence[str] | None = None
+) -> str:
     """`to_html`, with the judge that gave the report, so that nothing is solved twice."""
     return page(report, subject, _explanations(judge, report), _cancellations(oracle, report), command)
 
@@ -56,14 +58,21 @@ def _explanations(judge: Judge, report: Report) -> Explanations:
     variables = report.pattern.variables
     explanations = {
         (claim.kind, claim.nodes): Explanation(
-            claim, claim.verdict or "undecided", variables, report.assumptions, witness=claim.witness, example=claim.example
+            claim,
+            claim.verdict or "undecided",
+            variables,
+            report.assumptions,
+            witness=claim.witness,
+            example=claim.example,
         )
         for claim in report.refuted[:_WITNESSES]
     }
     if report.timed_out:
         return explanations
     wanted = [(claim, verdict) for claim, verdict in judged(report) if verdict != "unsupported"]
-    wanted.sort(key=lambda pair: (pair[1] not in ("contradicted", "missed"), pair[0].kind not in MARK_KINDS, len(pair[0].nodes)))
+    wanted.sort(
+        key=lambda pair: (pair[1] not in ("contradicted", "missed"), pair[0].kind not in MARK_KINDS, len(pair[0].nodes))
+    )
     del wanted[max(_FEWEST_REASONS, _REASONS_TIMES_VARIABLES // len(variables)) :]
     for done, (claim, _) in enumerate(wanted):
         checkpoint("reasons", done, len(wanted))

@@ -91,8 +91,9 @@ def marked(page):
 def in_view(page, selector, frame=None):
     """Whether there are such elements, and all lie inside the window and the frame."""
     script = """(elements, frame) => {
-        const boxes = [new DOMRect(0, 0, innerWidth, innerHeight), document.querySelector(frame)?.getBoundingClientRect()];
-        const inside = (a, b) => !b || (a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1 && a.bottom <= b.bottom + 1);
+        const screen = new DOMRect(0, 0, innerWidth, innerHeight);
+        const boxes = [screen, document.querySelector(frame)?.getBoundingClientRect() ?? screen];
+        const inside = (a, b) => Math.min(a.left - b.left, b.right - a.right, a.top - b.top, b.bottom - a.bottom) > -1;
         return elements.length > 0 && elements.every(e => boxes.every(box => inside(e.getBoundingClientRect(), box)));
     }"""
     return page.locator(selector).evaluate_all(script, frame)
@@ -134,12 +135,12 @@ def test_the_mouse_chooses_lines_and_variables_and_drags(visit, alarm):
     assert marked(page) == ["CATECHOL", "HR"]
     for _ in range(4):
         page.click("#zoom-in")
-    before = page.evaluate("viewport.scrollTop")
+    before = page.locator("#viewport").evaluate("e => e.scrollTop")
     page.mouse.move(400, 300)
     page.mouse.down()
     page.mouse.move(400, 400, steps=4)
     page.mouse.up()
-    assert page.evaluate("viewport.scrollTop") == pytest.approx(before - 100, abs=2)
+    assert page.locator("#viewport").evaluate("e => e.scrollTop") == pytest.approx(before - 100, abs=2)
     assert marked(page) == ["CATECHOL", "HR"]
 
 
@@ -241,7 +242,9 @@ def test_print_has_every_conflict_whole(visit):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
     printed = page.inner_text("#appendix")
-    clipped = page.evaluate("[...document.querySelectorAll('body, main, section, .sheet')].filter(e => e.scrollHeight > e.clientHeight + 1).length")
+    clipped = page.locator("body, main, section, .sheet").evaluate_all(
+        "all => all.some(e => e.scrollHeight > e.clientHeight + 1)"
+    )
     page.emulate_media(media="screen")
     assert all(fact in printed for fact in facts)
     assert not clipped

@@ -64,7 +64,11 @@ class Contents:
 
     def _group(self, group: Group) -> dict[str, Any]:
         items = [self._items[item] for item in group.items]
-        return group._asdict() | {"about": self._prose(group.about), "items": items, "blocks": self._blocks(group.blocks)}
+        return group._asdict() | {
+            "about": self._prose(group.about),
+            "items": items,
+            "blocks": self._blocks(group.blocks),
+        }
 
     def _item(self, item: Item) -> dict[str, Any]:
         optional = {

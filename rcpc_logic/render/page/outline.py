@@ -30,7 +30,9 @@ def outline(report: Report, explanations: Explanations, model: Unfaithfulness | 
         lists[_list_for(claim, verdict)].append(item)
     pattern = report.pattern
     ambiguous = [Item(joined(nodes, " - "), [nodes], "ambiguous", meaning=_AMBIGUOUS) for nodes in pattern.ambiguous]
-    possible = [Item(joined(nodes, " ? "), [nodes], "possible", meaning="there may be an edge") for nodes in pattern.possible]
+    possible = [
+        Item(joined(nodes, " ? "), [nodes], "possible", meaning="there may be an edge") for nodes in pattern.possible
+    ]
     cancellations = [cancellation_item(found, model) for found in model.unfaithful] if model else []
     _link(cancellations, [*lists["refuted"], *lists["missed"], *ambiguous])
     marks = "marks" if report.hidden_causes else "arrows"
@@ -44,10 +46,14 @@ def outline(report: Report, explanations: Explanations, model: Unfaithfulness | 
         Group("Edges without a direction", lists["edges"], open=not lists["trusted"]),
         Group("Possible edges", possible, open=False),
         Group("Ambiguous triples", ambiguous, open=False),
-        Group("Cancelled paths", cancellations, "Independences that the model's own DAG does not imply.", findings=True),
+        Group(
+            "Cancelled paths", cancellations, "Independences that the model's own DAG does not imply.", findings=True
+        ),
         Group("Colliders and non-colliders", lists["triples"], open=False),
         Group("Gaps", lists["gaps"], _gaps_text(report), open=False),
-        Group("Forced directed paths", [reasons.item(c, "certified", None) for c in report.ancestors or ()], open=False),
+        Group(
+            "Forced directed paths", [reasons.item(c, "certified", None) for c in report.ancestors or ()], open=False
+        ),
         Group("What this rests on", blocks=_grounds(report)),
     ]
     return [group for group in groups if group.items or group.blocks or _speaks_alone(group, trusted)]
@@ -82,7 +88,9 @@ def _gaps_text(report: Report) -> str:
 
 def _faults(report: Report) -> Iterator[Group]:
     pattern, size = report.pattern, len(report.pattern.variables)
-    places = [(*cycle, cycle[0]) for cycle in pattern.cycles()] + list(() if pattern.hidden_causes else pattern.bidirected)
+    places = [(*cycle, cycle[0]) for cycle in pattern.cycles()] + list(
+        () if pattern.hidden_causes else pattern.bidirected
+    )
     faults = [
         Item(fault, [place] if place else [], meaning="No graph of the kind assumed has this, whatever the facts.")
         for fault, place in zip_longest(report.faults, places[: len(report.faults)])

@@ -38,7 +38,11 @@ class Reasons:
             item.note = "an edge is missing here" if verdict == "contradicted" else "an edge may be missing here"
         if explanation is not None:
             item.explained = True
-            item.blocks = [*self._argument(explanation), *self._graphs(claim, explanation), *self._origin(claim, verdict)]
+            item.blocks = [
+                *self._argument(explanation),
+                *self._graphs(claim, explanation),
+                *self._origin(claim, verdict),
+            ]
             routes = (route for routes in explanation.routes.values() for route in routes)
             named = (*((fact.x, fact.y, *fact.given) for fact in explanation.facts), *routes)
             item.related = sorted({name for names in named for name in names})
