@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,16 @@ import numpy as np
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Triple
 from rcpc_logic.oracles.arrays import BATCH, Bools, Ints
+from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.pools import Pools
+from rcpc_logic.oracles.residues import may_factorise
+from rcpc_logic.search.edges import MAX_POOL
 from rcpc_logic.search.skeleton import Skeleton, check_affordable
 
 MAX_TRIPLE_TESTS = 1 << 26  # about a minute; all the subsets of 22 neighbours for each of 16 pairs
 _SIFTED_AT_ONCE = 1 << 14  # a sieve walks the whole graph, however few sets it is given
+_SCREENED_FROM_LENGTH = 3  # most triples that end early have ended by then
+_WORTH_SCREENING = 6  # members of a pool. Below that, asking each set is as fast
 
 Separation = tuple[int, int, tuple[int, ...]]
 """Two ends, and a set that separates them."""
@@ -40,7 +46,7 @@ def find_separators(
     """Try the subsets of the skeleton search's own pools, smallest first, until each triple has `enough`."""
     if not triples:
         return {}
-    oracle, found = skeleton.oracle, _Found(triples, skeleton.oracle.size, sieve)
+    oracle, found = skeleton.oracle, _Found(skeleton.oracle, triples, sieve)
     pools = skeleton.make_pools(oracle, skeleton.adjacent, *found.ends)
     lengths = range(min(pools.largest, oracle.size if max_depth is None else max_depth) + 1)
     check_affordable(oracle, pools, lengths, MAX_TRIPLE_TESTS)
@@ -48,9 +54,11 @@ def find_separators(
     finished = np.zeros(len(found.ends[0]), bool)
     for length in lengths:
         checkpoint("triples", length, len(lengths))
+        if length == _SCREENED_FROM_LENGTH and oracle.on_demand:
+            found.screen(pools, ~finished)
+            finished[:] = found.finished_pairs(enough)
         for task, given in pools.batches(length, pools.counts(length), BATCH, finished):
-            separating = np.flatnonzero(oracle.separates(pools.x[task], pools.y[task], given))
-            found.offer(pools.pair[task[separating]], given[separating])
+            found.try_sets(pools.pair[task], given)
             finished[:] = found.finished_pairs(enough)
     return found.separators()
 
@@ -66,31 +74,52 @@ class _Offers(NamedTuple):
 class _Found:
     """The sets found so far. Triples that have the same ends share one search, for that pair."""
 
-    def __init__(self, triples: Sequence[Triple], size: int, sieve: Sieve | None) -> None:
-        self._triples, self._sieve = triples, sieve
+    def __init__(self, oracle: Oracle, triples: Sequence[Triple], sieve: Sieve | None) -> None:
+        self._oracle, self._triples, self._sieve, size = oracle, triples, sieve, oracle.size
         a, self._middle, c = np.array(triples, np.intp).T
         pairs, self._pair_of, self._triples_of_pair = np.unique(a * size + c, return_inverse=True, return_counts=True)
         self.ends = np.divmod(pairs, size)
         self._sorted_by_pair = np.argsort(self._pair_of, kind="stable")
         self._start_of_pair = np.cumsum(self._triples_of_pair) - self._triples_of_pair
         self._has_kind = np.zeros((len(triples), 2), bool)
+        self._may_have_kind = np.ones((len(triples), 2), bool)
         self._sets: list[list[tuple[int, ...] | None]] = [[None, None] for _ in triples]
         self._waiting: list[_Offers] = []
 
-    def offer(self, pair: Ints, sets: Ints) -> None:
-        """Each set separates the pair beside it, and goes to those of its triples that lack a set of that kind."""
+    def try_sets(self, pair: Ints, sets: Ints) -> None:
+        """Test each set on the pair beside it, unless all that pair's triples have a set of its kind already."""
         counts = self._triples_of_pair[pair]
         row = np.repeat(np.arange(len(pair)), counts)
         place = np.arange(len(row)) + (self._start_of_pair[pair] - np.cumsum(counts) + counts)[row]
         triple = self._sorted_by_pair[place]
         kind = (sets[row] == self._middle[triple, None]).any(axis=1).astype(np.intp)
-        if len(new := np.flatnonzero(~self._has_kind[triple, kind])):
+        wanted = (self._may_have_kind & ~self._has_kind)[triple, kind]
+        separating = np.zeros(len(pair), bool)
+        separating[row[wanted]] = True
+        asked = np.flatnonzero(separating)
+        separating[asked] = self._oracle.separates(self.ends[0][pair[asked]], self.ends[1][pair[asked]], sets[asked])
+        if len(new := np.flatnonzero(wanted & separating[row])):
             self._waiting.append(_Offers(triple[new], kind[new], sets[row[new]]))
         if self._sieve is None or sum(len(offers.triple) for offers in self._waiting) > _SIFTED_AT_ONCE:
             self._accept_waiting()
 
+    def screen(self, pools: Pools, pairs: Bools) -> None:
+        """An exact model can show for all of a pool's subsets at once that none of some kind separates the pair."""
+        largest = np.zeros(len(pairs), np.intp)
+        np.maximum.at(largest, pools.pair, pools.size)
+        chosen = pairs & (largest >= _WORTH_SCREENING) & (largest <= MAX_POOL)
+        if not chosen.any() or self._oracle.signatures(np.zeros((1, 1), np.intp)) is None:
+            return
+        self._may_have_kind[chosen[self._pair_of]] = False
+        for task, suspects in _suspects(self._oracle, pools, np.flatnonzero(chosen[pools.pair])):
+            pool, pair = pools.members(task), pools.pair[task]
+            for triple in self._sorted_by_pair[self._start_of_pair[pair] :][: self._triples_of_pair[pair]]:
+                place = pool.index(self._middle[triple])
+                self._may_have_kind[triple, suspects >> place & 1] = True
+
     def finished_pairs(self, enough: Enough) -> Bools:
-        unfinished = self._pair_of[~enough(*self._has_kind.T)]
+        wanting = (self._may_have_kind & ~self._has_kind).any(axis=1)
+        unfinished = self._pair_of[wanting & ~enough(*self._has_kind.T)]
         return np.bincount(unfinished, minlength=len(self._start_of_pair)) == 0
 
     def separators(self) -> dict[Triple, Separators]:
@@ -115,3 +144,16 @@ class _Found:
         ]
         passed = np.split(sieve(separations), np.cumsum([len(offers.triple) for offers in waiting])[:-1])
         return [_Offers(*(column[kept] for column in offers)) for offers, kept in zip(waiting, passed, strict=True)]
+
+
+def _suspects(oracle: Oracle, pools: Pools, tasks: Ints) -> Iterator[tuple[int, Ints]]:
+    """For each task, the only subsets of its pool that may separate its pair, as masks of places in the pool."""
+    for size in np.unique(pools.size[tasks]).tolist():
+        alike, step = tasks[pools.size[tasks] == size].tolist(), max(1, BATCH >> size)
+        for start in range(0, len(alike), step):
+            checkpoint()
+            batch = alike[start : start + step]
+            signatures = oracle.signatures(np.array([[pools.x[t], pools.y[t], *pools.members(t)] for t in batch]))
+            assert signatures is not None
+            neither, with_x, with_y, both = signatures.reshape(-1, 4, len(batch)).transpose(1, 2, 0)
+            yield from zip(batch, map(np.flatnonzero, may_factorise(both, neither, with_x, with_y)), strict=True)

@@ -11,6 +11,7 @@ import rcpc_logic as rl
 import twin
 from book import Rcpc, by_the_book
 from places import case
+from rcpc_logic.algorithms import separators
 from rcpc_logic.model.clock import reporting
 from rcpc_logic.testing import census_oracles, faithful_oracles, unfaithful_oracles
 from worlds import Own, random_dag, worlds
@@ -136,6 +137,16 @@ def test_one_separating_set_decides_a_triple_of_a_large_graph(seed):
     graph = rl.Graph(names, random_dag(random.Random(seed), names, 0.1))
     for name in ("pc-1991", "cpc"):
         assert rl.discover(graph, name) == rl.discover(Own(graph, semigraphoid=True), name) == rl.exact(graph)
+
+
+@pytest.mark.parametrize("name", ["pc-1991", "cpc", "rcpc"])
+def test_screening_whole_pools_changes_nothing(name, monkeypatch):
+    expected = rl.discover(case("planted-100"), name)
+    monkeypatch.setattr(separators, "_SCREENED_FROM_LENGTH", 0)
+    monkeypatch.setattr(separators, "_WORTH_SCREENING", 0)
+    assert rl.discover(case("planted-100"), name) == expected
+    monkeypatch.setattr(separators, "MAX_POOL", -1)
+    assert rl.discover(case("planted-100"), name) == expected
 
 
 @pytest.mark.parametrize("name", PROCEDURES[1:])

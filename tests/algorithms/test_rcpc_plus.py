@@ -47,7 +47,9 @@ def test_its_smallest_counterexamples(name):
 
 
 def test_a_contradiction_both_ways_orients_nothing():
-    oracle = rl.Facts(list("ABCD"), ["A _||_ C | B", "A _||_ C | D", "B _||_ D | A", "B _||_ D | C"], unlisted="dependent")
+    oracle = rl.Facts(
+        list("ABCD"), ["A _||_ C | B", "A _||_ C | D", "B _||_ D | A", "B _||_ D | C"], unlisted="dependent"
+    )
     assert not twin.Twin.of(oracle).dags()
     assert rl.rcpc(oracle).ambiguous
     assert rl.rcpc_plus(oracle) == rl.rcpc(oracle)
