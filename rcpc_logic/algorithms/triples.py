@@ -9,7 +9,6 @@ import numpy as np
 
 from rcpc_logic.algorithms.graph import PartlyDirected
 from rcpc_logic.algorithms.separators import Enough, Separators, find_separators
-from rcpc_logic.model.bits import members
 from rcpc_logic.model.graphs import Triple, skeleton_of, unshielded_triples
 
 Outcome = Literal["collider", "noncollider", "ambiguous"]
@@ -44,11 +43,18 @@ def cpc_triples(graph: PartlyDirected, triples: Iterable[Triple] | None = None) 
 
 
 def pc_triples(graph: PartlyDirected) -> None:
-    """SGS's test, on just the set that removed the edge between the ends."""
+    """A non-collider if the set that removed the edge between the ends holds the middle, else a collider."""
     triples = list(unshielded_triples(graph.neighbours))
     pairs = list({(a, c) for a, _, c in triples})
     recorded = dict(zip(pairs, graph.skeleton.recorded_sets(pairs), strict=True))
-    decide(graph, {(a, b, c): _only(recorded[a, c], b) for a, b, c in triples}, sgs_test, "collider")
+    colliders: list[Triple] = []
+    noncolliders: list[Triple] = []
+    for a, b, c in triples:
+        if (given := recorded[a, c]) is None:
+            graph.ambiguous[a, b, c] = Separators()
+        else:
+            (noncolliders if given >> b & 1 else colliders).append((a, b, c))
+    graph.mark(colliders, noncolliders, "collider")
 
 
 def decide(
@@ -60,13 +66,6 @@ def decide(
         outcomes[test(separators)][triple] = separators
     graph.ambiguous |= outcomes["ambiguous"]
     graph.mark(outcomes["collider"], outcomes["noncollider"], rule)
-
-
-def _only(given: int | None, middle: int) -> Separators:
-    if given is None:
-        return Separators()
-    vertices = tuple(members(given))
-    return Separators(with_middle=vertices) if middle in vertices else Separators(without_middle=vertices)
 
 
 def _search(graph: PartlyDirected, triples: Iterable[Triple] | None, enough: Enough) -> dict[Triple, Separators]:
