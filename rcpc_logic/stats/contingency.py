@@ -1,140 +1,145 @@
-"""Pearson's chi-square and the G-squared test, within each state of the conditioning set.
+"""Pearson's chi-square and the G-squared test, within each state (stratum) of the conditioning set.
 
-The degrees of freedom are the sum over those states of (occupied rows - 1)(occupied columns - 1), and a test
-with none says independent.
+The degrees of freedom are the sum over the strata of (occupied rows - 1)(occupied columns - 1), and a test
+with none says independent. A test counts the rows that are complete for its own variables.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import chdtrc, chdtri, xlogy
+from scipy.special import chdtrc, chdtri
 
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
 from rcpc_logic.oracles.pools import Pools
-from rcpc_logic.stats.cells import Counter
-from rcpc_logic.stats.cube import over_subsets
+from rcpc_logic.stats.all_subsets import SubsetSums, over_subsets
+from rcpc_logic.stats.counting import Counter
 from rcpc_logic.stats.sample import Sample
+from rcpc_logic.stats.table import Column
 
-_MAX_CUBE_CELLS = 1 << 26
-_SUBSETS_KEPT = 1 << 23
-# Rough costs, in cells of a cube.
-_COST_OF_A_CUBE, _COST_OF_A_TEST = 120_000, 6_000
-_TINY = 1e-20
-_OUTSIDE = -(1 << 40)
+TINY = 1e-20  # added to an empty margin, which divides only zeros
+_MOST_SUBSET_CELLS = 1 << 26  # about a quarter of a second
+_EXACT_IN_SINGLE_PRECISION = 1 << 24
+# Measured costs, in cells of `over_subsets`: of starting it, and of one test alone on up to so many rows.
+_COST_OF_A_START, _COST_OF_A_TEST, _ROWS_OF_THAT_TEST = 120_000, 6_000, 10_000
+ROUNDING = 2e-5  # some hundred roundings in single precision
+
+
+class Margins(NamedTuple):
+    """Tables as [x level, y level, stratum], with their sums."""
+
+    counts: Floats
+    rows: Floats
+    columns: Floats
+    total: Floats
+
+    @classmethod
+    def of(cls, counts: Floats) -> Margins:
+        rows = counts.sum(axis=1)
+        return cls(counts, rows, counts.sum(axis=0), rows.sum(axis=0))
+
+    @property
+    def freedom(self) -> Ints:
+        rows, columns = (
+            (margin > 0).view(np.int8).sum(axis=0, dtype=np.int8) - 1 for margin in (self.rows, self.columns)
+        )
+        return np.multiply(np.maximum(rows, 0), columns, dtype=np.int16)
+
+
+def pearson(table: Margins) -> Floats:
+    """The sum of observed squared over expected, less the number of cases."""
+    shares = np.einsum("ijs,ijs,js->is", table.counts, table.counts, 1 / (table.columns + TINY))
+    shares /= table.rows + TINY
+    return (shares.sum(axis=0) - 1) * table.total
+
+
+def g_squared(table: Margins) -> Floats:
+    ratios = table.counts * (table.total / (table.rows + TINY))[:, None]
+    ratios /= table.columns + TINY
+    ratios += TINY
+    return 2 * np.einsum("ijs,ijs->s", table.counts, np.log(ratios, out=ratios))
+
+
+STATISTICS = {"chi2": pearson, "g2": g_squared}
+
+
+def chi_square_p(statistic: Floats, freedom: Floats) -> Floats:
+    return np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), np.maximum(statistic, 0)), 1.0)
 
 
 class Contingency(Sample):
     cheap_batch = 256
+    terms = 2
 
-    def __init__(self, codes: Mapping[str, NDArray[np.uint8]], test: str, alpha: float, dropped: int = 0) -> None:
-        super().__init__(list(codes), test, alpha, len(next(iter(codes.values()))), dropped)
-        self._pearson = test == "chi2"
-        self._counter = Counter(np.array([codes[name] for name in self.names.sorted]))
-        self.note_constants(self._counter.levels == 1)
+    def __init__(
+        self, columns: Mapping[str, Column], test: str, alpha: float, statistic: Callable[[Margins], Floats]
+    ) -> None:
+        super().__init__(list(columns), test, alpha, len(next(iter(columns.values())).values))
+        self._statistic = statistic
+        self.counter = Counter([columns[name] for name in self.names.sorted])
+        self.note_constants(self.counter.levels == 1)
         self._marginal = np.zeros((self.size, self.size), np.float32)
-        self._cubes = _Cubes(self.size)
-        # Some hundred roundings' worth, of terms that add up to about the rows, or to rows * log(rows).
-        self._rounding = 2e-5 * (1 if self._pearson else 4 * math.log(self.rows))
+        self.subset_sums = SubsetSums(self.size)
 
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
-        """Cubes are in single precision, so they answer only where rounding could not change the answer."""
-        (statistic, freedom), known = self._cubes.look_up(x, y, given)
-        answers = np.zeros(len(x), bool)
-        if known.any():
-            degrees, which = np.unique(freedom, return_inverse=True)
-            critical = np.where(degrees > 0, chdtri(np.maximum(degrees, 1), self.alpha), np.inf)[which]
-            answers = statistic < critical
-            known &= abs(statistic - critical) > self._rounding * (self.rows + statistic)
-        left = np.flatnonzero(~known)
-        answers[left] = self.p_values(x[left], y[left], given[left]) > self.alpha
+        """Sums over subsets are in single precision, so they answer only where rounding could not matter."""
+        answers, settled = np.zeros((2, len(x)), bool)
+        stored, sums = self.subset_sums.look_up(x, y, given)
+        if len(stored):
+            answers[stored], dependent = self.sure_answers(x[stored], y[stored], sums)
+            settled[stored] = answers[stored] | dependent
+        if len(left := np.flatnonzero(~settled)):
+            answers[left] = self.p_values(x[left], y[left], given[left]) > self.alpha
         return answers.view(np.int8)
 
+    def sure_answers(self, x: Ints, y: Ints, sums: Floats) -> tuple[Bools, Bools]:
+        """Which tests say independent, and which dependent, however their sums were rounded."""
+        return self.beside_critical(sums, self.alpha)
+
+    def beside_critical(self, sums: Floats, alpha: float) -> tuple[Bools, Bools]:
+        statistic, freedom = sums[0], sums[1].astype(np.intp)
+        degrees = np.flatnonzero(np.bincount(freedom)[1:]) + 1
+        critical = np.full(freedom.max() + 1, np.inf)
+        critical[degrees] = chdtri(degrees, alpha)
+        excess, error = statistic - critical[freedom], ROUNDING * (self.rows + statistic)
+        return excess < -error, excess > error
+
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
-        sums = np.zeros((2, len(x)))
-        for tests, owner, counts in self._counter.strata(x, y, given):
-            for total, values in zip(sums, self._per_stratum(counts), strict=True):
+        return chi_square_p(*self.sums(x, y, given))
+
+    def sums(self, x: Ints, y: Ints, given: Ints) -> Floats:
+        """For each test, the terms of `per_stratum` added up over its strata."""
+        sums = np.zeros((self.terms, len(x)))
+        for tests, owner, counts in self.counter.strata(x, y, given):
+            for total, values in zip(sums, self.per_stratum(counts), strict=True):
                 total[tests] += np.bincount(owner, values, len(tests))
-        statistic, freedom = np.maximum(sums, 0)
         if not given.shape[1]:
-            self._marginal[x, y] = self._marginal[y, x] = statistic / (statistic + self.rows)
-        return np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), statistic), 1.0)
+            self._marginal[x, y] = self._marginal[y, x] = abs(sums[0]) / (abs(sums[0]) + self.rows)
+        return sums
 
     def closeness(self, x: Ints, y: Ints) -> Floats:
         return self._marginal[x, y].astype(float)
 
     def expect(self, pools: Pools, tests: Ints) -> None:
         """Work out every subset of a pool at once, where that is cheaper than the tests to come one by one."""
-        levels = self._counter.levels
-        for task in np.flatnonzero(tests * _COST_OF_A_TEST > _COST_OF_A_CUBE).tolist():
+        levels = self.counter.levels
+        saved = tests * (_COST_OF_A_TEST * max(1, self.rows / _ROWS_OF_THAT_TEST)) - _COST_OF_A_START
+        for task in np.flatnonzero(saved > 0).tolist() if self.rows < _EXACT_IN_SINGLE_PRECISION else ():
             x, y, pool = int(pools.x[task]), int(pools.y[task]), pools.members(task)
             shape = levels[pool].tolist()
             cells = levels.item(x) * levels.item(y) * math.prod(count + 1 for count in shape)
-            worth = tests.item(task) * _COST_OF_A_TEST * max(1, self.rows / 10_000) - _COST_OF_A_CUBE
-            if cells < min(worth, _MAX_CUBE_CELLS) and self.rows < 1 << 24 and not self._cubes.covers(x, y, pool):
+            worthwhile = cells < min(saved.item(task), _MOST_SUBSET_CELLS)
+            # A row with a hole in the pool still counts for some subsets, and the joint table has no place for it.
+            if worthwhile and not self.counter.has_holes[pool].any() and self.subset_sums.wants(x, y, pool):
                 checkpoint()
-                table = self._counter.table([x, y, *pool]).reshape(levels[x], levels[y], -1).astype(np.float32)
-                self._cubes.add(x, y, pool, over_subsets(table, shape, self._per_stratum))
+                table = self.counter.table([x, y, *pool]).reshape(levels[x], levels[y], -1).astype(np.float32)
+                self.subset_sums.add(x, y, pool, over_subsets(table, shape, self.per_stratum))
 
-    def _per_stratum(self, counts: Floats) -> Floats:
-        """The statistic and the degrees of freedom of each table in [x level, y level, stratum]."""
-        rows, columns = counts.sum(axis=1), counts.sum(axis=0)
-        total = rows.sum(axis=0)
-        result = np.empty((2, len(total)), counts.dtype)
-        free_rows, free_columns = (
-            (margin > 0).view(np.int8).sum(axis=0, dtype=np.int8) - 1 for margin in (rows, columns)
-        )
-        result[1] = np.multiply(np.maximum(free_rows, 0), free_columns, dtype=np.int16)
-        if self._pearson:  # the sum of O^2 / E, less the number of cases; an empty margin divides only zeros
-            shares = np.einsum("ijs,ijs,js->is", counts, counts, 1 / (columns + _TINY))
-            shares /= rows + _TINY
-            result[0] = (shares.sum(axis=0) - 1) * total
-        else:
-            margins = xlogy(rows, rows).sum(axis=0) + xlogy(columns, columns).sum(axis=0)
-            result[0] = 2 * (xlogy(counts, counts).sum(axis=(0, 1)) + xlogy(total, total) - margins)
-        return result
-
-
-class _Cubes:
-    """The statistic and degrees of freedom of x and y given each subset of a pool, for some (x, y)."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._number: dict[int, int] = {}
-        self._bits: list[Ints] = []
-        """For each cube, each vertex's bit in the number of a subset."""
-        self._sums: list[Floats] = []
-        self._stacked: tuple[Ints, Ints, Ints, Ints, Floats] | None = None
-        self._kept = 0
-
-    def covers(self, x: int, y: int, pool: list[int]) -> bool:
-        number = self._number.get(x * self._size + y)
-        return number is not None and bool((self._bits[number][pool] > 0).all())
-
-    def add(self, x: int, y: int, pool: list[int], sums: Floats) -> None:
-        if self._kept > _SUBSETS_KEPT:
-            return
-        bits = np.full(self._size, _OUTSIDE)
-        bits[pool] = 1 << np.arange(len(pool))[::-1]
-        self._number[x * self._size + y] = len(self._bits)
-        self._bits.append(bits)
-        self._sums.append(sums)
-        self._stacked, self._kept = None, self._kept + sums.shape[1] + self._size
-
-    def look_up(self, x: Ints, y: Ints, given: Ints) -> tuple[Floats, Bools]:
-        """The sums, zero where no cube has them, and which those are that one has."""
-        if not self._sums:
-            return np.zeros((2, len(x))), np.zeros(len(x), bool)
-        if self._stacked is None:
-            pairs, numbers = np.array(sorted(self._number.items())).T
-            starts = np.cumsum([0, *(sums.shape[1] for sums in self._sums)])
-            self._stacked = pairs, numbers, starts, np.array(self._bits), np.concatenate(self._sums, axis=1)
-        pairs, numbers, starts, bits, sums = self._stacked
-        at = np.minimum(np.searchsorted(pairs, x * self._size + y), len(pairs) - 1)
-        subset = bits[numbers[at, None], given].sum(axis=1)
-        known = (pairs[at] == x * self._size + y) & (subset >= 0)
-        return sums[:, (starts[numbers[at]] + subset) * known] * known, known
+    def per_stratum(self, counts: Floats) -> Floats:
+        """So many `terms` for each table: its statistic, and its degrees of freedom."""
+        table = Margins.of(counts)
+        return np.array([self._statistic(table), table.freedom], counts.dtype)

@@ -16,7 +16,8 @@ from rcpc_logic.stats.sample import Sample
 
 NEGLIGIBLE = 1e-11
 """A share of variance below which a column counts as determined by others."""
-_CELLS_AT_ONCE = 1 << 16
+_CELLS_AT_ONCE = 1 << 16  # what the processor's cache holds
+_NEGATIVE = -1e-6  # an eigenvalue that rounding does not explain
 
 
 def covariance_of(columns: Floats) -> Floats:
@@ -40,11 +41,17 @@ def correlation_of(covariance: Floats) -> Floats:
     return covariance
 
 
+def fisher_p(squared_correlation: Floats, freedom: Ints | int) -> Floats:
+    """Without SciPy, which takes longer to import than most searches take to run."""
+    z = np.arctanh(np.sqrt(squared_correlation)) * np.sqrt(freedom / 2)
+    return np.array(list(map(math.erfc, z.tolist())))
+
+
 class FisherZ(Sample):
     cheap_batch = 4096
 
-    def __init__(self, variables: Sequence[str], covariance: Floats, rows: int, alpha: float, dropped: int = 0) -> None:
-        super().__init__(variables, "fisher-z", alpha, rows, dropped)
+    def __init__(self, variables: Sequence[str], covariance: Floats, rows: int, alpha: float) -> None:
+        super().__init__(variables, "fisher-z", alpha, rows)
         by_name = sorted(range(self.size), key=self.variables.__getitem__)
         covariance = covariance.take(by_name, axis=0).take(by_name, axis=1)
         self.note_constants(covariance.diagonal() == 0)
@@ -55,11 +62,10 @@ class FisherZ(Sample):
             raise self._degenerate(np.argwhere(np.triu(extreme, 1))[0].tolist())
 
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
-        return (self._squared_correlation(x, y, given) < self._threshold(given.shape[1])).view(np.int8)
+        return (self.squared_correlation(x, y, given) < self._threshold(given.shape[1])).view(np.int8)
 
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
-        z = np.arctanh(np.sqrt(self._squared_correlation(x, y, given))) * math.sqrt(self._freedom(given.shape[1]) / 2)
-        return np.array(list(map(math.erfc, z.tolist())))
+        return fisher_p(self.squared_correlation(x, y, given), self._freedom(given.shape[1]))
 
     def marginal_graph(self) -> Bools:
         adjacent = np.abs(self.correlation) >= math.sqrt(self._threshold(0))
@@ -91,7 +97,7 @@ class FisherZ(Sample):
         """The squared partial correlation at which p is alpha. Comparing with it saves computing each p."""
         return math.tanh(NormalDist().inv_cdf(self.alpha / 2) / math.sqrt(self._freedom(given))) ** 2
 
-    def _squared_correlation(self, x: Ints, y: Ints, given: Ints) -> Floats:
+    def squared_correlation(self, x: Ints, y: Ints, given: Ints) -> Floats:
         step = max(256, _CELLS_AT_ONCE // (given.shape[1] + 2) ** 2)
         parts = [slice(start, start + step) for start in range(0, len(x), step)]
         return np.concatenate(
@@ -118,7 +124,7 @@ class FisherZ(Sample):
     def _degenerate(self, vertices: list[int]) -> InputError:
         values, vectors = np.linalg.eigh(self.correlation[np.ix_(vertices, vertices)])
         involved = [vertex for vertex, weight in zip(vertices, vectors[:, 0], strict=True) if abs(weight) > 1e-6]
-        if values[0] < -1e-6:
+        if values[0] < _NEGATIVE:
             names = joined(self.names.at(sorted(involved)))
             return InputError(f"no data have these covariances among {names}: the matrix is not positive definite")
         return self.determined(involved)

@@ -19,7 +19,17 @@ from rcpc_logic.oracles.table import FactTable, Rows
 from rcpc_logic.stats.table import Column
 
 MIN_ROWS = 10
-MAX_TESTS = 400_000_000
+MAX_TESTS = 400_000_000  # each answer takes a byte
+
+
+def determined(names: Iterable[str]) -> InputError:
+    names = sorted(names)
+    which = (
+        f"the columns {joined(names, ' and ')} carry the same information"
+        if len(names) == 2
+        else f"one of the columns {joined(names)} is determined by the others"
+    )
+    return InputError(f"{which}, so no test can tell their roles apart; leave one of them out with --ignore")
 
 
 class Sample(Oracle):
@@ -29,14 +39,14 @@ class Sample(Oracle):
     columns: Mapping[str, Column] | None = None
     """The table, by name. None where only a covariance matrix was given."""
 
-    def __init__(self, variables: Iterable[object], test: str, alpha: float, rows: int, dropped: int = 0) -> None:
+    def __init__(self, variables: Iterable[object], test: str, alpha: float, rows: int) -> None:
         super().__init__(variables)
         if not (isinstance(alpha, float) and 0 < alpha < 1):
             raise InputError(f"found alpha {shown(alpha)}, expected a number between 0 and 1, such as 0.01")
         self.check_rows(rows)
         self.alpha = alpha
         self.rows = rows
-        self.data = {"test": test, "alpha": alpha, "rows": rows, "rows_dropped": dropped}
+        self.data = {"test": test, "alpha": alpha, "rows": rows, "rows_dropped": 0}
 
     @staticmethod
     def check_rows(rows: int) -> None:
@@ -50,13 +60,7 @@ class Sample(Oracle):
             self.notes += (f"constant, and so joined to nothing: {joined(names)}",)
 
     def determined(self, vertices: Iterable[int]) -> InputError:
-        names = self.names.at(sorted(vertices))
-        which = (
-            f"the columns {joined(names, ' and ')} carry the same information"
-            if len(names) == 2
-            else f"one of the columns {joined(names)} is determined by the others"
-        )
-        return InputError(f"{which}, so no test can tell their roles apart; remove one of them")
+        return determined(self.names.at(vertices))
 
     def too_few_rows(self, given: int) -> InputError:
         return InputError(

@@ -1,136 +1,182 @@
-"""One column of a table: whether it holds numbers or categories, and whether it is a variable at all."""
+"""From cells to columns: which hold numbers and which categories, and which cells are missing."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rcpc_logic.model.errors import InputError, shown
-from rcpc_logic.oracles.arrays import Bools, Floats
+from rcpc_logic.formats.tables.numerals import Numerals
+from rcpc_logic.formats.tables.options import TableOptions
+from rcpc_logic.formats.tables.sources import cells_of, declared_kind
+from rcpc_logic.model.errors import InputError, LimitError, located, shown
+from rcpc_logic.model.names import quote
+from rcpc_logic.oracles.arrays import Floats
+from rcpc_logic.stats.table import MAX_CATEGORIES, Column
 
 MISSING = ("", "*", "?", ".", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "NULL", "null", "#N/A", "<NA>")
-MAX_LEVELS = 32
-MAX_CATEGORIES = 100
-
+MAX_LEVELS = 32  # whole numbers with more are measurements
+_RARE_WORDS, _RARE_SHARE = 5, 0.05  # a word among codes is a category of its own once it has both
+_DATES_LOOKED_AT = 20
 _DATE = re.compile(
-    r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?|\d{4}-\d\d|\d{1,2}:\d\d(:\d\d.*)?|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}"
+    r"(\d{1,4}-\d{1,2}-\d{1,4}|\d{1,4}[/.]\d{1,2}[/.]\d{1,4})([ T].*)?|\d{4}-\d\d|\d{1,2}:\d\d(:\d\d.*)?"
+    r"|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}"
 )
 _IDENTIFIER = re.compile(r"(.*[_ .-])?(?i:id|timestamp|date)|(?i:index)|.*[a-z](Id|ID)")
-_DROP_IT = "which is not a variable to test; remove the column"
 
 
-@dataclass(frozen=True)
-class Column:
-    """`values` are the numbers themselves, or with `is_text`, a code for each category."""
+class Text:
+    """A column of text, as its different labels and each cell's place among them; -1 for a missing cell."""
 
-    values: NDArray[Any]
-    missing: Bools
-    is_text: bool = False
+    def __init__(self, cells: NDArray[Any], blanks: tuple[str, ...]) -> None:
+        import pandas
 
-    def only(self, rows: Bools) -> Column:
-        return Column(self.values[rows], self.missing[rows], self.is_text)
+        try:
+            places, found = pandas.factorize(cells)
+        except TypeError:
+            raise InputError("expected one number or one category in each cell") from None
+        stripped = np.array([unicodedata.normalize("NFC", str(label).strip()) for label in found] + [None], object)
+        stripped[pandas.Series(stripped).isin(blanks).to_numpy()] = None
+        merged, labels = pandas.factorize(stripped)
+        self.places, self.labels = merged[places], labels.tolist()
+        self.written = any(isinstance(label, str) for label in found)
+        self.numerals = Numerals(self.labels)
 
-    @property
-    def numbers(self) -> Floats:
-        return self.values.astype(float)
+    def spread(self, per_label: Floats) -> Floats:
+        return np.append(per_label, np.nan)[self.places]
 
-    @cached_property
-    def is_whole(self) -> bool:
-        return self.values.dtype.kind != "f" or bool((self.values == np.round(self.values)).all())
-
-    @cached_property
-    def _ranks(self) -> NDArray[np.unsignedinteger[Any]]:
-        lowest = self.values.min()
-        if self.is_whole and float(self.values.max()) - float(lowest) < 256:  # no need to sort
-            shifted = (self.values - lowest).astype(np.uint8)
-            present = np.bincount(shifted) > 0
-            return shifted if present.all() else (np.cumsum(present) - 1).astype(np.uint8)[shifted]
-        return np.unique(self.values, return_inverse=True)[1].astype(np.uint32)
-
-    @cached_property
-    def levels(self) -> int:
-        return int(self._ranks.max()) + 1
-
-    @property
-    def codes(self) -> NDArray[np.uint8]:
-        return self._ranks.astype(np.uint8, copy=False)
-
-    def is_categorical(self, most_levels: int, whole: bool = True) -> bool:
-        """Text is; numbers are if they take two values, or a few that are whole."""
-        few = self.levels <= min(most_levels, MAX_CATEGORIES) and (self.is_whole or not whole)
-        return self.is_text or self.levels <= 2 or few
+    def categories(self) -> Column:
+        return Column("categorical", self.spread(np.argsort(np.argsort(self.labels)).astype(float)))
 
 
-def read_column(source: Any) -> Column:
-    declared = str(getattr(source, "dtype", "")).lower().startswith(("categor", "enum"))
-    values = np.asarray(source.to_numpy() if hasattr(source, "to_numpy") else source)
-    if values.dtype.kind in "mM":
-        raise InputError(f"it holds dates or times, {_DROP_IT}")
-    if values.dtype.kind == "c" or values.ndim != 1:
-        raise InputError("expected one real number or one category in each cell")
-    if values.dtype.kind == "b":
-        return Column(values.view(np.uint8), np.zeros(len(values), bool), is_text=True)
-    if values.dtype.kind in "iuf" and not declared:
+def read_columns(sources: Mapping[str, Any], options: TableOptions) -> dict[str, Column]:
+    """A column of numbers is continuous until `typed` has seen the rows that are kept."""
+    cells: dict[str, Column | Text] = {}
+    for name, source in sources.items():
+        with located(f"column {quote(name)}"):
+            cells[name] = _read(name, source, options)
+    marks = set().union(*map(_decimal_marks, cells.values())) if Text in map(type, cells.values()) else set()
+    columns = {}
+    for name, column in cells.items():
+        with located(f"column {quote(name)}"):
+            read = _from_text(name, column, options, marks) if isinstance(column, Text) else column
+            columns[name] = _without_codes(read, options, marks)
+    return columns
+
+
+def _read(name: str, source: Any, options: TableOptions) -> Column | Text:
+    cells = cells_of(source)
+    declared = None if name in options.continuous else declared_kind(source)
+    if declared == "ordered" and name not in options.categorical:
+        codes = np.where(source.astype(str).isin(options.missing), -1, source.cat.codes)
+        return Column("ordered", np.where(codes < 0, np.nan, codes))
+    if cells.dtype.kind in "mM" and name not in options.categorical:
+        raise InputError(f"it holds dates or times, {_leave_out(name)}")
+    if cells.dtype.kind in "iufb":
+        if cells.dtype.kind == "f" and np.isinf(cells).any():
+            raise InputError(f"row {np.isinf(cells).argmax() + 1} is infinite, expected a finite number")
+        return Column("continuous", np.ascontiguousarray(cells, float))
+    if declared:
+        return Text(cells, ("", *options.missing)).categories()
+    return Text(cells, MISSING + options.missing)
+
+
+def _decimal_marks(column: Column | Text) -> set[str]:
+    """The mark that this column shows beyond doubt."""
+    if isinstance(column, Column):
+        return set() if column.is_whole else {"."}
+    marks = column.numerals.marks
+    return set(marks) if len(marks) == 1 and not column.numerals.is_word.any() else set()
+
+
+def _from_text(name: str, text: Text, options: TableOptions, marks: set[str]) -> Column:
+    labels, is_word = text.labels, text.numerals.is_word
+    if not is_word.any():
+        values = text.spread(text.numerals.values(options.decimal if text.written else ".", marks))
         if np.isinf(values).any():
             raise InputError(f"row {np.isinf(values).argmax() + 1} is infinite, expected a finite number")
-        return Column(np.ascontiguousarray(values, None if values.itemsize == 8 else float), np.isnan(values))
-    return _read_text(values, declared)
+        return Column("continuous", values)
+    if name not in options.categorical:
+        if all(_DATE.fullmatch(label) for label in labels[:_DATES_LOOKED_AT]):
+            raise InputError(f"it holds dates or times such as {shown(labels[0])}, {_leave_out(name)}")
+        _check_no_stray_word(name, text, name in options.continuous)
+        _check_one_spelling(name, labels)
+    return text.categories()
 
 
-def _read_text(values: NDArray[Any], declared: bool) -> Column:
-    import pandas
-
-    try:
-        codes, found = pandas.factorize(values)
-    except TypeError:
-        raise InputError("expected one number or one category in each cell") from None
-    labels = np.array([str(label).strip() for label in found] + [""], object)  # the last is for the code -1
-    blank = np.isin(labels, ("",) if declared else MISSING)
-    missing = blank[codes]
-    if not declared:
-        if not blank.all() and all(_DATE.fullmatch(label) for label in labels[~blank][:20]):
-            raise InputError(f"it holds dates or times such as {shown(labels[~blank][0])}, {_DROP_IT}")
-        plain = pandas.Series(labels).str.translate(str.maketrans(",\N{MINUS SIGN}", ".-"))
-        numbers = pandas.to_numeric(plain, errors="coerce").to_numpy(float)
-        is_word = ~np.isfinite(numbers) & ~blank
-        if not is_word.any():
-            return Column(np.where(blank, np.nan, numbers)[codes], missing)
-        _check_no_stray_word(labels, codes, is_word, numbers[~is_word & ~blank], int((~missing).sum()))
-        _check_one_spelling(labels[~blank])
-    return Column(np.unique(labels, return_inverse=True)[1][codes], missing, is_text=True)
+def _without_codes(column: Column, options: TableOptions, marks: set[str]) -> Column:
+    """A code matches as a number too: -999 stands for -999.0."""
+    if column.kind != "continuous" or not options.missing:
+        return column
+    values = column.values
+    for code in options.missing:
+        with suppress(InputError):
+            number = Numerals([code]).values(None, marks)[0]
+            values = np.where((values == number) | (values == np.float32(number)), np.nan, values)
+    return Column("continuous", values)
 
 
-def _check_no_stray_word(labels: NDArray[Any], codes: NDArray[Any], is_word: Bools, numbers: Floats, rows: int) -> None:
+def _check_no_stray_word(name: str, text: Text, continuous: bool) -> None:
     """Codes such as 1, 2 and "3+" are categories. A word among measurements, or a rare one, is a slip."""
-    words = np.flatnonzero(is_word[codes])
-    like_codes = len(numbers) <= MAX_LEVELS and (numbers == np.round(numbers)).all()
-    if len(words) < max(5, rows / 20) < rows - len(words) or (not like_codes and len(numbers) > is_word.sum()):
-        raise InputError(
-            f"row {words[0] + 1} has {shown(labels[codes[words[0]]])} among numbers; "
-            "correct it, or leave the cell empty if it is missing"
-        )
+    is_word = text.numerals.is_word
+    words, rows = np.flatnonzero(text.spread(is_word.astype(float)) == 1), int((text.places >= 0).sum())
+    numbers = [label for label, word in zip(text.labels, is_word, strict=True) if not word]
+    like_codes = len(numbers) <= MAX_LEVELS and all(re.fullmatch(r"[-+]?\d+([.,]0*)?", label) for label in numbers)
+    rare = len(words) < max(_RARE_WORDS, rows * _RARE_SHARE) < rows - len(words)
+    if continuous or rare or (not like_codes and len(numbers) > is_word.sum()):
+        word = text.labels[text.places[words[0]]]
+        ways = ["correct it"]
+        if not re.search(r"\d[.,]\d", word):  # that is a number in some other notation
+            ways.append(f"give --missing {shown(word)}")
+        if like_codes and not continuous:
+            ways.append(f"give --categorical {quote(name)}")
+        raise InputError(f"row {words[0] + 1} has {shown(word)} among numbers; {', or '.join(ways)}")
 
 
-def _check_one_spelling(labels: NDArray[Any]) -> None:
+def _check_one_spelling(name: str, labels: list[str]) -> None:
     """Short codes such as the genotypes AA and Aa may differ by case alone; words do not."""
     spellings: dict[str, str] = {}
     for label in labels:
-        other = spellings.setdefault(label.casefold(), label)
+        other = spellings.setdefault(
+            " ".join(unicodedata.normalize("NFKC", label).casefold().rstrip(".").split()), label
+        )
         if other != label and (len(label) != 2 or label.lower() == "no"):
-            raise InputError(f"it has both {shown(other)} and {shown(label)}; spell each category one way")
+            raise InputError(
+                f"it has both {shown(other)} and {shown(label)}; spell each category one way, "
+                f"or give --categorical {quote(name)} if they differ"
+            )
 
 
-def check_not_identifier(name: str, column: Column) -> None:
-    rows = len(column.values)
-    if column.is_text and column.levels > min(MAX_CATEGORIES, max(2, rows // 2)):
-        raise InputError(f"it has {column.levels:,} different labels in {rows:,} rows, like an identifier, {_DROP_IT}")
-    if not column.is_text and column.is_whole and column.levels > 2:
-        values = column.values
-        counts_rows = column.levels == rows and ((values[1:] > values[:-1]).all() or np.ptp(values) == rows - 1)
-        if counts_rows or (_IDENTIFIER.fullmatch(name) and column.levels > min(MAX_LEVELS, rows - 1)):
-            raise InputError(f"it numbers the rows, like an identifier or a date, {_DROP_IT}")
+def typed(name: str, column: Column, options: TableOptions) -> Column:
+    """The column with its kind, unless it only identifies the rows."""
+    rows = len(column.present)
+    if name in options.continuous:
+        return column
+    if name in options.categorical or column.kind == "categorical":
+        if name not in options.categorical and not column.could_be_categories:
+            raise InputError(
+                f"it has {column.levels:,} different labels in {rows:,} rows, like an identifier, {_leave_out(name)}"
+            )
+        if column.levels > MAX_CATEGORIES:
+            raise LimitError(f"it has {column.levels:,} categories; the limit is {MAX_CATEGORIES}")
+        return column.as_categories()
+    if column.levels <= 2:
+        return column.as_categories()
+    if column.kind == "ordered" or not column.is_whole:
+        return column
+    values = column.present
+    counts_rows = column.levels == rows and ((values[1:] > values[:-1]).all() or np.ptp(values) == rows - 1)
+    if counts_rows or (_IDENTIFIER.fullmatch(name) and column.levels > min(MAX_LEVELS, rows - 1)):
+        raise InputError(
+            f"it numbers the rows, like an identifier or a date, {_leave_out(name)}, or --continuous {quote(name)}"
+        )
+    return column.as_kind("ordered") if column.levels <= min(MAX_LEVELS, rows // 2) else column
+
+
+def _leave_out(name: str) -> str:
+    return f"which is not a variable to test; give --ignore {quote(name)}"

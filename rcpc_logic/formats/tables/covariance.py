@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rcpc_logic.formats.tables.delimited import is_number, lines_of
-from rcpc_logic.formats.tables.frames import from_covariance
+from rcpc_logic.formats.tables.delimited import is_number
+from rcpc_logic.formats.tables.frames import covariance_oracle
+from rcpc_logic.formats.tables.options import TableOptions
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.stats.sample import Sample
 
@@ -16,7 +17,7 @@ _TITLES_ALLOWED = 3
 
 
 def _rows(text: str) -> Iterator[list[str]]:
-    for line in lines_of(text):
+    for line in re.finditer(r"^.*\S.*$", text, re.MULTILINE):
         if not line[0].lstrip().startswith(("//", "#")):
             # A comma is a decimal mark only where something else parts the cells.
             decimal = re.search(r"\d,\d", line[0]) and re.search(r"\d[\s;]+[-\d]", line[0]) and "." not in line[0]
@@ -42,9 +43,7 @@ def is_covariance(text: str) -> bool:
     return len(next(rows, [])) == 1 or len(list(zip(range(len(names)), rows, strict=False))) < len(names)
 
 
-def parse(text: str, test: str | None, alpha: float) -> Sample:
-    if test not in (None, "fisher-z"):
-        raise InputError(f"a covariance matrix serves only the test fisher-z, not {test}")
+def parse(text: str, options: TableOptions) -> Sample:
     rows = _rows(text)
     if (sample_size := _sample_size(rows)) is None:
         raise InputError("expected the sample size alone on a line, above the names")
@@ -60,6 +59,4 @@ def parse(text: str, test: str | None, alpha: float) -> Sample:
             if not is_number(cell):
                 raise InputError(f"the row of {shown(names[at])} has {shown(cell)}, expected a number")
         matrix[at, :expected] = list(map(float, row))
-    return from_covariance(
-        matrix if square else matrix + np.tril(matrix, -1).T, sample_size, variables=names, alpha=alpha
-    )
+    return covariance_oracle(names, matrix if square else matrix + np.tril(matrix, -1).T, sample_size, options)

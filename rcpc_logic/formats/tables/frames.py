@@ -1,60 +1,58 @@
-"""Data in memory as an oracle: pandas, polars or NumPy, or a covariance matrix."""
+"""Data in memory as an oracle: a table, or a covariance matrix."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rcpc_logic.formats.tables.columns import MAX_LEVELS, Column, check_not_identifier, read_column
-from rcpc_logic.model.errors import InputError, located, not_among, shown
+from rcpc_logic.formats.tables import screening
+from rcpc_logic.formats.tables.columns import read_columns, typed
+from rcpc_logic.formats.tables.options import DEFAULT_ALPHA, TableKeywords, TableOptions
+from rcpc_logic.formats.tables.sources import Source, cells_of, declared_kind, labelled
+from rcpc_logic.model.errors import InputError, located, shown
 from rcpc_logic.model.names import Names, joined, quote
-from rcpc_logic.stats import table
-from rcpc_logic.stats.gaussian import FisherZ, covariance_of
+from rcpc_logic.stats.choice import default_test, has_light_tails, named_test
+from rcpc_logic.stats.gaussian import FisherZ
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
+from rcpc_logic.stats.table import Column, ContinuousColumns, shape_of
 
-TESTS = ("fisher-z", "g2", "chi2", "mixed")
-_LEVELS_AMONG_CONTINUOUS = 5
+_UNNAMED = ("", "Unnamed: 0")  # the second is what pandas makes of the first
+_ASYMMETRY = 1e-6  # as a correlation; more is not rounding
+_TWO_HUMPS = -1.5  # a kurtosis below the uniform distribution's
+_HIDES_A_CODE = 100  # a standard deviation at which -999 need not stand out
+_ROWS_FOR_A_GLANCE = 200  # with fewer, a single wild cell need not show in the kurtosis
 
 
 def from_data(
-    data: Any, test: str | None = None, alpha: float = 0.01, *, variables: Sequence[str] | None = None
+    data: Any,
+    test: str | None = None,
+    alpha: float = DEFAULT_ALPHA,
+    *,
+    variables: Sequence[str] | None = None,
+    **keywords: Unpack[TableKeywords],
 ) -> Sample:
     """An oracle that tests a table with a row for each case. The test is chosen from the columns unless given.
 
-    Rows with missing cells are left out. `variables` names the columns of an array: X1, X2 and so on otherwise.
+    `variables` names the columns of an array: X1, X2 and so on otherwise. `columns`, `ignore`, `categorical` and
+    `continuous` are lists of names, and `missing` lists more spellings of a missing cell. `decimal` is "." or ",".
+    Each test uses the rows that are complete for its own variables; with `complete_rows`, those with no hole at all.
     """
-    if test is not None and test not in TESTS:
-        raise not_among("test", test, TESTS)
-    labels, source = _labelled(data, variables)
-    if (
-        isinstance(source, np.ndarray)
-        and source.dtype.kind == "f"
-        and test in (None, "fisher-z")
-        and _all_measured(labels, source)
-    ):
-        oracle = FisherZ(labels, covariance_of(source), len(source), alpha)
-        oracle.columns = table.ContinuousColumns(labels, source)
-        return oracle
-    raw = list(source.T) if isinstance(source, np.ndarray) else source
-    columns = []
-    for at, (label, values) in enumerate(zip(labels, raw, strict=True)):
-        if not _is_row_labels(at, label):
-            with located(f"column {quote(label) if label else at + 1}"):
-                column = read_column(values)
-                if label:
-                    columns.append((label, column))
-                elif not column.missing.all():
-                    raise InputError("it has values but no name")
-    Names(label for label, _ in columns)
-    return _oracle(dict(columns), test, alpha)
+    options = TableOptions.of({"test": test, "alpha": alpha, **keywords})
+    return table_oracle(*labelled(data, variables), options)
 
 
-def from_covariance(matrix: Any, n: int, *, variables: Sequence[str] | None = None, alpha: float = 0.01) -> Sample:
+def from_covariance(
+    matrix: Any, n: int, *, variables: Sequence[str] | None = None, alpha: float = DEFAULT_ALPHA
+) -> Sample:
     """Fisher's z from a covariance or correlation matrix, and the number of rows behind it."""
-    labels, source = _labelled(matrix, variables)
+    return covariance_oracle(*labelled(matrix, variables), n, TableOptions.of({"alpha": alpha}))
+
+
+def covariance_oracle(labels: Sequence[str], source: Source, rows: object, options: TableOptions) -> Sample:
     try:
         values = np.array(source, float)
     except (TypeError, ValueError):
@@ -62,111 +60,143 @@ def from_covariance(matrix: Any, n: int, *, variables: Sequence[str] | None = No
     if values.shape != (len(labels), len(labels)) or not np.isfinite(values).all() or values.diagonal().min() < 0:
         raise InputError("expected a square matrix of finite numbers, with no negative variance")
     scale = np.sqrt(np.outer(values.diagonal(), values.diagonal()))
-    for a, b in np.argwhere(abs(values - values.T) > 1e-6 * scale)[:1]:
+    for a, b in np.argwhere(abs(values - values.T) > _ASYMMETRY * scale)[:1]:
         raise InputError(
             f"the matrix is not symmetric: it has two values for {joined((labels[a], labels[b]), ' and ')}"
         )
-    if not isinstance(n, int | np.integer):
-        raise InputError(f"found the sample size {shown(n)}, expected a whole number")
-    return FisherZ(labels, (values + values.T) / 2, int(n), alpha)
-
-
-def _labelled(data: Any, variables: Sequence[str] | None) -> tuple[list[str], NDArray[Any] | list[Any]]:
-    """The columns' names, and a matrix of floats or else each column on its own."""
-    source: NDArray[Any] | list[Any]
-    if hasattr(data, "iloc") and hasattr(data, "columns"):
-        labels = list(data.columns)
-        source = data.to_numpy() if set(data.dtypes) == {np.dtype(float)} else [column for _, column in data.items()]
-    elif hasattr(data, "get_columns"):
-        labels, source = data.columns, data.get_columns()
-    elif isinstance(data, Mapping):
-        labels, source = list(data), list(data.values())
-        if len({len(column) for column in source}) > 1:
-            raise InputError("the columns differ in length")
-    elif isinstance(data, np.ndarray) and data.dtype.names:
-        labels, source = list(data.dtype.names), [data[name] for name in data.dtype.names]
-    else:
-        try:
-            source = np.asarray(data)
-        except ValueError:
-            raise InputError("the rows differ in length") from None
-        if source.ndim != 2:
-            raise InputError(f"found {shown(data)}, expected a table: a pandas or polars frame, or a 2-D array")
-        labels = [f"X{at}" for at in range(1, source.shape[1] + 1)]
-    if variables is not None and len(variables) != len(labels):
-        raise InputError(f"found {len(variables)} names for {len(labels)} columns")
-    return list(map(str, labels if variables is None else variables)), source
-
-
-def _is_row_labels(position: int, label: str) -> bool:
-    return position == 0 and label in ("", "Unnamed: 0")
-
-
-def _all_measured(labels: Sequence[str], values: NDArray[Any]) -> bool:
-    """Whether every column is plainly continuous and whole, so that none needs a closer look."""
-    if not labels or _is_row_labels(0, labels[0]) or len(values) < MIN_ROWS:
-        return False
-    head = np.sort(values[:MIN_ROWS], axis=0)
-    varied = (head[1:] != head[:-1]).sum(axis=0) > 1
-    return bool((varied & (head != np.round(head)).any(axis=0)).all() and np.isfinite(values).all())
-
-
-def _oracle(columns: dict[str, Column], test: str | None, alpha: float) -> Sample:
-    missing = np.logical_or.reduce([column.missing for column in columns.values()])
-    dropped, rows = int(missing.sum()), int((~missing).sum())
-    if dropped > rows:
-        worst = sorted(((int(column.missing.sum()), name) for name, column in columns.items()), reverse=True)
-        blamed = ", ".join(f"{quote(name)} ({count:,})" for count, name in worst[:5] if count)
-        raise InputError(
-            f"{dropped:,} of {len(missing):,} rows have missing cells, most of all in {blamed}; "
-            "drop or fill those columns"
-        )
-    Sample.check_rows(rows)
-    columns = {name: column.only(~missing) for name, column in columns.items()} if dropped else columns
-    for name, column in columns.items():
-        with located(f"column {quote(name)}"):
-            check_not_identifier(name, column)
-    oracle = _tested(columns, test, alpha, rows, dropped)
-    oracle.columns = {name: _typed(column, oracle.data["test"]) for name, column in columns.items()}
+    if not isinstance(rows, int | np.integer):
+        raise InputError(f"found the sample size {shown(rows)}, expected a whole number")
+    if options.test not in (None, "fisher-z") or options.categorical:
+        raise InputError("a covariance matrix serves only the test fisher-z, and has no categories")
+    chosen = options.chosen(labels)
+    values = (values + values.T)[np.ix_(chosen, chosen)] / 2
+    oracle = FisherZ([labels[at] for at in chosen], values, int(rows), options.alpha)
+    if options.screened:
+        screening.check_no_sums(oracle.names.sorted, oracle.correlation, oracle.rows)
+    if len(chosen) < len(labels):
+        oracle.data["options"] = options.recorded()
     return oracle
 
 
-def _typed(column: Column, test: str) -> table.Column:
-    if column.is_text or column.levels <= 2 or test in ("chi2", "g2"):
-        return table.Column("categorical", column.codes.astype(float))
-    return table.Column("ordered" if column.is_categorical(MAX_LEVELS) else "continuous", column.numbers)
+def table_oracle(labels: Sequence[str], source: Source, options: TableOptions) -> Sample:
+    oracle = _plainly_continuous(labels, source, options) or _column_by_column(labels, source, options)
+    oracle.data.setdefault("options", options.recorded())
+    return oracle
 
 
-def _tested(columns: dict[str, Column], test: str | None, alpha: float, rows: int, dropped: int) -> Sample:
-    if test is None and all(column.is_categorical(min(MAX_LEVELS, rows // 2)) for column in columns.values()):
-        test = "chi2"
-    categorical = [name for name, c in columns.items() if c.levels != 1 and c.is_categorical(_LEVELS_AMONG_CONTINUOUS)]
-    test = test or ("mixed" if categorical else "fisher-z")
-    if test in ("chi2", "g2"):
-        from rcpc_logic.stats.contingency import Contingency
+def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOptions) -> Sample | None:
+    """The quick way, for a matrix of measurements in which nothing needs a closer look."""
+    if not (isinstance(values, np.ndarray) and values.dtype.kind == "f" and labels and labels[0] not in _UNNAMED):
+        return None
+    if options.recorded().keys() - {"test", "complete_rows"} or options.test not in (None, "fisher-z"):
+        return None
+    if len(values) < _ROWS_FOR_A_GLANCE:
+        return None
+    head, first = np.sort(values[:MIN_ROWS], axis=0), np.sort(values[:, 0])
+    measured = ((head[1:] != head[:-1]).sum(axis=0) > 1) & (head != np.rint(head)).any(axis=0)
+    if not measured.all() or np.count_nonzero(first[1:] == first[:-1]) > screening.COPIES_THAT_MATTER * len(values) / 2:
+        return None
+    with np.errstate(all="ignore"):
+        deviations = values - np.full(len(values), 1 / len(values)) @ values
+        shape = shape_of(deviations.T, len(values))
+        if not (has_light_tails(shape, len(values)) & (shape[1] > _TWO_HUMPS) & (shape[1] != 0)).all():
+            return None
+    covariance = deviations.T @ deviations
+    wide = values[:, covariance.diagonal() > len(values) * _HIDES_A_CODE**2]
+    if (np.count_nonzero(wide == np.rint(wide), axis=0) >= screening.REPEATED).any():
+        return None
+    oracle = FisherZ(labels, covariance, len(values), options.alpha)
+    if options.test is None:
+        screening.check_no_sums(oracle.names.sorted, oracle.correlation, oracle.rows)
+    oracle.columns = ContinuousColumns(labels, values)
+    return oracle
 
-        for name in (name for name, column in columns.items() if not column.is_categorical(rows // 2, whole=False)):
-            raise InputError(f"column {quote(name)} is continuous, and {test} needs categories; use --test mixed")
-        return _with_copies_named(Contingency({n: c.codes for n, c in columns.items()}, test, alpha, dropped), columns)
-    if test == "mixed":
-        from rcpc_logic.stats.mixed import Mixed
 
-        return Mixed(
-            {name: c.codes if name in categorical else c.numbers for name, c in columns.items()}, alpha, dropped
-        )
-    for name in (name for name, column in columns.items() if column.is_text and column.levels > 2):
-        raise InputError(f"column {quote(name)} holds categories, and fisher-z needs numbers; use --test mixed")
-    return FisherZ(
-        list(columns), covariance_of(np.array([c.numbers for c in columns.values()]).T), rows, alpha, dropped
+def _column_by_column(labels: Sequence[str], source: Source, options: TableOptions) -> Sample:
+    sources = _variables(labels, list(source.T) if isinstance(source, np.ndarray) else source, options)
+    declared = {name: declared_kind(column) for name, column in sources.items() if name not in options.continuous}
+    # With these recorded, the same table is read the same way from a file, where columns have no types.
+    categorical = {*options.categorical, *(name for name, kind in declared.items() if kind == "categorical")}
+    options = replace(options, categorical=tuple(sorted(categorical)))
+    read = read_columns(sources, options)
+    empty = sorted(name for name, column in read.items() if not len(column.present))
+    if len(empty) < len(read):
+        read = {name: column for name, column in read.items() if name not in empty}
+    if options.screened:
+        screening.check_no_total_row(read)
+    read, dropped = _kept_rows(read, options)
+    columns = {}
+    for name, column in read.items():
+        with located(f"column {quote(name)}"):
+            if options.screened and name not in options.continuous and name not in categorical:
+                screening.check_no_missing_code(name, column)
+            columns[name] = typed(name, column, options)
+    notes = [*screening.repeated_rows(columns), *screening.seldom_together(columns)]
+    if empty:
+        notes.append(f"empty, and so left out: {joined(empty)}")
+    if options.test is None:
+        notes += dict.fromkeys(screening.sums_among(columns))
+        oracle = default_test(columns, options.alpha)
+    else:
+        fixed = frozenset(name for name, kind in declared.items() if kind).union(categorical, options.continuous)
+        oracle = named_test(columns, options.test, options.alpha, fixed)
+    if options.test in (None, "chi2", "g2"):
+        notes += screening.copies_among(read, oracle.columns or {}, strict=options.test is not None)
+    oracle.notes += tuple(notes)
+    oracle.data |= {"rows_dropped": dropped, "options": options.recorded()}
+    if holes := sum(oracle.rows - len(column.present) for column in read.values()):
+        oracle.data["missing_cells"] = holes
+    return oracle
+
+
+def _variables(labels: Sequence[str], sources: Sequence[Any], options: TableOptions) -> dict[str, Any]:
+    """The chosen columns by name, without row labels and without unnamed columns that are empty."""
+    chosen, variables = set(options.chosen(labels)), []
+    for at, (label, source) in enumerate(zip(labels, sources, strict=True)):
+        labels_rows = at == 0 and label in _UNNAMED and label not in options.columns
+        if options.screened and label not in options.categorical and _may_hold_text(source):
+            screening.check_no_total_label(label, np.asarray(source, object), labels_rows or at not in chosen)
+        if at not in chosen:
+            continue
+        if labels_rows:
+            if options.screened:
+                _check_row_labels(label, cells_of(source))
+        elif label:
+            variables.append((label, source))
+        elif len(read_columns({f"{at + 1}": source}, options)[f"{at + 1}"].present):
+            raise InputError(f'column {at + 1}: it has values but no name; name it, or give --ignore ""')
+    Names(label for label, _ in variables)
+    return dict(variables)
+
+
+def _may_hold_text(source: Any) -> bool:
+    return isinstance(source, list | tuple) or any(
+        word in str(getattr(source, "dtype", None) or getattr(source, "type", "")).lower()
+        for word in ("object", "str", "<u", "categor")
     )
 
 
-def _with_copies_named(oracle: Sample, columns: dict[str, Column]) -> Sample:
-    """One measure in two units is an error. Categories that agree on every row do occur in real networks."""
-    seen: dict[bytes, str] = {}
-    for name, column in sorted(columns.items()):
-        if column.levels > 1 and (other := seen.setdefault(column.codes.tobytes(), name)) != name:
-            if not (column.is_text or columns[other].is_text or np.array_equal(column.values, columns[other].values)):
-                raise oracle.determined(oracle.names.numbers((other, name)))
-            oracle.notes += (f"{joined((other, name), ' and ')} agree on every row, so each hides the other's edges",)
-    return oracle
+def _check_row_labels(label: str, cells: NDArray[Any]) -> None:
+    if cells.dtype.kind == "f" and (cells % 1 > 0).any() and not (np.diff(cells) > 0).all():
+        raise InputError(
+            f"the first column has no name, yet it holds measurements such as {cells[cells % 1 > 0][0]:g}, not row "
+            f'labels; name it, or give --ignore "{label}"'
+        )
+
+
+def _kept_rows(columns: dict[str, Column], options: TableOptions) -> tuple[dict[str, Column], int]:
+    """The columns without the rows that no test can use, and how many those are."""
+    holes = np.array([column.missing for column in columns.values()])
+    lost = holes.any(axis=0) if options.complete_rows else holes.all(axis=0)
+    dropped, rows = int(lost.sum()), int((~lost).sum())
+    if options.complete_rows and dropped > rows:
+        worst = sorted(zip(holes.sum(axis=1).tolist(), columns, strict=True), reverse=True)
+        blamed = ", ".join(f"{quote(name)} ({count:,})" for count, name in worst[:5] if count)
+        raise InputError(
+            f"{dropped:,} of {dropped + rows:,} rows have missing cells, most of all in {blamed}; "
+            "leave those columns out with --ignore, or do without --complete-rows"
+        )
+    Sample.check_rows(rows)
+    if dropped:
+        columns = {name: Column(column.kind, column.values[~lost]) for name, column in columns.items()}
+    return columns, dropped

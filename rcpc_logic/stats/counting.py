@@ -11,21 +11,25 @@ from numpy.typing import NDArray
 
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.stats.table import Column
 
-MAX_DENSE_CELLS = 1 << 14
-_CELLS_BY_BITS = 128
-_WORDS_AT_ONCE = 1 << 15
-_CELLS_AT_ONCE = 1 << 17
-_CELLS_KEPT = 1 << 22
+MAX_DENSE_CELLS = 1 << 14  # a larger table is mostly empty
+_CELLS_BY_BITS = 128  # up to here, intersecting bit sets beats a pass over the rows
+_WORDS_AT_ONCE, _CELLS_AT_ONCE = 1 << 15, 1 << 17  # what the processor's cache holds
+_CELLS_KEPT = 1 << 22  # 32 MB
+_LARGEST_STATE = 1 << 40  # times any number of levels, this fits in 64 bits
 
 Strata = tuple[Ints, Ints, Floats]
 """Some tests, the place among them that each stratum belongs to, and the counts as [x level, y level, stratum]."""
 
 
 class Counter:
-    def __init__(self, codes: NDArray[np.uint8]) -> None:
-        self.codes = codes
-        self.levels = codes.max(axis=1).astype(np.intp) + 1
+    """A table leaves out the rows that have a missing cell in any of its variables."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self.codes = codes = np.array([column.codes for column in columns], np.uint8)
+        self.levels = np.array([column.levels for column in columns])
+        self.has_holes = codes.max(axis=1) == self.levels
         self._first_level = np.cumsum(self.levels) - self.levels
         bits = np.zeros((self.levels.sum(), (codes.shape[1] + 63) // 64 * 8), np.uint8)
         for column, start, levels in zip(codes, self._first_level, self.levels, strict=True):
@@ -49,7 +53,7 @@ class Counter:
 
     def table(self, vertices: Sequence[int]) -> Ints:
         """The counts of these variables' joint states, the last variable changing fastest."""
-        cell, cells = self._numbered(vertices)
+        cell, cells = self._numbered(self._complete(vertices), vertices)
         return np.bincount(cell, minlength=cells)
 
     def _dense_strata(self, tests: Ints, vertices: Ints) -> Iterator[Strata]:
@@ -115,9 +119,11 @@ class Counter:
 
     def _sparse_strata(self, vertices: list[int]) -> Iterator[Floats]:
         """Only the strata that hold two rows or more, a slice at a time, so that memory follows the rows."""
-        _, stratum, sizes = np.unique(self._numbered(vertices[:-2])[0], return_inverse=True, return_counts=True)
+        codes = self._complete(vertices)
+        states, _ = self._numbered(codes[:-2], vertices[:-2])
+        _, stratum, sizes = np.unique(states, return_inverse=True, return_counts=True)
         shared = sizes[stratum] > 1
-        pair, cells = self._numbered(vertices[-2:])
+        pair, cells = self._numbered(codes[-2:], vertices[-2:])
         cell = np.sort((np.cumsum(sizes > 1) - 1)[stratum[shared]] * cells + pair[shared])
         step, end = max(1, _CELLS_AT_ONCE // cells) * cells, int((sizes > 1).sum()) * cells
         for start in range(0, end, step):
@@ -126,17 +132,23 @@ class Counter:
             counts = np.bincount(cell[low:high] - start, minlength=min(step, end - start))
             yield counts.reshape(-1, *self.levels[vertices[-2:]]).transpose(1, 2, 0).astype(float, order="C")
 
-    def _numbered(self, vertices: Sequence[int]) -> tuple[NDArray[np.integer], int]:
+    def _complete(self, vertices: Sequence[int]) -> NDArray[np.uint8]:
+        codes = self.codes.take(vertices, axis=0)
+        if not self.has_holes.take(vertices).any():
+            return codes
+        return codes.compress((codes < self.levels.take(vertices).astype(np.uint8)[:, None]).all(axis=0), axis=1)
+
+    def _numbered(self, codes: NDArray[np.uint8], vertices: Sequence[int]) -> tuple[NDArray[np.integer], int]:
         """Each row's joint state as a number, and a bound on those numbers."""
-        cell: NDArray[np.integer] = np.zeros(self.codes.shape[1], np.uint8)
+        cell: NDArray[np.integer] = np.zeros(codes.shape[1], np.uint8)
         cells = 1
-        for vertex in vertices:
-            if cells > 1 << 40:  # renumber before the numbers overflow
+        for vertex, column in zip(vertices, codes, strict=True):
+            if cells > _LARGEST_STATE:  # renumber before the numbers overflow
                 states, cell = np.unique(cell, return_inverse=True)
                 cells = len(states)
             levels = self.levels.item(vertex)
             cells *= levels
             cell = cell.astype(np.uint8 if cells < 1 << 8 else np.uint16 if cells < 1 << 16 else np.intp, copy=False)
             cell *= levels
-            cell += self.codes[vertex]
+            cell += column
         return cell, cells

@@ -1,7 +1,7 @@
 """All the conditioning sets from one pool at once.
 
-Give each variable of a joint table one more level that means "summed out". The result, a data cube, holds every
-stratum of every subset. Building it and adding the strata back up are Kronecker products, which BLAS does fast.
+Give each variable of a joint table one more level that means "summed out". The result holds every stratum of
+every subset. Building it and adding the strata back up are Kronecker products, which BLAS does fast.
 """
 
 from __future__ import annotations
@@ -12,10 +12,51 @@ from functools import cache
 
 import numpy as np
 
-from rcpc_logic.oracles.arrays import Floats
+from rcpc_logic.oracles.arrays import Floats, Ints
 
-_LEVELS_A_FACTOR = 18
-_STRATA_AT_ONCE = 1 << 16
+_LEVELS_A_FACTOR = 18  # states of the variables that one matrix product handles; more costs more than it saves
+_STRATA_AT_ONCE = 1 << 16  # what the processor's cache holds
+_SUBSETS_KEPT = 1 << 23  # 64 MB
+_OUTSIDE_THE_POOL = -(1 << 40)  # makes the number of any subset negative
+
+
+class SubsetSums:
+    """The sums over strata for x and y given each subset of a pool, for some (x, y)."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._entry_of_pair: dict[int, int] = {}
+        self._bits: list[Ints] = []
+        """For each entry, each vertex's bit in the number of a subset."""
+        self._sums: list[Floats] = []
+        self._stacked: tuple[Ints, Ints, Ints, Ints, Floats] | None = None
+        self._kept = 0
+
+    def wants(self, x: int, y: int, pool: list[int]) -> bool:
+        entry = self._entry_of_pair.get(x * self._size + y)
+        return self._kept <= _SUBSETS_KEPT and (entry is None or bool((self._bits[entry][pool] < 0).any()))
+
+    def add(self, x: int, y: int, pool: list[int], sums: Floats) -> None:
+        bits = np.full(self._size, _OUTSIDE_THE_POOL)
+        bits[pool] = 1 << np.arange(len(pool))[::-1]
+        self._entry_of_pair[x * self._size + y] = len(self._bits)
+        self._bits.append(bits)
+        self._sums.append(sums)
+        self._stacked, self._kept = None, self._kept + sums.shape[1] + self._size
+
+    def look_up(self, x: Ints, y: Ints, given: Ints) -> tuple[Ints, Floats]:
+        """Which of these tests are here, and their sums."""
+        if not self._sums:
+            return np.empty(0, np.intp), np.empty((2, 0))
+        if self._stacked is None:
+            pairs, entries = np.array(sorted(self._entry_of_pair.items())).T
+            starts = np.cumsum([0, *(sums.shape[1] for sums in self._sums)])
+            self._stacked = pairs, entries, starts, np.array(self._bits), np.concatenate(self._sums, axis=1)
+        pairs, entries, starts, bits, sums = self._stacked
+        at = np.minimum(np.searchsorted(pairs, x * self._size + y), len(pairs) - 1)
+        subset = bits[entries[at, None], given].sum(axis=1)
+        here = np.flatnonzero((pairs[at] == x * self._size + y) & (subset >= 0))
+        return here, sums[:, starts[entries[at[here]]] + subset[here]]
 
 
 def over_subsets(table: Floats, levels: Sequence[int], per_stratum: Callable[[Floats], Floats]) -> Floats:

@@ -1,0 +1,157 @@
+"""Which test a table gets, and how each column enters it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.names import quote
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
+from rcpc_logic.stats.gaussian import FisherZ, covariance_of
+from rcpc_logic.stats.sample import Sample
+from rcpc_logic.stats.table import Column, centred, features_of, normal_scores, skew_and_kurtosis
+
+TESTS = ("fisher-z", "g2", "chi2", "mixed")
+MOST_LEVELS_IN_STRATA = 7  # ratings; conditioning on longer scales leaves too few rows in each stratum
+_MOST_MIXED_LEVELS = 5  # under `--test mixed`, whole numbers with more levels are numeric
+_HARMLESS_SKEW, _HARMLESS_KURTOSIS = 0.3, 0.5  # 0.3% of cells at four standard deviations pass the second
+_STANDARD_ERRORS = 4  # chance gives a Gaussian column such a skew or kurtosis about once in some hundreds
+_HARMLESS_RARITY = 1e-3  # changes a squared z-score near the threshold by under 3%
+_CURVED_SHARE, _CURVED_P = 0.1, 1e-3  # of what a column's levels explain, the part that a straight line may miss
+
+
+def named_test(columns: Mapping[str, Column], test: str, alpha: float, fixed: frozenset[str]) -> Sample:
+    """The plain test on the values as they are. The `fixed` columns keep their kind."""
+    if test in ("chi2", "g2"):
+        from rcpc_logic.stats.contingency import STATISTICS, Contingency
+
+        for name, column in columns.items():
+            if column.kind == "continuous" and (name in fixed or not column.could_be_categories):
+                raise InputError(f"column {quote(name)} is continuous, and {test} needs categories; use --test mixed")
+        columns = {name: column.as_categories() for name, column in columns.items()}
+        return _described(Contingency(columns, test, alpha, STATISTICS[test]), columns)
+    if test == "mixed":
+        from rcpc_logic.stats.mixed import Wilks
+
+        columns = {
+            name: column if name in fixed and column.kind != "ordered" else _for_mixed(column, name in fixed)
+            for name, column in columns.items()
+        }
+        return _described(Wilks(columns, test, alpha), columns)
+    for name, column in columns.items():
+        if (column.kind == "categorical" or (column.kind == "ordered" and name in fixed)) and column.levels > 2:
+            raise InputError(f"column {quote(name)} holds categories, and fisher-z needs numbers; use --test mixed")
+    columns = {name: Column("continuous", column.values) for name, column in columns.items()}
+    values = np.array([column.values for column in columns.values()])
+    if np.isnan(values).any():
+        from rcpc_logic.stats.mixed import FisherZWithHoles
+
+        return _described(FisherZWithHoles(columns, test, alpha), columns)
+    return _described(FisherZ(list(columns), covariance_of(values.T), values.shape[1], alpha), columns)
+
+
+def _for_mixed(column: Column, fixed: bool) -> Column:
+    if column.kind == "categorical" or fixed or (column.is_whole and column.levels <= _MOST_MIXED_LEVELS):
+        return column.as_categories()
+    return Column("continuous", column.values)
+
+
+def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
+    if not _fit_strata(columns):
+        columns = {**columns, **_unordered(columns)}
+    if _fit_strata(columns):
+        from rcpc_logic.stats.ordered import TrendOrTable
+
+        return _described(TrendOrTable(columns, alpha), columns)
+    numeric = sorted(name for name, column in columns.items() if column.kind != "categorical")
+    values = np.array([columns[name].values for name in numeric])
+    shape = skew_and_kurtosis(values)
+    ranked = np.flatnonzero(~has_light_tails(shape, values.shape[1] - np.isnan(values).sum(axis=1)))
+    for at in ranked:
+        values[at] = normal_scores(values[at])
+    shape[:, ranked] = skew_and_kurtosis(values[ranked])
+    tested = {**columns, **{name: Column(columns[name].kind, row) for name, row in zip(numeric, values, strict=True)}}
+    rarity = np.sort(np.maximum(shape[0] ** 2, shape[1])[ranked])[-2:]
+    rare = len(rarity) == 2 and rarity.prod() / values.shape[1] > _HARMLESS_RARITY
+    if rare or any(column.kind == "categorical" and column.levels > 1 for column in columns.values()):
+        from rcpc_logic.stats.mixed import Pillai
+
+        oracle: Sample = Pillai(tested, "mixed", alpha)
+    else:
+        oracle = _fisher_z(tested, alpha)
+    if len(ranked):
+        oracle.data["normal_scores"] = [numeric[at] for at in ranked]
+    return _described(oracle, columns)
+
+
+def has_light_tails(shape: Floats, cases: Ints | int) -> Bools:
+    """Short tails do a test no harm, and ranks would bend a relation that is straight, so they pass as Gaussian."""
+    skew, kurtosis = shape
+    return (abs(skew) < np.maximum(_HARMLESS_SKEW, _STANDARD_ERRORS * np.sqrt(6 / cases))) & (
+        kurtosis < np.maximum(_HARMLESS_KURTOSIS, _STANDARD_ERRORS * np.sqrt(24 / cases))
+    )
+
+
+def _fisher_z(columns: Mapping[str, Column], alpha: float) -> Sample:
+    if not any(column.missing.any() for column in columns.values()):
+        values = np.array([column.values for column in columns.values()])
+        return FisherZ(list(columns), covariance_of(values.T), values.shape[1], alpha)
+    from rcpc_logic.stats.likelihood import EstimatedFisherZ, likeliest_covariance
+
+    values = np.array([columns[name].values for name in sorted(columns)])
+    if (covariance := likeliest_covariance(values)) is not None:
+        return EstimatedFisherZ(list(columns), covariance, np.isnan(values), alpha)
+    from rcpc_logic.stats.mixed import FisherZWithHoles
+
+    return FisherZWithHoles(columns, "fisher-z", alpha)
+
+
+def _fit_strata(columns: Mapping[str, Column]) -> bool:
+    return all(
+        column.kind == "categorical" or (column.kind == "ordered" and column.levels <= MOST_LEVELS_IN_STRATA)
+        for column in columns.values()
+    )
+
+
+def _unordered(columns: Mapping[str, Column]) -> dict[str, Column]:
+    """Whole numbers may be mere codes. They count as categories once some feature's means leave a straight line."""
+    ordered = {name: column for name, column in columns.items() if column.kind == "ordered"}
+    if not ordered:
+        return {}
+    from scipy.special import chdtri
+
+    # Features of few values, or with long tails, would show curves that are chance.
+    blocks = [
+        features_of(column) if column.kind == "categorical" else normal_scores(column.values)[None]
+        for column in columns.values()
+    ]
+    features = centred(np.concatenate(blocks))
+    variance = np.einsum("ij,ij->i", features, features) / features.shape[1]
+    found = {}
+    for name, column in ordered.items():
+        levels = (column.codes == np.arange(column.levels)[:, None]).astype(float)
+        common = column.counts >= math.sqrt(features.shape[1])
+        if common.sum() < 3:
+            continue
+        counts = column.counts[common]
+        means = levels[common] @ features.T / counts[:, None]
+        means -= counts @ means / counts.sum()
+        explained, missed = counts @ means**2, np.inf
+        for scale in (column.distinct[common], column.level_scores[common]):
+            scale = scale - counts @ scale / counts.sum()
+            missed = np.minimum(missed, explained - ((counts * scale) @ means) ** 2 / (counts @ scale**2))
+        clear = missed > chdtri(len(counts) - 2, _CURVED_P / len(features)) * variance
+        if (clear & (missed > _CURVED_SHARE * explained)).any():
+            found[name] = column.as_categories()
+    return found
+
+
+def _described(oracle: Sample, columns: Mapping[str, Column]) -> Sample:
+    oracle.columns = columns
+    for kind in ("ordered", "categorical"):
+        if names := sorted(name for name, column in columns.items() if column.kind == kind):
+            oracle.data[kind] = names
+    return oracle

@@ -1,0 +1,19 @@
+"""Keeping a test's level where a coincidence of rare values, not a sum of many small terms, makes its statistic."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rcpc_logic.oracles.arrays import Floats
+
+_ORDINARY = 3.0  # a squared z-score that chance gives often, and that is below every usual threshold
+
+
+def tempered(squared_z: Floats, rarity: Floats) -> Floats:
+    """The likelihood ratio of a Poisson count that has this z-score and the mean 1 / rarity.
+
+    It is the squared z-score while that is small beside the mean, and grows far more slowly beyond.
+    """
+    excess = np.sqrt(squared_z * rarity) + 1e-4  # the formula is 0 / 0 at 0
+    ratio = 2 * ((1 + excess) * np.log1p(excess) - excess) / excess**2
+    return np.maximum(squared_z * ratio, np.minimum(squared_z, _ORDINARY))

@@ -1,0 +1,93 @@
+"""Tests of categories and ratings, beside SciPy and statsmodels."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from statsmodels.stats.contingency_tables import Table
+
+import rcpc_logic as rl
+from coded import STATEMENTS, categorical, complete_for, with_holes
+from rcpc_logic.search.skeleton import neighbour_pools
+from rcpc_logic.stats import all_subsets, contingency, counting
+from samples import p_of
+
+
+def tables_of(frame, x, y, given):
+    frame = complete_for(frame, x, y, given)
+    strata = [part for _, part in frame.groupby(list(given))] if given else [frame]
+    return [stats.contingency.crosstab(part[x], part[y]).count for part in strata]
+
+
+def statistic_of(table, test):
+    if test is None:
+        return min(statistic_of(table, "chi2") * (1 - 1 / table.sum()), statistic_of(table, "g2"))
+    return stats.chi2_contingency(table, False, {"chi2": 1, "g2": 0}[test]).statistic
+
+
+def contingency_p(frame, x, y, given, test):
+    tables = tables_of(frame, x, y, given)
+    freedom = sum((len(table) - 1) * (len(table.T) - 1) for table in tables)
+    return stats.chi2.sf(sum(statistic_of(table, test) for table in tables), freedom) if freedom else 1.0
+
+
+WAYS_OF_COUNTING = [{"_CELLS_BY_BITS": 10**6}, {"_CELLS_BY_BITS": 0}, {"MAX_DENSE_CELLS": 0}, {"_CELLS_AT_ONCE": 20}]
+
+
+@pytest.mark.parametrize(("test", "holes"), [("chi2", 0), ("g2", 0), ("chi2", 0.15), (None, 0.15)])
+def test_each_way_of_counting_agrees_with_scipy(test, holes, monkeypatch):
+    frame = with_holes(categorical(rows=150), holes)
+    expected = [contingency_p(frame, *statement, test) for statement in STATEMENTS[::2]]
+    for settings in WAYS_OF_COUNTING:
+        with monkeypatch.context() as patch:
+            for setting, value in settings.items():
+                patch.setattr(counting, setting, value)
+            oracle = rl.from_data(frame, test, categorical=list(frame))
+            assert [p_of(oracle, *statement) for statement in STATEMENTS[::2]] == pytest.approx(expected, rel=1e-7)
+
+
+@pytest.mark.parametrize("test", ["chi2", "g2", None])
+@pytest.mark.parametrize("at_once", [4, 1 << 16])
+def test_sums_over_all_subsets_give_the_same_answers_even_at_the_threshold(test, at_once, monkeypatch):
+    monkeypatch.setattr(contingency, "_COST_OF_A_TEST", 10**9)
+    monkeypatch.setattr(all_subsets, "_STRATA_AT_ONCE", at_once)
+    monkeypatch.setattr(all_subsets, "_LEVELS_A_FACTOR", 6)
+    frame = categorical()
+    oracle, one_by_one = rl.from_data(frame, test), rl.from_data(frame, test)
+    oracle.expect(neighbour_pools(oracle, ~np.eye(5, dtype=bool), *np.triu_indices(5, 1)), np.ones(20, int))
+    for statement in STATEMENTS:
+        p = p_of(one_by_one, *statement)
+        for alpha in (p * 0.5, p * (1 - 1e-6), p * (1 + 1e-6), (1 + p) / 2) if 0 < p < 0.99 else ():
+            assert oracle.at_level(alpha).independent(*statement) == (p > alpha)
+    clear = [statement for statement in STATEMENTS if p_of(one_by_one, *statement) < 1e-4]
+    monkeypatch.setattr(oracle, "p_values", None)  # so that only the stored sums can answer
+    assert len(clear) > 5
+    assert not any(oracle.independent(*statement) for statement in clear)
+
+
+def test_the_trend_is_mantels():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"S": rng.integers(3, size=3000), "X": rng.integers(5, size=3000)})
+    frame["Y"] = np.clip(np.rint(rng.normal(2 + 0.08 * frame.X, 1.5)), 0, 4)
+    trends = [Table(table, shift_zeros=False).test_ordinal_association() for table in tables_of(frame, "X", "Y", "S")]
+    z = sum(trend.statistic - trend.null_mean for trend in trends) / np.sqrt(sum(t.null_sd**2 for t in trends))
+    assert 4 * stats.norm.sf(abs(z)) < contingency_p(frame, "X", "Y", "S", None)
+    assert p_of(rl.from_data(frame), "X", "Y", "S") == pytest.approx(4 * stats.norm.sf(abs(z)), rel=0.25, abs=0)
+
+
+def test_one_coincidence_is_no_edge():
+    """Fisher's exact test gives 1 / 24."""
+    lone = [1] + [0] * 23
+    for other in ([0, 1] * 12, np.linspace(0, 1, 24)):
+        assert p_of(rl.from_data({"A": lone, "B": lone, "C": other}), "A", "B", "") > 0.01
+
+
+def test_memory_follows_the_rows():
+    oracle = rl.from_data(np.random.default_rng(0).integers(20, size=(5000, 9)), "chi2")
+    tracemalloc.start()
+    assert oracle.independent("X1", "X2", oracle.variables[2:]) is True  # no two rows share a stratum
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10**7

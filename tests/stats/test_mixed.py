@@ -1,0 +1,47 @@
+"""Tests of continuous and categorical columns together, beside statsmodels."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from statsmodels.multivariate.manova import MANOVA
+
+import rcpc_logic as rl
+from coded import STATEMENTS, categorical, complete_for, with_holes
+from samples import gaussian, p_of
+
+
+def statsmodels_p(frame, x, y, given, statistic):
+    x, y = (y, x) if y in "AD" else (x, y)
+    frame, rest = complete_for(frame, x, y, given), " + ".join(["1", *given])
+    if x in "AD":
+        return smf.ols(f"{x} ~ {rest} + {y}", frame).fit().compare_f_test(smf.ols(f"{x} ~ {rest}", frame).fit())[1]
+    indicators = pd.get_dummies(frame[x], drop_first=True, dtype=float)
+    fitted = MANOVA.from_formula(f"{' + '.join(indicators)} ~ {rest} + {y}", frame.join(indicators))
+    return fitted.mv_test().results[y]["stat"].loc[statistic, "Pr > F"]
+
+
+MIXED = gaussian(rows=200).assign(**{name: categorical(rows=200)[name].map("k{}".format) for name in "BCE"})
+
+
+@pytest.mark.parametrize("holes", [0, 0.1])
+def test_mixed_agrees_with_statsmodels(holes):
+    frame = with_holes(MIXED, holes)
+    oracle = rl.from_data(frame, "mixed")
+    expected = [statsmodels_p(frame, *statement, "Wilks' lambda") for statement in STATEMENTS]
+    numbered = [(*oracle.names.numbers((x, y)), oracle.names.mask(given)) for x, y, given in STATEMENTS]
+    assert oracle.p_each(numbered) == pytest.approx(expected, rel=1e-6, abs=0)
+
+
+def test_the_default_is_pillais_trace_where_no_value_is_rare(monkeypatch):
+    oracle = rl.from_data(MIXED)
+    expected = np.array([statsmodels_p(MIXED, *statement, "Pillai's trace") for statement in STATEMENTS])
+    assert all(np.array([p_of(oracle, *statement) for statement in STATEMENTS]) >= expected * (1 - 1e-6))
+    monkeypatch.setattr("rcpc_logic.stats.mixed.tempered", lambda squared_z, rarity: squared_z)
+    assert [p_of(oracle, *statement) for statement in STATEMENTS] == pytest.approx(expected, rel=1e-6, abs=0)
+
+
+def test_nested_categories_add_nothing():
+    oracle = rl.from_data(MIXED.assign(F=MIXED.C.isin(["k0", "k1"])), "mixed")
+    assert p_of(oracle, "A", "D", "CF") == pytest.approx(p_of(oracle, "A", "D", "C"))
+    assert p_of(oracle, "A", "F", "C") == 1
