@@ -29,7 +29,7 @@ if __name__ == "__main__":
     dag = rl.load(Path(__file__).parent.parent / "cases" / "alarm-cancelled.toml").dag
     names, arrows = list(dag), list(dag.edges)
     truth = marks(rl.exact(rl.Graph(names, arrows)))
-    errors = {name: [] for name in ("pc", "pc-1991", "cpc", "rcpc")}
+    errors = {name: [] for name in ("pc", "pc-1991", "cpc", "rcpc", "rcpc-plus")}
     for trial in range(options.trials):
         sample = models.gaussian_sample(names, arrows, 2000, options.seed * 1000 + trial, signed=False)
         oracle = rl.from_data(sample, alpha=options.alpha, variables=names)

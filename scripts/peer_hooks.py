@@ -1,12 +1,24 @@
-"""Other libraries' algorithms as `module:function` hooks, each answering its tests from the oracle.
+"""Other libraries' algorithms as `module:function` hooks.
 
-They use only what a user's own hook would: `oracle.variables` and `oracle.independent`.
+They use only what a user's own hook would. Constraint-based ones get their tests answered by `oracle.independent`.
+Score-based ones get data whose covariance is exactly `oracle.covariance()`, so they need linear models.
 """
+
+import contextlib
+import io
+import random
+from functools import cache
 
 import networkx as nx
 import numpy as np
 
 import rcpc_logic as rl
+
+# An edge pays for itself when ROWS / 2 times its squared partial correlation passes PENALTY: from a correlation of
+# 1e-4 up. The penalty must stay well above the 1e-6 by which causal-learn wants a move to improve the score.
+ROWS = 20_000
+PENALTY = 1e-4
+PENALTY_PER_LOG_ROWS = PENALTY / np.log(ROWS)
 
 
 def p_value(oracle, x, y, given):
@@ -18,8 +30,17 @@ def unused_data(oracle):
     return np.random.default_rng(0).standard_normal((30, len(oracle.variables)))
 
 
-def _causal_learn(oracle, **options):
-    from causallearn.search.ConstraintBased.PC import pc
+def exact_data(oracle):
+    return _white_noise(len(oracle.variables)) @ np.linalg.cholesky(oracle.covariance().to_numpy()).T
+
+
+@cache
+def _white_noise(columns):
+    noise = np.random.default_rng(0).standard_normal((ROWS, columns))
+    return np.linalg.qr(noise - noise.mean(axis=0))[0] * np.sqrt(ROWS - 1)
+
+
+def _causal_learn_test(oracle):
     from causallearn.utils.cit import CIT_Base, register_ci_test
 
     class FromOracle(CIT_Base):
@@ -29,7 +50,13 @@ def _causal_learn(oracle, **options):
             return p_value(oracle, x, y, condition_set)
 
     register_ci_test("oracle", FromOracle)
-    return pc(unused_data(oracle), 0.01, "oracle", stable=True, show_progress=False, **options)
+    return "oracle"
+
+
+def _causal_learn(oracle, **options):
+    from causallearn.search.ConstraintBased.PC import pc
+
+    return pc(unused_data(oracle), 0.01, _causal_learn_test(oracle), stable=True, show_progress=False, **options)
 
 
 def causal_learn_pc(oracle):
@@ -38,6 +65,55 @@ def causal_learn_pc(oracle):
 
 def causal_learn_conservative(oracle):
     return _causal_learn(oracle, uc_rule=2)
+
+
+def causal_learn_fci(oracle):
+    from causallearn.search.ConstraintBased.FCI import fci
+
+    with contextlib.redirect_stdout(io.StringIO()):  # it prints each arrow that it draws
+        graph, _ = fci(unused_data(oracle), _causal_learn_test(oracle), 0.01, show_progress=False)
+    return _without_selection(oracle, graph, graph.graph == -1, graph.graph == 1)
+
+
+def causal_learn_ges(oracle):
+    from causallearn.search.ScoreBased.GES import ges
+
+    return ges(cov=oracle.covariance().to_numpy(), n=ROWS, lambda_value=PENALTY_PER_LOG_ROWS)
+
+
+def causal_learn_boss(oracle):
+    from causallearn.search.PermutationBased.BOSS import boss
+
+    random.seed(0)
+    return boss(exact_data(oracle), parameters={"lambda_value": PENALTY_PER_LOG_ROWS}, verbose=False)
+
+
+def causal_learn_grasp(oracle):
+    from causallearn.search.PermutationBased.GRaSP import grasp
+
+    random.seed(0)
+    return grasp(exact_data(oracle), parameters={"lambda_value": PENALTY_PER_LOG_ROWS}, verbose=False)
+
+
+def andrey_fci(oracle):
+    import andrey
+    from andrey.core.ci import register_indep_test
+
+    def test_on(data):
+        column = data[0].astype(int)  # it may hand over the columns in another order
+        return lambda x, y, given=(): p_value(oracle, column[x], column[y], column[list(given or ())])
+
+    register_indep_test("oracle", test_on)
+    result = andrey.fci(np.vstack([range(len(oracle.variables)), unused_data(oracle)]), alpha=0.01, indep_test="oracle")
+    marks = result.structure.to_numpy()
+    return _without_selection(oracle, result, marks == 1, marks == 2)
+
+
+def _without_selection(oracle, pag, tails, heads):
+    """No model here selects cases, so a mark that says otherwise is a fault, and not just unreadable."""
+    for x, y in np.argwhere(tails & ~heads.T):
+        raise ValueError(f"its edge {oracle.variables[x]} - {oracle.variables[y]} has a tail and no arrowhead")
+    return pag
 
 
 def pgmpy_pc(oracle):
