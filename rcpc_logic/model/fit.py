@@ -10,12 +10,16 @@ from rcpc_logic.model.claims import Arrows, Claim, arrow_lists
 
 @dataclass(frozen=True)
 class Costing:
-    """A DAG's cost is -2 log likelihood on `rows` rows, plus a price for each parameter and one for each edge."""
+    """A DAG's cost is -2 log likelihood on `rows` rows, plus a price for each parameter and one for each edge.
 
-    model: Literal["gaussian", "indicators", "multinomial"]
+    `categories` are the columns whose values are taken to have no order.
+    """
+
+    model: Literal["linear", "multinomial"]
     rows: int
     parameter_price: float
     edge_price: float
+    categories: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,7 @@ class Fit:
             "margin": self.margin,
             "exhaustive": self.exhaustive,
             **asdict(self.costing),
+            "categories": list(self.costing.categories),
             "best": arrow_lists(self.best),
             "cost": self.cost,
             "trusted": [claim.to_dict() for claim in self.trusted],

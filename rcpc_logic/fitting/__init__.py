@@ -1,0 +1,1 @@
+"""Verdicts on data, over the plausible DAGs: those that cost little more than the best."""

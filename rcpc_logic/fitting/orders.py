@@ -1,0 +1,186 @@
+"""Improving an order by moving one variable at a time to its best place (BOSS: Andrews and others 2023).
+
+Each variable chooses its parents among those before it, by adding or dropping one at a time. As in FLOP (arXiv
+2510.04970), the choice starts from the parents that it had.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections import deque
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from operator import or_
+from typing import NamedTuple
+
+import numpy as np
+
+from rcpc_logic.model.bits import members
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.graphs import Dag
+from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.stats.scores.base import Score
+
+TINY = 1e-5
+"""A saving below this is rounding."""
+_EDGES_AHEAD = 4  # a variable stops moving once it has lost the price of so many edges: it seldom wins that back
+_CACHED_BYTES = 1 << 29
+
+
+class Family(NamedTuple):
+    """`changes` are the variables whose adding or dropping would save cost, best first. `tempting` is their mask."""
+
+    parents: int
+    cost: float
+    tempting: int
+    changes: Sequence[int]
+
+
+class Families:
+    def __init__(self, score: Score) -> None:
+        self.score = score
+        self.hopeless = _EDGES_AHEAD * (score.costing.edge_price + score.costing.parameter_price)
+        self.most_parents = max(2, score.costing.rows // 4)  # with more, noise alone would seem to pay for further ones
+        self.of = lru_cache(_CACHED_BYTES // (400 + score.size))(self._family)
+
+    def chosen(self, vertex: int, parents: int, allowed: int, required: int) -> Family:
+        """Add or drop the parent that saves most, until none saves anything."""
+        family, free = self.of(vertex, parents), allowed & ~required
+        while open_changes := family.tempting & free:
+            for other in family.changes:
+                if open_changes >> other & 1:
+                    break
+            changed = self.of(vertex, family.parents ^ 1 << other)
+            if changed.cost >= family.cost:  # rounding, among columns that all but determine each other
+                break
+            family = changed
+        return family
+
+    def _family(self, vertex: int, parents: int) -> Family:
+        costs = self.score.edge_costs(vertex, parents)
+        costs[vertex] = 0
+        if parents.bit_count() >= self.most_parents:
+            costs[[other for other in range(len(costs)) if not parents >> other & 1]] = 0
+        for parent in members(parents):
+            costs[parent] = -costs[parent]
+        saving = costs < -TINY
+        changes = saving.nonzero()[0]
+        return Family(
+            parents,
+            self.score.costs_given(parents).item(vertex),
+            int.from_bytes(np.packbits(saving, bitorder="little").tobytes(), "little"),
+            array("H", changes[costs[changes].argsort(kind="stable")].tolist()),
+        )
+
+
+class Order:
+    """An order that keeps the required arrows, and each variable's family. `pinned` is a pair that may not swap."""
+
+    def __init__(
+        self,
+        families: Families,
+        known: KnownArrows,
+        order: list[int],
+        start: Sequence[Family],
+        pinned: tuple[int, int] | None = None,
+    ) -> None:
+        self.families, self.known, self.order, self.chosen = families, known, order, list(start)
+        self.before = [0, *accumulate([1 << vertex for vertex in order], or_)]
+        """The set of vertices before each place."""
+        self.after = list(known.required)
+        """The vertices that each must stay behind."""
+        if pinned:
+            self.after[pinned[1]] |= 1 << pinned[0]
+
+    def dag(self) -> Dag:
+        return tuple([family.parents for family in self.chosen])
+
+    def cost(self) -> float:
+        return sum([family.cost for family in self.chosen])
+
+    def refit(self, vertices: Iterable[int]) -> None:
+        for vertex in vertices:
+            start = self.chosen[vertex].parents | self.known.required[vertex]
+            self.chosen[vertex] = self._family(vertex, start, self.before[self.order.index(vertex)])
+
+    def improve(self, vertices: Iterable[int]) -> None:
+        """Move these vertices, and those around any that gain by it, until none does."""
+        queue = deque(dict.fromkeys(vertices))
+        waiting = set(queue)
+        while queue:
+            checkpoint()
+            waiting.remove(vertex := queue.popleft())
+            fresh = [other for other in members(self._move(vertex)) if other not in waiting and other != vertex]
+            queue += fresh
+            waiting.update(fresh)
+
+    def _family(self, vertex: int, start: int, before: int) -> Family:
+        allowed = before & ~self.known.forbidden[vertex]
+        return self.families.chosen(vertex, start & allowed, allowed, self.known.required[vertex])
+
+    def _move(self, vertex: int) -> int:
+        """Move it to its best place, and return the vertices whose surroundings changed."""
+        order, here = self.order, self.order.index(vertex)
+        change, there, changes = min(self._earlier(vertex, here), self._later(vertex, here), key=lambda move: move[0])
+        if change > -TINY:
+            return 0
+        order.insert(there, order.pop(here))
+        for place in range(min(here, there), max(here, there)):
+            self.before[place + 1] = self.before[place] | 1 << order[place]
+        touched = 0
+        for other, family in dict(changes).items():
+            touched |= 1 << other | family.parents | self.chosen[other].parents
+            self.chosen[other] = family
+        return touched
+
+    def _earlier(self, vertex: int, here: int) -> tuple[float, int, list[tuple[int, Family]]]:
+        """The best earlier place, after the change in cost and before the families that change with it."""
+        order, chosen, bit, mine = self.order, self.chosen, 1 << vertex, self.chosen[vertex]
+        barrier, parents = self.after[vertex], mine.parents | self.after[vertex]
+        total, changes, best = 0.0, [], (0.0, here, 0)
+        for place in range(here - 1, -1, -1):
+            other = order[place]
+            if not (parents >> other & 1 or chosen[other].tempting & bit):
+                continue
+            if barrier >> other & 1:
+                break
+            theirs = self._family(other, chosen[other].parents, self.before[place] | bit)
+            total += theirs.cost - chosen[other].cost
+            if theirs.parents != chosen[other].parents:
+                changes.append((other, theirs))
+            if parents >> other & 1:
+                total -= mine.cost
+                mine = self._family(vertex, mine.parents, self.before[place])
+                total, parents = total + mine.cost, mine.parents | barrier
+                changes.append((vertex, mine))
+            if total < best[0] - TINY:
+                best = total, place, len(changes)
+            elif total > best[0] + self.families.hopeless:
+                break
+        return best[0], best[1], changes[: best[2]]
+
+    def _later(self, vertex: int, here: int) -> tuple[float, int, list[tuple[int, Family]]]:
+        order, chosen, bit, mine = self.order, self.chosen, 1 << vertex, self.chosen[vertex]
+        after, tempting = self.after, mine.tempting
+        total, changes, best = 0.0, [], (0.0, here, 0)
+        for place in range(here + 1, len(order)):
+            other = order[place]
+            if after[other] & bit:
+                break
+            if is_child := chosen[other].parents & bit:
+                theirs = self._family(other, chosen[other].parents, self.before[place] ^ bit)
+                total += theirs.cost - chosen[other].cost
+                changes.append((other, theirs))
+            if tempting >> other & 1:
+                total -= mine.cost
+                mine = self._family(vertex, mine.parents, self.before[place + 1] ^ bit)
+                total, tempting = total + mine.cost, mine.tempting
+                changes.append((vertex, mine))
+            elif not is_child:
+                continue
+            if total < best[0] - TINY:
+                best = total, place, len(changes)
+            elif total > best[0] + self.families.hopeless:
+                break
+        return best[0], best[1], changes[: best[2]]

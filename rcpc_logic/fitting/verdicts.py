@@ -1,0 +1,157 @@
+"""The verdict on a claim, from the cheapest DAGs in which it fails and holds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival, Search, arrow_fails, edge_fails, toward, ways
+from rcpc_logic.model.bits import members
+from rcpc_logic.model.claims import Arrows, Claim, Verdict
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.graphs import (
+    Dag,
+    Pair,
+    arrows_of,
+    descendants,
+    from_arrows,
+    has_head,
+    skeleton_of,
+    sort_vertices,
+    unshielded_triples,
+)
+from rcpc_logic.model.kinds import KINDS
+from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.names import Names
+from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.stats.scores.base import Score
+
+TRUSTED = ("certified", "supported")
+
+
+class Found(NamedTuple):
+    """A rival, and the demand that it meets."""
+
+    rival: Rival
+    demand: Demand
+
+    @property
+    def excess(self) -> float | None:
+        """As results give it. Further digits would be the machine's rounding."""
+        return None if self.rival.excess == math.inf else round(self.rival.excess, 4)
+
+
+class Verdicts:
+    """What is said here holds for as long as the search keeps its best DAG."""
+
+    def __init__(self, search: Search, score: Score, names: Names, known: KnownArrows, margin: float) -> None:
+        self.search, self.score, self.names, self.known, self.margin = search, score, names, known, margin
+        self.best = search.best
+        self.arrows = cache(names.arrows)
+        self.cheapest = cache(search.cheapest)
+
+    def plausible(self, found: Found) -> bool:
+        return found.rival.excess <= self.margin
+
+    def dag(self, found: Found) -> Dag:
+        return toward(self.best, found.rival.dag, found.demand, self.known)
+
+    def failing(self, kind: str, nodes: Sequence[int]) -> Found:
+        """The cheapest DAG in which the claim fails."""
+        return self._cheapest_of(ways(kind, nodes)[0], math.inf if self.search.exhaustive else self.margin)
+
+    def holding(self, kind: str, nodes: Sequence[int], enough: float) -> Found:
+        """The cheapest DAG in which the claim holds; for an ancestor, the cheapest of those at hand."""
+        if kind != "ancestor":
+            return self._cheapest_of(ways(kind, nodes)[1], enough)
+        fails = ways(kind, nodes)[0][0]
+        at_hand = [
+            self._cheapest_of([Demand()], enough),
+            self.holding("arrow", nodes, enough),
+            *(self.failing("arrow", arrow) for arrow in arrows_of(self.best)),
+        ]
+        for found in sorted(at_hand, key=lambda found: found.rival.excess):
+            if found.rival.excess < math.inf and not fails.met_by(found.rival.dag):
+                return Found(found.rival, Demand(present=tuple(arrows_of(found.rival.dag))))
+        return Found(NO_RIVAL, fails)
+
+    def trusts(self, kind: str, nodes: Sequence[int]) -> bool:
+        return not self.plausible(self.failing(kind, nodes))
+
+    def claim(self, kind: str, nodes: Sequence[int]) -> Claim:
+        names = self.names.at(nodes)
+        if kind == "gap" and self.plausible(self.holding(kind, nodes, self.margin)):
+            return Claim(kind, names, "assumed")
+        failing = self.failing(kind, nodes)
+        in_best = kind == "arrow" and has_head(self.best, *nodes)
+        sign = self.score.sign(nodes[0], nodes[1], self.best[nodes[1]]) if in_best else None
+        if not self.plausible(failing):
+            # A local search stops at the first sign that a non-collider is safe, so it has no margin for one.
+            margin = failing.excess if self.search.exhaustive or kind != "noncollider" else None
+            return Claim(kind, names, "certified" if self.search.exhaustive else "supported", margin=margin, sign=sign)
+        verdict: Verdict = "unsupported"
+        example: Arrows | None = self.arrows(self.best) if failing.rival.dag != self.best else None
+        if example is None and self.search.exhaustive:
+            if self.plausible(holding := self.holding(kind, nodes, self.margin)):
+                example = self.arrows(self.dag(holding))
+            elif kind != "ancestor" or self.trusts(kind, nodes[::-1]):
+                verdict = "contradicted"
+        return Claim(kind, names, verdict, self.arrows(self.dag(failing)), example, margin=failing.excess, sign=sign)
+
+    def pattern(self) -> Pattern:
+        """What every plausible DAG has. The other edges of the best DAG are `possible`."""
+        directed, undirected, possible = [], [], []
+        for arrow in arrows_of(self.best):
+            checkpoint("margins")
+            (directed if self.trusts("arrow", arrow) else undirected if self.trusts("edge", arrow) else possible).append(arrow)
+        neighbours = skeleton_of(self.best)
+        colliders, noncolliders, ambiguous = [], [], []
+        sure = from_arrows(len(self.best), directed)
+        for a, b, c in unshielded_triples(skeleton_of(from_arrows(len(self.best), directed + undirected))):
+            if neighbours[a] >> c & 1:
+                continue
+            if has_head(sure, a, b) and has_head(sure, c, b):
+                colliders.append((a, b, c))
+            elif has_head(sure, b, a) or has_head(sure, b, c) or self.trusts("noncollider", (a, b, c)):
+                noncolliders.append((a, b, c))
+            else:
+                ambiguous.append((a, b, c))
+        groups = (directed, undirected, [], possible, colliders, noncolliders, ambiguous)
+        return Pattern(self.names.variables, *(tuple(map(self.names.at, group)) for group in groups))
+
+    def ancestors(self, sure: Sequence[int]) -> Iterator[Claim]:
+        """Each directed path that every plausible DAG has. `sure` are the arrows that they all have."""
+        order = sort_vertices(self.best)[0]
+        candidates, by_sure_arrows = descendants(self.best, order), descendants(sure, order)
+        for done, cause in enumerate(order):
+            for effect in (effect for effect in order[done + 1 :] if candidates[cause] >> effect & 1):
+                checkpoint("ancestors", done, len(order))
+                if by_sure_arrows[cause] >> effect & 1 and not self.search.exhaustive:
+                    yield Claim("ancestor", self.names.at((cause, effect)), "supported")
+                elif self.plausible(failing := self.failing("ancestor", (cause, effect))):
+                    witness = failing.rival.dag
+                    kept = descendants(witness, sort_vertices(witness)[0])
+                    candidates[:] = map(int.__and__, candidates, kept)
+                else:
+                    yield self.claim("ancestor", (cause, effect))
+
+    def _cheapest_of(self, demands: Sequence[Demand], enough: float) -> Found:
+        for demand in demands:
+            if demand.met_by(self.best):
+                return Found(Rival(0.0, lambda: self.best), demand)
+        found = (Found(self.cheapest(demand, enough), demand) for demand in demands)
+        return min(found, key=lambda found: found.rival.excess)
+
+
+def missed(exact: Pattern, pattern: Pattern) -> Iterator[Claim]:
+    """The claims of the exact pattern that this one lacks. A triple counts only where the pattern leaves it open."""
+    joined = {frozenset(pair) for pair in (*pattern.directed, *pattern.undirected, *pattern.bidirected)}
+    yield from (Claim("arrow", arrow) for arrow in sorted(set(exact.directed).difference(pattern.directed)))
+    yield from (Claim("edge", pair) for pair in exact.undirected if frozenset(pair) not in joined)
+    settled: dict[tuple[str, ...], str | None] = pattern.settled_triples()
+    for kind, triples in (("collider", pattern.colliders), ("noncollider", pattern.noncolliders), (None, pattern.ambiguous)):
+        settled.update(dict.fromkeys(triples, kind))
+    for kind, triples in (("collider", exact.colliders), ("noncollider", exact.noncolliders)):
+        yield from (Claim(kind, triple) for triple in triples if settled.get(triple, kind) != kind)

@@ -1,0 +1,103 @@
+"""The linear Gaussian model. A categorical variable is a block of indicators (Andrews, Ramsey and Cooper 2019)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rcpc_logic.model.bits import members
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.fit import Costing
+from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.stats.scores.base import Score
+
+LEAST_VARIANCE = 1e-12
+"""A floor under the share of variance that parents leave, which rounding could make negative."""
+_MOST_CELLS = 1 << 25  # in the stack of residual matrices: 256 MB
+
+
+class LinearScore(Score):
+    """Each variable has `widths` adjacent columns of `correlation`. Only the `signed` ones have an order.
+
+    `table` has those columns as lines, unless only a covariance matrix was given.
+    """
+
+    def __init__(
+        self, correlation: Floats, widths: Sequence[int], signed: int, costing: Costing, table: Floats | None = None
+    ) -> None:
+        super().__init__(len(widths), costing)
+        self.correlation, self.signed, self.table = correlation, signed, table
+        self.widths = np.array(widths)
+        starts = np.cumsum(self.widths) - self.widths
+        self.blocks = [np.arange(start, start + width) for start, width in zip(starts, widths, strict=True)]
+        self._diagonal = correlation.diagonal().copy()
+        self._one_column_each = len(correlation) == self.size
+        self._widest_first = np.argsort(-self.widths, kind="stable")
+        self._alike = [
+            (vertices := np.flatnonzero(self.widths == width), starts[vertices, None] + np.arange(width))
+            for width in set(widths)
+        ]
+        # The misfit counts from the empty DAG, in which a variable's own indicators are still correlated.
+        self._alone = np.array([np.linalg.slogdet(correlation[block[:, None], block])[1] for block in self.blocks])
+
+    def columns(self, vertices: Sequence[int] | Ints) -> Ints:
+        return np.concatenate([self.blocks[vertex] for vertex in vertices])
+
+    def misfits_given(self, given: Ints) -> Floats:
+        columns = given if self._one_column_each else self.columns(given)
+        rows = self.correlation.take(columns, 0)
+        precision = np.linalg.inv(rows.take(columns, 1))
+        slopes = precision @ rows
+        if self._one_column_each:
+            left = self._diagonal - np.einsum("gv,gv->v", slopes, rows)
+            left[given] = 1 / precision.diagonal()
+            return self.costing.rows * (np.log(np.maximum(left, LEAST_VARIANCE)) - self._alone)
+        logs = np.empty(self.size)
+        for vertices, blocks in self._alike:
+            explained = np.einsum("gva,gvb->vab", slopes[:, blocks], rows[:, blocks])
+            logs[vertices] = np.linalg.slogdet(self.correlation[blocks[:, :, None], blocks[:, None]] - explained)[1]
+        for vertex, end in zip(given, np.cumsum(self.widths[given]), strict=True):
+            block = slice(end - self.widths[vertex], end)
+            logs[vertex] = -np.linalg.slogdet(precision[block, block])[1]
+        return self.costing.rows * (logs - self._alone)
+
+    def parameters_given(self, given: Ints) -> Floats:
+        widths = self.widths[given]
+        inputs = np.full(self.size, float(sum(widths.tolist())))
+        inputs[given] -= widths
+        return inputs * self.widths
+
+    def has_every_set(self) -> bool:
+        left = np.cumsum(np.sort(self.widths))[::-1].tolist()
+        enough_rows = self.costing.rows > 2 * len(self.correlation)  # or large families would fit noise
+        return enough_rows and all(columns**2 << taken <= _MOST_CELLS for taken, columns in enumerate(left))
+
+    def set_misfits(self) -> Floats:
+        """Each variable doubles a stack of matrices: what is left of the later columns without it, and with it."""
+        columns = self.columns(self._widest_first)
+        stack, logs = self.correlation[columns[:, None], columns, None], np.zeros(1)
+        for vertex in self._widest_first:
+            checkpoint("costs")
+            swept, gained = stack, logs - self._alone[vertex]
+            for _ in range(width := self.widths[vertex]):
+                variance = np.maximum(swept[0, 0], LEAST_VARIANCE)
+                gained = gained + np.log(variance)
+                swept = swept[1:, 1:] - swept[1:, :1] * (swept[:1, 1:] / variance)
+            stack, logs = np.concatenate([stack[width:, width:], swept], axis=2), np.concatenate([logs, gained])
+        by_vertex = logs.reshape((2,) * self.size, order="F").transpose(np.argsort(self._widest_first))
+        return self.costing.rows * by_vertex.ravel(order="F")
+
+    def set_parameters(self) -> Floats:
+        parameters, columns = np.zeros(1), np.zeros(1)
+        for width in self.widths:
+            parameters = np.concatenate([parameters, parameters + columns * width])
+            columns = np.concatenate([columns, columns + width])
+        return parameters
+
+    def sign(self, tail: int, head: int, parents: int) -> int | None:
+        if not self.signed >> tail & self.signed >> head & 1:
+            return None
+        columns = self.columns([tail, *members(parents & ~(1 << tail))])
+        rows = self.correlation[columns]
+        return 1 if np.linalg.solve(rows[:, columns], rows[:, self.blocks[head][0]])[0] > 0 else -1

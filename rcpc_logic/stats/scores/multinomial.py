@@ -1,0 +1,107 @@
+"""A free table of probabilities for each categorical variable, given its parents."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.fit import Costing
+from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.stats.scores.base import Score
+
+_MOST_STEPS = 1 << 29  # sets times distinct rows, at about 5 ns each
+_STEPS_A_SET = 1 << 10  # NumPy's overhead for a set, in rows
+_MOST_BIT_STATES = 128  # past this, counting row by row beats counting bits
+
+
+class MultinomialScore(Score):
+    """`codes` has a line for each variable, in which every level from 0 to the largest occurs."""
+
+    def __init__(self, codes: Ints, costing: Costing) -> None:
+        super().__init__(len(codes), costing)
+        self.codes, self.levels = codes, codes.max(axis=1) + 1
+        self._priced = np.maximum(self.levels, 2.0)  # or a constant would be the cheapest of parents
+        self._starts = np.cumsum(self.levels) - self.levels
+        self._bits = [_bits(line, levels) for line, levels in zip(codes, self.levels, strict=True)]
+        self._all_bits = np.concatenate(self._bits)
+        counts = np.arange(codes.shape[1] + 1.0)
+        # -2 log likelihood is a sum over the cells of a table, and this is the term for each count.
+        self._terms = -2 * costing.rows * counts / counts[-1] * np.log(np.maximum(counts, 1) / counts[-1])
+        self._alone = np.array([self._terms[np.bincount(line)].sum() for line in codes])
+        self._joint = cache(lambda vertices: self._terms[np.bincount(self._states(vertices))].sum())
+
+    def misfits_given(self, given: Ints) -> Floats:
+        vertices = tuple(given.tolist())
+        if self._priced[given].prod() <= _MOST_BIT_STATES:
+            terms = self._terms[self._counts_by_bits(vertices)].sum(axis=0)
+            joint = np.add.reduceat(terms, self._starts)
+        else:
+            states = self._states(vertices)
+            tables = (np.bincount(states * levels + line) for line, levels in zip(self.codes, self.levels, strict=True))
+            joint = np.array([self._terms[table].sum() for table in tables])
+        misfits = joint - joint[vertices[0]]
+        misfits[given] = [joint[v] - self._joint(tuple(u for u in vertices if u != v)) for v in vertices]
+        return misfits - self._alone
+
+    def parameters_given(self, given: Ints) -> Floats:
+        states = np.full(self.size, self._priced[given].prod())
+        states[given] /= self._priced[given]
+        return (states - 1) * (self._priced - 1)
+
+    def has_every_set(self) -> bool:
+        return (self._states(range(self.size)).max() + _STEPS_A_SET) * 2.0**self.size <= _MOST_STEPS
+
+    def set_misfits(self) -> Floats:
+        _, first, repeats = np.unique(self._states(range(self.size)), return_index=True, return_counts=True)
+        codes, weights, levels = self.codes[:, first].copy(), repeats.astype(float), self.levels.tolist()
+        misfits = np.zeros(1 << self.size)
+
+        def extend(chosen: int, states: Ints, alone: float) -> None:
+            checkpoint("costs")
+            for vertex in range(chosen.bit_length(), self.size):
+                finer = states * levels[vertex] + codes[vertex]
+                counts = np.bincount(finer, weights).astype(np.intp)
+                misfits[chosen | 1 << vertex] = self._terms.take(counts).sum() - alone - self._alone[vertex]
+                if vertex + 1 < self.size:
+                    extend(chosen | 1 << vertex, _renumbered(finer, counts), alone + self._alone[vertex])
+
+        extend(0, np.zeros(len(first), np.intp), 0.0)
+        return misfits
+
+    def set_parameters(self) -> Floats:
+        cells, margins = np.ones(1), np.ones(1)
+        for levels in self._priced:
+            cells, margins = np.concatenate([cells, cells * levels]), np.concatenate([margins, margins + levels - 1])
+        return cells - margins
+
+    def _states(self, vertices: Sequence[int]) -> Ints:
+        """A number for each row, the same where rows agree on these variables."""
+        states, most = np.zeros(self.codes.shape[1], np.intp), 1
+        for vertex in vertices:
+            states, most = states * self.levels[vertex] + self.codes[vertex], most * self.levels[vertex]
+            if most > len(states):
+                states = np.unique(states, return_inverse=True)[1]
+                most = states.max() + 1
+        return states
+
+    def _counts_by_bits(self, vertices: Sequence[int]) -> Ints:
+        """For each state of these variables that occurs, how many rows have each level of each variable."""
+        states = self._bits[vertices[0]]
+        for vertex in vertices[1:]:
+            states = (states[:, None] & self._bits[vertex]).reshape(-1, states.shape[1])
+        occurring = states[states.any(axis=1)]
+        return np.array([np.bitwise_count(self._all_bits & state).sum(axis=1, dtype=np.int32) for state in occurring])
+
+
+def _renumbered(states: Ints, counts: Ints) -> Ints:
+    """Skip the states that do not occur, once there are many, so that memory follows the rows."""
+    return states if len(counts) < len(states) // 2 else (np.cumsum(counts > 0) - 1).take(states)
+
+
+def _bits(line: Ints, levels: int) -> np.ndarray[tuple[int, ...], np.dtype[np.uint64]]:
+    """For each level, the rows that have it, 64 to a word."""
+    padded = np.pad(line, (0, -len(line) % 64), constant_values=-1)
+    return np.packbits(padded == np.arange(levels)[:, None], axis=1).view(np.uint64)
