@@ -8,6 +8,7 @@ from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.judge import Judge
 from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.stats.sample import Sample
 
 if TYPE_CHECKING:
     from rcpc_logic.logic.assumptions.base import Assumption
@@ -30,8 +31,15 @@ def judge_for(
     margin: float | None = None,
     hidden_causes: bool = False,
 ) -> Judge:
+    known = knowledge_of(knowledge, oracle.variables)
+    if isinstance(oracle, Sample) and assume in (None, "frugal"):
+        from rcpc_logic.fitting.judge import PlausibleDags
+
+        if hidden_causes:
+            raise InputError("--hidden-causes is not available on data")
+        return PlausibleDags(oracle, known, margin)
     from rcpc_logic.logic.verifier import Verifier
 
     if margin is not None:
         raise InputError("--margin is for data under --assume frugal, the default there")
-    return Verifier(oracle, knowledge_of(knowledge, oracle.variables), assume, hidden_causes)
+    return Verifier(oracle, known, assume, hidden_causes)

@@ -6,7 +6,6 @@ from dataclasses import asdict
 from typing import Any
 
 from rcpc_logic.fitting.verdicts import Found, Verdicts
-from rcpc_logic.model.bits import members
 from rcpc_logic.model.claims import Claim, arrow_lists
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.results import Report

@@ -1,4 +1,4 @@
-"""A claim as demands on a DAG: it fails in a DAG that meets any of one list, and holds in one that meets any of another."""
+"""Claims as demands on a DAG, and what a search for the cheapest DAG that meets one offers."""
 
 from __future__ import annotations
 
@@ -53,8 +53,10 @@ class Search(Protocol):
     """Finds cheap DAGs that agree with the knowledge. One that is not `exhaustive` may change `best` when asked."""
 
     exhaustive: bool
-    best: Dag
     cost: float
+
+    @property
+    def best(self) -> Dag: ...
 
     def cheapest(self, demand: Demand, enough: float = math.inf) -> Rival:
         """The cheapest DAG that meets the demand. Where that has an excess above `enough`, NO_RIVAL may do."""
@@ -94,7 +96,9 @@ def ways(kind: str, nodes: Sequence[int]) -> tuple[list[Demand], list[Demand]]:
         return [edge_fails(a, b), edge_fails(b, c), has((a, b), (c, b))], open_ways
     if kind == "ancestor":
         return [Demand(no_path=(a, b))], [has((a, b))]
-    raise InputError(f"a claim of the kind {kind!r} is not judged over plausible DAGs; give --assume adjacency-faithful")
+    raise InputError(
+        f"a claim of the kind {kind!r} is not judged over plausible DAGs; give --assume adjacency-faithful"
+    )
 
 
 def toward(best: Dag, rival: Dag, demand: Demand, known: KnownArrows) -> Dag:

@@ -38,7 +38,7 @@ def doubts(sample: Sample, verdicts: Verdicts) -> tuple[Doubt, ...]:
 
 
 def separation(sample: Sample, dag: Dag, x: int, y: int) -> tuple[Fact, ...]:
-    """The test of two variables that the DAG does not join, given the parents of one that is no ancestor of the other."""
+    """The test of two variables that the DAG does not join, given a set that separates them there."""
     later = y if closure(dag, 1 << y) >> x & 1 else x
     return tuple(_tested(sample, [(x, y, dag[later])]))
 
@@ -62,7 +62,9 @@ def _costly_knowledge(verdicts: Verdicts) -> Iterator[Doubt]:
     in_the_way = [arrow for arrow in arrows_of(free.dag) if has_head(forbidden, *arrow)]
     fixed = [(x, y) for x, y in in_the_way if not has_head(either_way, y, x) or has_head(forbidden, y, x)]
     broken += [Constraint("forbidden", at(arrow)) for arrow in fixed or ([] if broken else in_the_way)]
-    broken = broken or [Constraint("required", at(arrow)) for arrow in arrows_of(required) if not has_head(free.dag, *arrow)]
+    broken = broken or [
+        Constraint("required", at(arrow)) for arrow in arrows_of(required) if not has_head(free.dag, *arrow)
+    ]
     listed = "; ".join(map(str, broken[:_CONSTRAINTS_NAMED])) + ("; ..." if broken[_CONSTRAINTS_NAMED:] else "")
     yield Doubt(
         "knowledge",
@@ -154,7 +156,9 @@ def _separable(sample: Sample, verdicts: Verdicts) -> Iterator[Doubt]:
     }
     clearest: dict[tuple[int, int], tuple[float, Statement]] = {}
     with suppress(InputError):  # too few rows for these tests, which no verdict rests on
-        for statement, p in zip(statements, sample.p_each(list(statements)).tolist() if statements else (), strict=True):
+        for statement, p in zip(
+            statements, sample.p_each(list(statements)).tolist() if statements else (), strict=True
+        ):
             if p > clearest.get(statement[:2], (sample.alpha,))[0]:
                 clearest[statement[:2]] = p, statement
     for p, statement in sorted(clearest.values(), reverse=True):

@@ -57,7 +57,7 @@ class Exhaustive:
         self._around = cache(self._cost_of_the_others)
 
     @cached_property
-    def best(self) -> Dag:  # type: ignore[override]
+    def best(self) -> Dag:
         return self._dag(self.everything, {})
 
     def family_costs(self, vertex: int) -> Floats:
@@ -76,7 +76,10 @@ class Exhaustive:
             return self._placed_before(*reversed(demand.no_path))
         if demand.absent:
             tail, head = demand.absent[0]
-            apart = [self._apart(tail, head), self._apart(head, tail) if demand.absent[1:] else self._placed_before(head, tail)]
+            apart = [
+                self._apart(tail, head),
+                self._apart(head, tail) if demand.absent[1:] else self._placed_before(head, tail),
+            ]
             return min(apart, key=lambda rival: rival.excess)
         heads = {head for _, head in demand.present}
         parts = [self._having(head, mask_of(t for t, h in demand.present if h == head)) for head in sorted(heads)]
@@ -111,7 +114,8 @@ class Exhaustive:
     def _having(self, vertex: int, parents: int) -> Rival:
         cost, chosen = _least_superset(self.with_parents(vertex), vertex, parents)
         return Rival(
-            cost - self.cost, lambda: self._dag(_least_superset(self._around(vertex), vertex, chosen)[1], {vertex: chosen})
+            cost - self.cost,
+            lambda: self._dag(_least_superset(self._around(vertex), vertex, chosen)[1], {vertex: chosen}),
         )
 
     def _with_parents(self, vertex: int) -> Floats:

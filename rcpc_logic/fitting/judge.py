@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from numbers import Real
@@ -18,14 +17,13 @@ from rcpc_logic.fitting.listing import plausible_dags
 from rcpc_logic.fitting.local import Local
 from rcpc_logic.fitting.verdicts import Verdicts, missed
 from rcpc_logic.model.claims import Arrows, Claim
-from rcpc_logic.model.clock import checkpoint, unlimited
 from rcpc_logic.model.equivalence import cpdag
 from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, shown
-from rcpc_logic.model.fit import Doubt, Fit
-from rcpc_logic.model.graphs import adjacent, arrows_of, closure, find_cycles, pairs_of, skeleton_of
+from rcpc_logic.model.fit import Fit
+from rcpc_logic.model.graphs import adjacent, arrows_of, find_cycles, pairs_of, skeleton_of
 from rcpc_logic.model.knowledge import Constraint, Knowledge
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
-from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report, Status
+from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.scores.base import Score
 from rcpc_logic.stats.scores.choice import default_margin, score_for
@@ -76,7 +74,9 @@ class PlausibleDags:
         fit = self.settled(self._fit)
         searched = f"every DAG was weighed, so each arrow is certified at margin {fit.margin:g}"
         if not fit.exhaustive:
-            searched = f"the table is too wide to weigh every DAG, so each arrow is only supported at margin {fit.margin:g}"
+            searched = (
+                f"the table is too wide to weigh every DAG, so each arrow is only supported at margin {fit.margin:g}"
+            )
         return replace(
             self._exact,
             margins={claim.nodes: claim.margin for claim in fit.trusted if claim.margin is not None},
@@ -103,7 +103,9 @@ class PlausibleDags:
             return self.settled(lambda verdicts: [self._report(verdicts, b, certificate, ancestors) for b in blanks])
         except Inconsistent as error:
             reports = [replace(blank, status="inconsistent", conflicts=error.conflicts) for blank in blanks]
-            return [replace(r, certificate=certify(r, self.knowledge, None)) for r in reports] if certificate else reports
+            return (
+                [replace(r, certificate=certify(r, self.knowledge, None)) for r in reports] if certificate else reports
+            )
         except OutOfTime:
             return list(map(_undecided, blanks))
 
@@ -123,8 +125,9 @@ class PlausibleDags:
             return
         if not self._small():
             raise LimitError(
-                f"plausible DAGs are listed only where every DAG can be weighed: up to {MAX_VARIABLES} columns, fewer if "
-                "they are categorical, and over twice as many rows. Choose some with --column, or ask `verify` for the best DAG"
+                f"plausible DAGs are listed only where every DAG can be weighed: up to {MAX_VARIABLES} columns, "
+                "fewer if they are categorical, and over twice as many rows. Choose some with --column, or ask "
+                "`verify` for the best DAG"
             )
         assert isinstance(self.search, Exhaustive)
         seen = set()
@@ -169,7 +172,7 @@ class PlausibleDags:
     def _fit(self, verdicts: Verdicts) -> Fit:
         if self._fitted is None:
             trusted = [verdicts.claim("arrow", self.names.numbers(arrow)) for arrow in self._exact.directed]
-            trusted.sort(key=lambda claim: -math.inf if claim.margin is None else -claim.margin)
+            trusted.sort(key=lambda claim: -(claim.margin or 0))
             self._fitted = Fit(
                 self.margin,
                 self.search.exhaustive,

@@ -42,4 +42,6 @@ def plausible_dags(search: Exhaustive, margin: float) -> Iterator[Dag]:
 def _plausible_families(search: Exhaustive, vertex: int, limit: float) -> list[tuple[float, int]]:
     """The sets of parents that the vertex has in some plausible DAG, after their costs, cheapest first."""
     index = np.flatnonzero(search.with_parents(vertex) <= limit)
-    return sorted(zip(search.family_costs(vertex)[index].tolist(), widened(index, np.array(vertex)).tolist(), strict=True))
+    return sorted(
+        zip(search.family_costs(vertex)[index].tolist(), widened(index, np.array(vertex)).tolist(), strict=True)
+    )

@@ -21,7 +21,6 @@ from rcpc_logic.model.graphs import Dag, Pair, arrows_of, closure, has_head, rev
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.stats.scores.base import Score
 
-
 _FREE = Rival(0.0, tuple)
 
 
@@ -106,13 +105,18 @@ class Local:
             yield state
             return
         for dag in dict.fromkeys([self.best, *map(self._rooted, ends)]):
-            start = [old if old.parents == new else self.families.of(v, new) for v, (old, new) in enumerate(zip(self._chosen, dag, strict=True))]
+            start = [
+                old if old.parents == new else self.families.of(v, new)
+                for v, (old, new) in enumerate(zip(self._chosen, dag, strict=True))
+            ]
             for movers in (ends, ends[::-1]):
-                order = _gathered(self._order if dag is self.best else sort_vertices(dag)[0], dag, mask_of(ends))
-                if (order := _keeping(order, known.required, needed, late=movers is ends)) is None:
+                gathered = _gathered(self._order if dag is self.best else sort_vertices(dag)[0], dag, mask_of(ends))
+                if (order := _keeping(gathered, known.required, needed, late=movers is ends)) is None:
                     return
                 state = Order(self.families, known, order, start, pinned)
-                state.refit([v for v, before in zip(order, state.before, strict=False) if dag[v] & ~before] if needed else [])
+                state.refit(
+                    [v for v, before in zip(order, state.before, strict=False) if dag[v] & ~before] if needed else []
+                )
                 state.refit(ends)
                 state.improve([*movers, *members(union(dag, mask_of(ends)))])
                 yield state
@@ -186,7 +190,9 @@ def _keeping(order: list[int], required: Sequence[int], needed: Sequence[Pair], 
     if late:
         order, ahead = order[::-1], reverse(ahead)
     place = {vertex: at for at, vertex in enumerate(order)}
-    mended, cycles = sort_vertices([mask_of(map(place.__getitem__, members(ahead[vertex]))) if ahead[vertex] else 0 for vertex in order])
+    mended, cycles = sort_vertices(
+        [mask_of(map(place.__getitem__, members(ahead[vertex]))) if ahead[vertex] else 0 for vertex in order]
+    )
     return None if cycles else [order[at] for at in (mended[::-1] if late else mended)]
 
 
@@ -198,11 +204,9 @@ def _gathered(order: list[int], dag: Dag, ends: int) -> list[int]:
             below |= 1 << vertex
             if dag[vertex] & ends:
                 children |= 1 << vertex
-    parents = lower = union(dag, ends)
+    lower = union(dag, ends)
     above, higher = closure(dag, ends, below), closure(dag, children, below)
-    spouses = union(dag, children)
     groups: list[list[int]] = [[], [], [], [], []]
-    lower = parents
     for vertex in order:
         if below >> vertex & 1:
             groups[2 if above >> vertex & 1 else 3 if higher >> vertex & 1 else 4].append(vertex)

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival, Search, arrow_fails, edge_fails, toward, ways
-from rcpc_logic.model.bits import members
+from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival, Search, toward, ways
 from rcpc_logic.model.claims import Arrows, Claim, Verdict
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import (
     Dag,
-    Pair,
+    adjacent,
     arrows_of,
     descendants,
     from_arrows,
@@ -22,13 +21,10 @@ from rcpc_logic.model.graphs import (
     sort_vertices,
     unshielded_triples,
 )
-from rcpc_logic.model.kinds import KINDS
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.stats.scores.base import Score
-
-TRUSTED = ("certified", "supported")
 
 
 class Found(NamedTuple):
@@ -60,6 +56,7 @@ class Verdicts:
 
     def failing(self, kind: str, nodes: Sequence[int]) -> Found:
         """The cheapest DAG in which the claim fails."""
+        checkpoint("margins")
         return self._cheapest_of(ways(kind, nodes)[0], math.inf if self.search.exhaustive else self.margin)
 
     def holding(self, kind: str, nodes: Sequence[int], enough: float) -> Found:
@@ -102,24 +99,26 @@ class Verdicts:
 
     def pattern(self) -> Pattern:
         """What every plausible DAG has. The other edges of the best DAG are `possible`."""
-        directed, undirected, possible = [], [], []
-        for arrow in arrows_of(self.best):
-            checkpoint("margins")
-            (directed if self.trusts("arrow", arrow) else undirected if self.trusts("edge", arrow) else possible).append(arrow)
-        neighbours = skeleton_of(self.best)
-        colliders, noncolliders, ambiguous = [], [], []
-        sure = from_arrows(len(self.best), directed)
-        for a, b, c in unshielded_triples(skeleton_of(from_arrows(len(self.best), directed + undirected))):
-            if neighbours[a] >> c & 1:
+        sure = [arrow for arrow in arrows_of(self.best) if self.trusts("arrow", arrow)]
+        edges = [arrow for arrow in arrows_of(self.best) if self.trusts("edge", arrow) or self.trusts("arrow", arrow)]
+        groups: dict[str, list[Sequence[int]]] = {
+            "directed": [*sure],
+            "undirected": [*set(edges).difference(sure)],
+            "possible": [*set(arrows_of(self.best)).difference(edges)],
+        }
+        parents = from_arrows(len(self.best), sure)
+        for a, b, c in unshielded_triples(skeleton_of(from_arrows(len(self.best), edges))):
+            if adjacent(self.best, a, c):
                 continue
-            if has_head(sure, a, b) and has_head(sure, c, b):
-                colliders.append((a, b, c))
-            elif has_head(sure, b, a) or has_head(sure, b, c) or self.trusts("noncollider", (a, b, c)):
-                noncolliders.append((a, b, c))
+            if has_head(parents, a, b) and has_head(parents, c, b):
+                key = "colliders"
+            elif has_head(parents, b, a) or has_head(parents, b, c) or self.trusts("noncollider", (a, b, c)):
+                key = "noncolliders"
             else:
-                ambiguous.append((a, b, c))
-        groups = (directed, undirected, [], possible, colliders, noncolliders, ambiguous)
-        return Pattern(self.names.variables, *(tuple(map(self.names.at, group)) for group in groups))
+                key = "ambiguous"
+            groups.setdefault(key, []).append((a, b, c))
+        named: dict[str, Any] = {key: tuple(map(self.names.at, group)) for key, group in groups.items()}
+        return Pattern(self.names.variables, **named)
 
     def ancestors(self, sure: Sequence[int]) -> Iterator[Claim]:
         """Each directed path that every plausible DAG has. `sure` are the arrows that they all have."""
@@ -151,7 +150,11 @@ def missed(exact: Pattern, pattern: Pattern) -> Iterator[Claim]:
     yield from (Claim("arrow", arrow) for arrow in sorted(set(exact.directed).difference(pattern.directed)))
     yield from (Claim("edge", pair) for pair in exact.undirected if frozenset(pair) not in joined)
     settled: dict[tuple[str, ...], str | None] = pattern.settled_triples()
-    for kind, triples in (("collider", pattern.colliders), ("noncollider", pattern.noncolliders), (None, pattern.ambiguous)):
+    for kind, triples in (
+        ("collider", pattern.colliders),
+        ("noncollider", pattern.noncolliders),
+        (None, pattern.ambiguous),
+    ):
         settled.update(dict.fromkeys(triples, kind))
     for kind, triples in (("collider", exact.colliders), ("noncollider", exact.noncolliders)):
         yield from (Claim(kind, triple) for triple in triples if settled.get(triple, kind) != kind)

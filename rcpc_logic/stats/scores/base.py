@@ -50,7 +50,9 @@ class Score:
 
     def set_costs(self) -> Floats:
         sizes = np.bitwise_count(np.arange(1 << self.size)).astype(float)
-        prices = self.costing.parameter_price * self.set_parameters() + self.costing.edge_price * sizes * (sizes - 1) / 2
+        prices = (
+            self.costing.parameter_price * self.set_parameters() + self.costing.edge_price * sizes * (sizes - 1) / 2
+        )
         return np.rint((self.set_misfits() + prices) / _GRID) * _GRID
 
     def edge_costs(self, vertex: int, parents: int) -> Floats:

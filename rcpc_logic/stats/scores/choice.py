@@ -12,7 +12,7 @@ from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.fit import Costing
 from rcpc_logic.model.names import joined
-from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, correlation_of
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
 from rcpc_logic.stats.scores.base import Score
@@ -40,7 +40,9 @@ def default_margin(costing: Costing) -> float:
 def score_for(sample: Sample) -> Score:
     if sample.columns is None:
         assert isinstance(sample, FisherZ)
-        return _checked(sample, LinearScore(sample.correlation, [1] * sample.size, -1, _costing(sample, "linear", sample.rows, [])))
+        return _checked(
+            sample, LinearScore(sample.correlation, [1] * sample.size, -1, _costing(sample, "linear", sample.rows, []))
+        )
     columns = [sample.columns[name] for name in sample.names.sorted]
     observed = ~np.isnan([column.values for column in columns])
     rows = observed.shape[1]
