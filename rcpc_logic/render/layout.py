@@ -15,11 +15,10 @@ import networkx
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from rcpc_logic.render.sizes import LAYER_HEIGHT
-
 Point = tuple[float, float]
 Edge = tuple[str, str]
 
+_LAYER_HEIGHT = 78.0
 _GAP = 22.0  # between two boxes of a layer
 _SLOT = 2.0  # the width of an edge that passes through a layer
 _MARGIN = 36.0  # between two parts
@@ -108,7 +107,7 @@ def _place(
             x.update(zip(layer, _spaced(wanted, [size[slot] for slot in layer]), strict=True))
     left = min(x[slot] - size[slot] / 2 for slot in x)
     width = max(x[slot] + size[slot] / 2 for slot in x) - left
-    step = max(LAYER_HEIGHT, width * _FLATTEST)
+    step = max(_LAYER_HEIGHT, width * _FLATTEST)
     points = {slot: (x[slot] - left, level * step + _GAP) for level, layer in enumerate(layers) for slot in layer}
     return points, chains, width, (len(layers) - 1) * step + 2 * _GAP
 

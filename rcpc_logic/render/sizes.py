@@ -9,7 +9,6 @@ from rcpc_logic.model.names import printable
 FONT_SIZE = 13.0
 LETTER_WIDTH = 0.62 * FONT_SIZE  # in a monospaced font
 BOX_HEIGHT = 26.0
-LAYER_HEIGHT = 78.0
 PADDING = 18.0
 MARK_SIZE = 9.0
 BADGE_RADIUS = 8.5

@@ -1,6 +1,7 @@
 // Draws a few variables, causes above effects. A large graph has too many close-ups to draw them beforehand.
 
-const { boxHeight, markSize, badgeRadius, layerHeight } = contents.sizes;
+const { boxHeight, markSize, badgeRadius } = contents.sizes;
+const LAYER_HEIGHT = 92; // straight edges need more room than curved ones
 const BOX_GAP = 34; // leaves room for the count of edges that are not shown
 const PORT_SPACING = 18;
 const SWEEPS = 6;
@@ -50,9 +51,9 @@ function arrange(figure) {
   for (const each of everything) (layers[each.level] ??= []).push(each);
   for (let sweep = 0; sweep < SWEEPS; sweep++) (sweep % 2 ? [...layers].reverse() : layers).forEach(spread);
   const left = Math.min(...everything.map(({ x, width }) => x - width / 2)) - BOX_GAP;
-  for (const each of everything) Object.assign(each, { x: each.x - left, y: each.level * layerHeight + boxHeight });
+  for (const each of everything) Object.assign(each, { x: each.x - left, y: each.level * LAYER_HEIGHT + boxHeight });
   const width = Math.max(...everything.map((each) => each.x + each.width / 2)) + BOX_GAP;
-  return { places, chains, width, height: (layers.length - 1) * layerHeight + 2 * boxHeight };
+  return { places, chains, width, height: (layers.length - 1) * LAYER_HEIGHT + 2 * boxHeight };
 }
 
 // Moves one layer's places towards their neighbours, without overlap.

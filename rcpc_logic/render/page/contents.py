@@ -49,7 +49,6 @@ class Contents:
                 "boxHeight": sizes.BOX_HEIGHT,
                 "markSize": sizes.MARK_SIZE,
                 "badgeRadius": sizes.BADGE_RADIUS,
-                "layerHeight": sizes.LAYER_HEIGHT,
             },
         }
         return json.dumps(contents, separators=(",", ":")).replace("<", "\\u003c")  # nothing can end the element

@@ -1,5 +1,7 @@
 // Ties the picture and the panel to one choice: {item}, {variable} or null. The browser's Back button undoes a choice.
 
+const ROWS_PRINTED = 200; // a longer list that the reader left closed stays closed, and the page says so
+
 const picture = new Picture({ onItem: (item) => choose({ item }), onVariable: (variable) => choose({ variable }) });
 const [overview, matches, detail, search] = ["overview", "matches", "detail", "search"].map(byId);
 
@@ -46,13 +48,22 @@ function showMatches() {
   showSheet(matches);
 }
 
-// On paper nothing can be chosen, so the reasons for the findings, and for the current choice, follow the lists.
-function preparePrint(printing) {
-  const printed = [...new Set([current?.item, ...findings])].map((number) => contents.items[number]).filter((item) => item?.blocks);
+// On paper nothing can be opened or chosen, so the lists unfold, and the reasons that matter most follow them.
+function preparePrint() {
+  const troubles = contents.groups.filter((group) => group.troubles).flatMap(({ items }) => items);
+  const printed = [...new Set([current?.item, ...troubles])].map((number) => contents.items[number]).filter(Boolean);
   const article = (item) => html("article", {}, html("h2", {}, prose(item.text)), itemElements(item));
-  byId("appendix").replaceChildren(...(printing ? printed.map(article) : []));
-  for (const folded of byId("appendix").querySelectorAll("details")) folded.open = true;
-  showSheet(current && !printing ? detail : overview);
+  byId("appendix").replaceChildren(...printed.map(article));
+  const closed = [...document.querySelectorAll("details:not([open])")];
+  const unfolded = closed.filter((folded) => folded.querySelectorAll("li").length <= ROWS_PRINTED);
+  for (const folded of unfolded) folded.open = true;
+  showSheet(overview);
+  const restore = () => {
+    for (const folded of unfolded) folded.open = false;
+    byId("appendix").replaceChildren();
+    showSheet(current ? detail : overview);
+  };
+  addEventListener("afterprint", restore, { once: true });
 }
 
 overview.append(...contents.groups.flatMap(groupElements));
@@ -70,8 +81,7 @@ byId("finder").addEventListener("submit", (event) => {
 });
 addEventListener("keydown", ({ key }) => key === "Escape" && overview.hidden && choose(null));
 addEventListener("popstate", ({ state }) => show(state));
-addEventListener("beforeprint", () => preparePrint(true));
-addEventListener("afterprint", () => preparePrint(false));
+addEventListener("beforeprint", preparePrint);
 
 // A phone's address bar changes the height at every scroll, so only a new width refits the picture.
 let knownWidth = innerWidth;

@@ -19,6 +19,7 @@ Explanations = Mapping[tuple[str, tuple[str, ...]], Explanation]
 """By the claim's kind and nodes."""
 
 MARK_KINDS = ("arrow", "arrowhead", "tail")
+_FACTS_IN_A_ROW = 4
 _AMBIGUOUS = "the graph leaves it open whether both edges point into the middle"
 
 
@@ -39,7 +40,7 @@ def outline(report: Report, explanations: Explanations, model: Unfaithfulness | 
     trusted = Group(f"Trust these {marks}", lists["trusted"], _trusted_text(report, lists["trusted"], marks))
     groups = [
         *_faults(report),
-        Group("Do not trust", lists["refuted"], "The graph says these, but they do not follow.", findings=True),
+        Group("Do not trust", lists["refuted"], "The graph says these, but they do not follow.", findings=True, troubles=True),
         Group("Undecided", lists["undecided"], "These have no verdict."),
         Group("Forced, but not in the graph", lists["missed"], "You can trust these too.", findings=True),
         *([trusted] if report.status != "inconsistent" else _unjudged(report)),
@@ -95,9 +96,9 @@ def _faults(report: Report) -> Iterator[Group]:
         Item(fault, [place] if place else [], meaning="No graph of the kind assumed has this, whatever the facts.")
         for fault, place in zip_longest(report.faults, places[: len(report.faults)])
     ]
-    yield Group("Faults of the graph itself", faults)
+    yield Group("Faults of the graph itself", faults, findings=True)
     conflicts = [_conflict(report, number, conflict) for number, conflict in enumerate(report.conflicts, 1)]
-    yield Group("Conflicts", conflicts, "Each is a set of facts that cannot all hold.", findings=True)
+    yield Group("Conflicts", conflicts, "Each is a set of facts that cannot all hold.", findings=True, troubles=True)
     meaning = "The graph checked has no open path between them."
     facts = [
         Item(words.fact_text(fact, size), [[fact.x], [fact.y]], meaning=meaning, related=fact.given)
@@ -108,14 +109,16 @@ def _faults(report: Report) -> Iterator[Group]:
 
 def _conflict(report: Report, number: int, conflict: Conflict) -> Item:
     given = "The edges and the gaps are taken as given. " if conflict.skeleton_given else ""
+    lines = words.conflict_lines(conflict, len(report.pattern.variables))
     blocks: list[Block] = [
         ("heading", "These cannot all hold"),
-        ("bullets", words.conflict_lines(conflict, len(report.pattern.variables))),
+        ("bullets", lines),
         ("aside", given + ("None can be dropped." if conflict.minimal else "Fewer might conflict too.")),
     ]
     advice = words.suggestion(conflict, bool(report.data)) or ""
+    note = "; ".join(lines) if len(lines) <= _FACTS_IN_A_ROW else advice
     title = f"Conflict {number}, among {joined(conflict.variables)}"
-    return Item(title, [[name] for name in conflict.variables], meaning=advice, note=advice, blocks=blocks)
+    return Item(title, [[name] for name in conflict.variables], meaning=advice, note=note, blocks=blocks)
 
 
 def _unjudged(report: Report) -> list[Group]:

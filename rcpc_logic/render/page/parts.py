@@ -39,11 +39,12 @@ class Item:
 
 
 class Group(NamedTuple):
-    """The reasons for `findings` are printed with the page."""
+    """A large graph opens on its `findings`. On paper, only `troubles` come with their reasons."""
 
     title: str
     items: Sequence[Item] = ()
     about: str = ""
     open: bool = True
     findings: bool = False
+    troubles: bool = False
     blocks: Sequence[Block] = ()

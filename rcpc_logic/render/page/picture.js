@@ -70,7 +70,7 @@ class Picture {
   #opening() {
     const items = findings.length ? findings.map((number) => contents.items[number]) : contents.items.slice(0, 1);
     const nodes = new Set();
-    for (const { paths } of items) if (nodes.size < CLOSE_UP_SIZE) paths.flat().forEach((node) => nodes.add(node));
+    for (const { paths } of items) if (nodes.size < CLOSE_UP_SIZE / 2) paths.flat().forEach((node) => nodes.add(node));
     return { paths: [nodes.size ? [...nodes] : contents.graph.nodes.slice(0, 1)] };
   }
 
