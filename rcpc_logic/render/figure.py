@@ -161,7 +161,7 @@ def _report_lines(report: Report) -> list[Line]:
         elif claim.kind == "gap" and verdict in ("contradicted", "unsupported"):
             missed = line._replace(nodes=drawn.nodes, marks=drawn.marks) if drawn else line
             lines[place] = missed._replace(style=f"{verdict}-gap")
-        elif verdict in ("contradicted", "unsupported", "undecided"):
+        elif verdict in ("contradicted", "unsupported") or (claim.kind, verdict) == ("gap", "undecided"):
             lines[place] = line
     for ends, half in halves.items():
         lines.setdefault(place_of(ends), half._replace(marks=("circle", "circle")))

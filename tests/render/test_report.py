@@ -203,7 +203,7 @@ def test_a_witness_is_drawn_with_what_differs(visit):
     row(page, "A → B").click()
     witness = page.locator("#detail figure > svg").first
     assert (witness.locator(".stroke").count(), witness.locator(".turned").count()) == (2, 1)
-    assert "turns A → B into B → A" in page.inner_text("#detail")
+    assert "Turned into: B → A" in page.inner_text("#detail")
 
 
 def test_names_show_as_typed_and_stay_text(visit):

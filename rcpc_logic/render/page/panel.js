@@ -1,6 +1,6 @@
 // The panel: an overview of all claims, the variables that match a search, or the reasons for one choice.
 
-const ROWS_AT_FIRST = 25;
+const ROWS_AT_FIRST = 12; // so that a long list does not bury the next
 const SMALLEST_FIGURE = 0.7; // a wider figure scrolls
 
 // One Tab stop for the whole list; the arrow keys move within it.

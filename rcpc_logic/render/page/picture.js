@@ -7,6 +7,7 @@ const ZOOM_STEP = 1.3;
 const ZOOM_RANGE = [0.05, 4];
 const TANGLE = 0.35; // below this one, the page opens with a close-up of the findings
 const CLOSE_UP_SIZE = 9; // variables; neighbours are added until there are so many
+const LARGEST_CLOSE_UP = 20; // a hub's other edges are counted beside it, and listed in the panel
 const FRAME = 30; // pixels kept clear round what is brought into view
 const DRAG_SLACK = 4; // pixels that a click may move
 
@@ -77,7 +78,7 @@ class Picture {
   // These variables, and then their neighbours up to `size` in all, those with most edges to them first.
   #around(wanted, size) {
     const inGraph = new Set(contents.graph.nodes); // a path may run through a hidden variable
-    const nodes = new Set(wanted.filter((node) => inGraph.has(node)));
+    const nodes = new Set([...new Set(wanted)].filter((node) => inGraph.has(node)).slice(0, LARGEST_CLOSE_UP));
     const ties = (node) => [...this.#neighbours[node]].filter((other) => nodes.has(other)).length;
     const beside = [...nodes].flatMap((node) => [...this.#neighbours[node]]).sort((a, b) => ties(b) - ties(a));
     for (const node of beside) if (nodes.size < size) nodes.add(node);

@@ -15,7 +15,7 @@ from rcpc_logic.render.words import counted
 _DIFFERING_VARIABLES = 14  # more do not fit the panel
 _CONTEXT_VARIABLES = 8  # a smaller picture is filled up with neighbours
 _ARROWS_SPELLED_OUT = 200  # in each of up to hundreds of witnesses
-_VERBS = {"turned": "turns {} into {}", "added": "adds {1}", "dropped": "drops {0}"}
+_CHANGES = {"turned": "Turned into", "added": "Added", "dropped": "Dropped"}
 
 
 class Comparison:
@@ -27,16 +27,21 @@ class Comparison:
 
     def blocks(self, graph: Arrows, nodes: Sequence[str]) -> list[Block]:
         lines = self._compared(graph)
-        differing = [line for line in lines if line.style in _VERBS]
+        differing = [line for line in lines if line.style in _CHANGES]
         near = _grown(list(nodes), differing, _DIFFERING_VARIABLES)
         names = self.base.variables
         names = names if len(names) <= _CONTEXT_VARIABLES else tuple(_grown(near, lines, _CONTEXT_VARIABLES))
         figure = Figure(names, lines).restricted(names)
-        changes = [self._change(line) for line in figure.lines if line.style in _VERBS]
-        text = f"Against {self.name}, it {'; '.join(changes)}." if changes else ""
-        if elsewhere := len(differing) - len(changes):
-            text += f" It differs from {self.name} at {counted(elsewhere, 'edge')} outside this picture."
-        blocks: list[Block] = [("figure", Marked(figure, [nodes])), ("paragraph", text)]
+        changes = [
+            f"{label}: {', '.join(titles)}"
+            for style, label in _CHANGES.items()
+            if (titles := [line.title for line in figure.lines if line.style == style])
+        ]
+        if elsewhere := len(differing) - sum(line.style in _CHANGES for line in figure.lines):
+            changes.append(f"Outside this picture: {counted(elsewhere, 'difference')}")
+        blocks: list[Block] = [("figure", Marked(figure, [nodes]))]
+        if changes:
+            blocks += [("paragraph", f"How it differs from {self.name}:"), ("bullets", changes)]
         if len(graph) <= _ARROWS_SPELLED_OUT:
             return [*blocks, ("folded", "All of its edges", arrow_text(graph))]
         return [*blocks, ("aside", f"It has {counted(len(graph), 'arrow')}; `--json` lists them.")]
@@ -53,9 +58,6 @@ class Comparison:
                 style = "added" if drawn is None else "turned" if _clash(drawn, line) else "drawn"
                 found.append(line._replace(style=style))
         return found + [line._replace(style="dropped") for line in lines.values() if line.style != "possible"]
-
-    def _change(self, line: Line) -> str:
-        return _VERBS[line.style].format(self._lines.get(place_of(line.nodes), line).title, line.title)
 
 
 def _clash(drawn: Line, line: Line) -> bool:
