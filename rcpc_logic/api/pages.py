@@ -74,9 +74,12 @@ def _explanations(judge: Judge, report: Report) -> Explanations:
         key=lambda pair: (pair[1] not in ("contradicted", "missed"), pair[0].kind not in MARK_KINDS, len(pair[0].nodes))
     )
     del wanted[max(_FEWEST_REASONS, _REASONS_TIMES_VARIABLES // len(variables)) :]
-    for done, (claim, _) in enumerate(wanted):
+    for done, (claim, verdict) in enumerate(wanted):
         checkpoint("reasons", done, len(wanted))
-        explanations[claim.kind, claim.nodes] = judge.explain(claim, brief=True)
+        found = judge.explain(claim, brief=True)
+        # A search on data may go further now than it did, and a reason must not be for another verdict.
+        if found.verdict in (("certified", "supported") if verdict == "missed" else (verdict,)):
+            explanations[claim.kind, claim.nodes] = found
     return explanations
 
 

@@ -18,7 +18,8 @@ Drawable = Pattern | Report | Unfaithfulness | Connection
 Mark = Literal["tail", "head", "circle"]
 
 _WHOLE_MODEL = 60  # variables; beyond that, a picture of paths leaves the rest of the DAG out
-URGENCY = ("contradicted", "unsupported", "undecided", "missed", "assumed", "supported", "certified")
+REFUTED = ("contradicted", "unsupported")
+_URGENCY = (*REFUTED, "undecided", "missed", "assumed", "supported", "certified")
 
 
 class Style(NamedTuple):
@@ -130,7 +131,7 @@ def place_of(nodes: tuple[str, ...]) -> tuple[str, ...]:
 def judged(report: Report) -> list[tuple[Claim, str]]:
     """Each claim with its verdict, and each missed thing with "missed"; the most urgent first."""
     claims = [(claim, str(claim.verdict)) for claim in report.claims] + [(claim, "missed") for claim in report.missed]
-    return sorted(claims, key=lambda pair: URGENCY.index(pair[1]))
+    return sorted(claims, key=lambda pair: _URGENCY.index(pair[1]))
 
 
 def _pattern_lines(pattern: Pattern) -> dict[tuple[str, ...], Line]:
@@ -146,6 +147,12 @@ def _report_lines(report: Report) -> list[Line]:
     """One line for each pair or triple: that of its most urgent claim. Each mark of a PAG has half a line."""
     lines = _pattern_lines(report.pattern)
     halves: dict[tuple[str, ...], Line] = {}
+    refuted = {place_of(claim.nodes) for claim in report.refuted}
+
+    def shown_by_edge(triple: Claim) -> bool:
+        """An arc beside an edge that is itself refuted would only clutter the picture."""
+        return any(place_of(edge) in refuted for edge in pairwise(triple.nodes))
+
     for claim, verdict in reversed(judged(report)):
         line = Line(claim.nodes, _PLAIN, verdict, f"{described(claim)}: {verdict}", claim)
         place = place_of(claim.nodes)
@@ -158,10 +165,10 @@ def _report_lines(report: Report) -> list[Line]:
             lines[place] = line._replace(marks=drawn.marks if drawn and drawn.marks[0] == "head" else _ARROW)
         elif claim.kind == "edge":
             lines[place] = line._replace(marks=("circle", "circle") if report.hidden_causes else _PLAIN)
-        elif claim.kind == "gap" and verdict in ("contradicted", "unsupported"):
+        elif claim.kind == "gap" and verdict in REFUTED:
             missed = line._replace(nodes=drawn.nodes, marks=drawn.marks) if drawn else line
             lines[place] = missed._replace(style=f"{verdict}-gap")
-        elif verdict in ("contradicted", "unsupported") or (claim.kind, verdict) == ("gap", "undecided"):
+        elif (claim.kind, verdict) == ("gap", "undecided") or (verdict in REFUTED and not shown_by_edge(claim)):
             lines[place] = line
     for ends, half in halves.items():
         lines.setdefault(place_of(ends), half._replace(marks=("circle", "circle")))

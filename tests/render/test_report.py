@@ -148,7 +148,7 @@ def test_the_mouse_chooses_lines_and_variables_and_drags(visit, alarm):
 def test_the_keyboard_reaches_a_reason_scrolls_it_and_comes_back(visit, alarm, width):
     page = visit(alarm, width)
     page.set_viewport_size({"width": width, "height": 520})
-    for key in ["Tab"] * 9 + ["ArrowDown", "ArrowDown", "Enter"]:
+    for key in ["Tab"] * 11 + ["ArrowDown", "ArrowDown", "Enter"]:
         page.keyboard.press(key)
     assert page.inner_text("#detail-title") == "LVEDVOLUME → CVP"
     assert in_view(page, "#detail-title")
@@ -204,6 +204,21 @@ def test_a_witness_is_drawn_with_what_differs(visit):
     witness = page.locator("#detail figure > svg").first
     assert (witness.locator(".stroke").count(), witness.locator(".turned").count()) == (2, 1)
     assert "Turned into: B → A" in page.inner_text("#detail")
+
+
+def test_on_data_each_arrow_has_its_margin_and_its_rival(visit):
+    rows = rl.Linear(list("ABCD"), {"A -> C": 1, "B -> C": -1, "C -> D": 1}).sample(500, seed=1)
+    rows["E"] = rows["D"] ** 2 + rows["D"] + rl.Linear(["E"], {}).sample(500, seed=2)["E"]
+    oracle = rl.from_data(rows)
+    report = rl.verify(oracle)
+    (arrow,) = (claim for claim in report.claims if claim.nodes == ("B", "C"))
+    page = visit(rl.to_html(oracle, report))
+    assert f"margin {arrow.margin:.1f}; B lowers C" in row(page, "B → C").inner_text()
+    row(page, "B → C").click()
+    assert page.locator("#detail figure > svg :is(.turned, .dropped)").count() > 0
+    page.keyboard.press("Escape")
+    row(page, "not linear").click()
+    assert "What to do next" in page.inner_text("#detail")
 
 
 def test_names_show_as_typed_and_stay_text(visit):

@@ -5,6 +5,7 @@ const LAYER_HEIGHT = 92; // straight edges need more room than curved ones
 const BOX_GAP = 34; // leaves room for the count of edges that are not shown
 const PORT_SPACING = 18;
 const SWEEPS = 6;
+const LEFT_OUT = "+n: edges left out";
 
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 const pairKey = (a, b) => `${Math.min(a, b)} ${Math.max(a, b)}`;

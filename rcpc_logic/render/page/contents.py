@@ -95,7 +95,8 @@ class Contents:
         if isinstance(part, Item):
             return self._items[part]
         if isinstance(part, Marked):
-            return self._figure(part.figure) | {"paths": list(map(self._numbers, part.paths))}
+            more = {self._variables[name]: count for name, count in part.left_out.items()}
+            return self._figure(part.figure) | {"paths": list(map(self._numbers, part.paths)), "more": more}
         return list(map(self._part, part))
 
     def _figure(self, figure: Figure, clickable: bool = False) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from rcpc_logic.render import words
 from rcpc_logic.render.figure import ROLES, STYLES, Figure, figure_of
 from rcpc_logic.render.page.contents import Contents
 from rcpc_logic.render.page.outline import Explanations, outline
+from rcpc_logic.render.page.reasons import Reasons, Rivals
 
 # A larger picture is a tangle, so such a graph is seen in close-ups only.
 MAX_PICTURED_VARIABLES = 200
@@ -32,7 +33,8 @@ def page(
     """`explanations` has some claims' reasons, and `model` the cancellations worth showing."""
     figure, picture = _pictured(figure_of(report))
     variables = [*report.pattern.variables, *(model.hidden if model else ())]
-    contents = Contents(variables, outline(report, explanations, model), command)
+    reasons = Rivals(report, report.fit) if report.fit else Reasons(report)
+    contents = Contents(variables, outline(reasons, explanations, model), command)
     status, colon, rest = _text(words.headline(report)).partition(":")
     checked = f"Checked: {subject}, {words.counted(len(report.pattern.variables), 'variable')}."
     return Template(_source("report.html")).substitute(
@@ -44,7 +46,7 @@ def page(
         picture=picture,
         styles="\n".join([_source("report.css"), *_style_rules()]),
         scripts="\n".join(map(_source, _SCRIPTS)),
-        contents=contents.to_json(figure, words.MEANINGS),
+        contents=contents.to_json(figure, reasons.meanings),
     )
 
 

@@ -67,6 +67,7 @@ function preparePrint() {
 }
 
 overview.append(...contents.groups.flatMap(groupElements));
+overview.prepend(tallyElement(overview.querySelectorAll(".group")));
 picture.show(null);
 
 search.addEventListener("input", showMatches);

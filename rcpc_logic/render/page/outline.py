@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
@@ -10,8 +11,8 @@ from rcpc_logic.cancellation.results import Unfaithfulness
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.results import Conflict, Explanation, Report
-from rcpc_logic.render import words
-from rcpc_logic.render.figure import judged
+from rcpc_logic.render import fit_words, words
+from rcpc_logic.render.figure import REFUTED, judged
 from rcpc_logic.render.page.parts import Block, Group, Item
 from rcpc_logic.render.page.reasons import Reasons, cancellation_item
 
@@ -20,52 +21,63 @@ Explanations = Mapping[tuple[str, tuple[str, ...]], Explanation]
 
 MARK_KINDS = ("arrow", "arrowhead", "tail")
 _FACTS_IN_A_ROW = 4
+_UNFOUNDED = "The graph says these, but they do not follow."
+_POSSIBLE = "the graph leaves it open whether there is an edge"
 _AMBIGUOUS = "the graph leaves it open whether both edges point into the middle"
 
 
-def outline(report: Report, explanations: Explanations, model: Unfaithfulness | None) -> list[Group]:
-    reasons = Reasons(report)
+def outline(reasons: Reasons, explanations: Explanations, model: Unfaithfulness | None) -> list[Group]:
+    report, pattern = reasons.report, reasons.report.pattern
     lists: dict[str, list[Item]] = defaultdict(list)
-    for claim, verdict in judged(report):
+    for claim, verdict in sorted(judged(report), key=_rank):
         item = reasons.item(claim, verdict, explanations.get((claim.kind, claim.nodes)))
         lists[_list_for(claim, verdict)].append(item)
-    pattern = report.pattern
     ambiguous = [Item(joined(nodes, " - "), [nodes], "ambiguous", meaning=_AMBIGUOUS) for nodes in pattern.ambiguous]
-    possible = [
-        Item(joined(nodes, " ? "), [nodes], "possible", meaning="there may be an edge") for nodes in pattern.possible
-    ]
+    possible = [Item(joined(nodes, " ? "), [nodes], "possible", meaning=_POSSIBLE) for nodes in pattern.possible]
+    ancestors = [reasons.item(claim, str(claim.verdict or "certified"), None) for claim in report.ancestors or ()]
     cancellations = [cancellation_item(found, model) for found in model.unfaithful] if model else []
     _link(cancellations, [*lists["refuted"], *lists["missed"], *ambiguous])
-    marks = "marks" if report.hidden_causes else "arrows"
-    trusted = Group(f"Trust these {marks}", lists["trusted"], _trusted_text(report, lists["trusted"], marks))
     groups = [
         *_faults(report),
-        Group("Do not trust", lists["refuted"], "The graph says these, but they do not follow.", findings=True, troubles=True),
-        Group("Undecided", lists["undecided"], "These have no verdict."),
-        Group("Forced, but not in the graph", lists["missed"], "You can trust these too.", findings=True),
-        *([trusted] if report.status != "inconsistent" else _unjudged(report)),
+        Group(
+            "Do not trust",
+            lists["refuted"],
+            _UNFOUNDED,
+            findings=True,
+            troubles=True,
+            tally=("not to trust", "unsupported"),
+        ),
+        *_checks(report),
+        Group("Undecided", lists["undecided"], "These have no verdict.", tally=("undecided", "undecided")),
+        Group(
+            "Forced, but not in the graph",
+            lists["missed"],
+            "You can trust these too.",
+            findings=True,
+            tally=("missed", "missed"),
+        ),
+        _unjudged(report) if report.status == "inconsistent" else _trusted(report, lists["trusted"]),
         Group("Edges without a direction", lists["edges"], open=not lists["trusted"]),
         Group("Possible edges", possible, open=False),
         Group("Ambiguous triples", ambiguous, open=False),
-        Group(
-            "Cancelled paths", cancellations, "Independences that the model's own DAG does not imply.", findings=True
-        ),
+        Group("Cancelled paths", cancellations, "Independences that the model's own DAG does not imply."),
         Group("Colliders and non-colliders", lists["triples"], open=False),
-        Group("Gaps", lists["gaps"], _gaps_text(report), open=False),
-        Group(
-            "Forced directed paths", [reasons.item(c, "certified", None) for c in report.ancestors or ()], open=False
-        ),
-        Group("What this rests on", blocks=_grounds(report)),
+        Group("Gaps", lists["gaps"], open=False, blocks=_gap_counts(report)),
+        Group("Forced directed paths", ancestors, open=False),
+        Group("What this rests on", blocks=list(_grounds(report))),
     ]
-    return [group for group in groups if group.items or group.blocks or _speaks_alone(group, trusted)]
+    return [group for group in groups if group.items or group.blocks]
 
 
-def _speaks_alone(group: Group, trusted: Group) -> bool:
-    return group is trusted or (group.title == "Gaps" and bool(group.about))
+def _rank(judged_claim: tuple[Claim, str]) -> tuple[int, bool, float]:
+    """Edges before triples. What can be trusted comes by its margin."""
+    claim, verdict = judged_claim
+    margin = math.inf if claim.margin is None or verdict in REFUTED else claim.margin
+    return len(claim.nodes), claim.kind not in MARK_KINDS, -margin
 
 
 def _list_for(claim: Claim, verdict: str) -> str:
-    if verdict in ("contradicted", "unsupported"):
+    if verdict in REFUTED:
         return "refuted"
     if verdict in ("undecided", "missed"):
         return verdict
@@ -74,17 +86,42 @@ def _list_for(claim: Claim, verdict: str) -> str:
     return "triples" if len(claim.nodes) == 3 else "gaps" if claim.kind == "gap" else "edges"
 
 
-def _trusted_text(report: Report, trusted: Sequence[Item], marks: str) -> str:
-    drawn = sum(claim.kind in MARK_KINDS for claim in report.claims)
-    if not drawn:
-        return f"The graph draws no {marks}."
-    share = "All" if len(trusted) == drawn else f"{len(trusted):,} of the {drawn:,}"
-    return f"{share} that the graph draws."
+def _trusted(report: Report, items: Sequence[Item]) -> Group:
+    marks = "marks" if report.hidden_causes else "arrows"
+    title, drawn = f"Trust these {marks}", sum(claim.kind in MARK_KINDS for claim in report.claims)
+    if not items:
+        none = f"None of the {drawn:,} that the graph draws." if drawn else f"The graph draws no {marks}."
+        return Group(title, blocks=[("aside", none)])
+    share = "All" if len(items) == drawn else f"{len(items):,} of the {drawn:,}"
+    margins = " A margin says how much worse the best DAG without the arrow fits." if report.fit else ""
+    return Group(title, items, f"{share} that the graph draws.{margins}", tally=("to trust", "certified"))
 
 
-def _gaps_text(report: Report) -> str:
+def _checks(report: Report) -> Iterator[Group]:
+    """On data, the signs that an assumption fails."""
+    if report.fit is None or report.timed_out:
+        return
+    variables = {doubt.finding: doubt.variables for doubt in report.fit.doubts}
+    items = []
+    for title, findings, advice in fit_words.doubt_sections(report.fit):
+        blocks: list[Block] = [("bullets", findings), ("heading", "What to do next"), ("paragraph", advice)]
+        places = [variables[finding] for finding in findings]
+        marked = [part for names in places for part in ([names] if len(names) == 2 else zip(names))]
+        items.append(Item(title, marked, note=words.counted(len(findings), "place"), blocks=blocks))
+    if items:
+        about = "The verdicts rest on assumptions that the data cast doubt on. Each row says what to do next."
+        yield Group(
+            "Checks of the assumptions",
+            items,
+            about,
+            troubles=True,
+            tally=("assumptions in doubt" if len(items) > 1 else "assumption in doubt", "contradicted"),
+        )
+
+
+def _gap_counts(report: Report) -> list[Block]:
     counts = " and ".join(f"{count:,} {verdict}" for verdict, count in report.gaps.items() if count)
-    return f"A gap is a pair with no edge. Apart from any listed on this page: {counts}." if counts else ""
+    return [("aside", f"A gap is a pair with no edge. Apart from any on this page: {counts}.")] if counts else []
 
 
 def _faults(report: Report) -> Iterator[Group]:
@@ -121,11 +158,11 @@ def _conflict(report: Report, number: int, conflict: Conflict) -> Item:
     return Item(title, [[name] for name in conflict.variables], meaning=advice, note=note, blocks=blocks)
 
 
-def _unjudged(report: Report) -> list[Group]:
+def _unjudged(report: Report) -> Group:
     meaning = "It has no verdict, since no graph fits all the facts."
     claims = (claim for claim in report.pattern.claims() if len(claim.nodes) == 2)
     items = [Item(words.described(claim), [claim.nodes], meaning=meaning) for claim in claims]
-    return [Group("The graph checked, with no verdicts", items, open=False)]
+    return Group("The graph checked, with no verdicts", items, open=False)
 
 
 def _link(cancellations: Sequence[Item], findings: Sequence[Item]) -> None:
@@ -140,9 +177,13 @@ def _link(cancellations: Sequence[Item], findings: Sequence[Item]) -> None:
             item.blocks += [("heading", "Paths of the model cancel here"), ("items", found)]
 
 
-def _grounds(report: Report) -> list[Block]:
-    assumed = [*report.assumptions, *([report.proviso] if report.proviso else [])]
-    blocks: list[Block] = [("aside", "A verdict says what follows from the facts, assuming:"), ("bullets", assumed)]
+def _grounds(report: Report) -> Iterator[Block]:
+    yield "aside", "The verdicts say what follows, assuming:"
+    yield "bullets", [*report.assumptions, *([report.proviso] if report.proviso else [])]
+    if report.fit:
+        yield "paragraph", fit_words.cost_line(report.fit)
+        if not report.fit.doubts and not report.timed_out:
+            yield "paragraph", "The checks of the assumptions found no sign that one fails."
     if report.notes:
-        blocks += [("heading", "Notes"), ("bullets", report.notes)]
-    return blocks
+        yield "heading", "Notes"
+        yield "bullets", report.notes

@@ -51,7 +51,8 @@ function figureElement(figure) {
   markPaths(drawing, figure, figure.paths);
   const { width } = drawing.viewBox.baseVal;
   Object.assign(drawing.style, { width: `clamp(${width * SMALLEST_FIGURE}px, 100%, ${width}px)`, height: "auto" });
-  return html("figure", {}, drawing, html("ul", { class: "legend" }, legendEntries(figure)));
+  const cut = Object.keys(figure.more).length > 0 && html("li", { class: "quiet" }, LEFT_OUT);
+  return html("figure", {}, drawing, html("ul", { class: "legend" }, legendEntries(figure), cut));
 }
 
 // The kinds of block that parts.py names.
@@ -79,6 +80,19 @@ function groupElements({ title, about, open, items, blocks }) {
     blockElements(blocks),
   );
   return [group, html("p", { class: "unprinted quiet" }, "Not printed. Open this list before printing to include it.")];
+}
+
+// The counts that answer the page's question. Each leads to its list.
+function tallyElement(lists) {
+  const buttons = contents.groups.flatMap(({ tally, items }, at) => {
+    const go = () => {
+      lists[at].open = true;
+      lists[at].scrollIntoView();
+      lists[at].querySelector("summary").focus();
+    };
+    return tally ? html("button", { class: `verdict ${tally[1]}`, click: go }, `${items.length.toLocaleString("en")} ${tally[0]}`) : [];
+  });
+  return html("p", { id: "tally", class: "buttons", hidden: buttons.length < 2 && "" }, buttons);
 }
 
 function itemElements(item) {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,8 @@ Block = tuple[BlockKind, *tuple[object, ...]]
 class Marked(NamedTuple):
     figure: Figure
     paths: Paths
+    left_out: Mapping[str, int]
+    """How many of each variable's edges are not drawn."""
 
 
 @dataclass(eq=False)
@@ -47,4 +49,6 @@ class Group(NamedTuple):
     open: bool = True
     findings: bool = False
     troubles: bool = False
+    tally: tuple[str, str] | None = None
+    """The words after its count at the top of the panel, and their style."""
     blocks: Sequence[Block] = ()

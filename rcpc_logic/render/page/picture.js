@@ -39,7 +39,8 @@ class Picture {
     this.#choice = choice;
     if (this.#whole && !(this.#staysClose && choice)) {
       const scale = this.#showWhole();
-      if (scale >= (choice ? TOO_SMALL : TANGLE) || (!choice && !findings.length)) return;
+      const readable = choice ? scale >= TOO_SMALL : scale >= TANGLE || !findings.length;
+      if (readable || contents.graph.nodes.length <= LARGEST_CLOSE_UP) return;
     }
     this.#showCloseUp();
   }
@@ -61,7 +62,7 @@ class Picture {
     const figure = this.#around([...paths.flat(), ...related], alone ? 0 : CLOSE_UP_SIZE);
     this.#display(drawFigure(figure), figure);
     const counts = [figure.nodes.length, contents.graph.nodes.length].map((count) => count.toLocaleString("en"));
-    const cut = Object.values(figure.more).some(Boolean) ? " +n: edges left out." : "";
+    const cut = Object.values(figure.more).some(Boolean) ? ` ${LEFT_OUT}.` : "";
     byId("caption").textContent = `${counts[0]} of ${counts[1]} variables.${cut}`;
     if (this.#scale < TOO_SMALL) this.#zoom(TOO_SMALL);
     this.#mark();

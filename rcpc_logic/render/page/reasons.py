@@ -6,49 +6,57 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rcpc_logic.cancellation.results import Cancellation, Unfaithfulness, exact_text
-from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.claims import Arrows, Claim
+from rcpc_logic.model.fit import Fit
+from rcpc_logic.model.names import joined
+from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Explanation, Report
-from rcpc_logic.render import words
-from rcpc_logic.render.figure import figure_of
+from rcpc_logic.render import fit_words, words
+from rcpc_logic.render.figure import REFUTED, figure_of
 from rcpc_logic.render.page.parts import Block, Item, Marked
 from rcpc_logic.render.page.witness import Comparison
 from rcpc_logic.render.path_text import breach_phrases, cancellation_sentence
 
 _PATHS_DRAWN = 8
+_GIVEN_SHOWN = 4  # a fact may be given all other variables
 _OPEN = (
     "A path is open when each collider on it (-> X <-) is given or has a given descendant, and no other variable on "
     "it is given. Two variables can be dependent only if an open path joins them."
 )
 _GAPS = {
-    "contradicted": "the graph leaves this edge out, but every consistent DAG has it. Add it",
-    "unsupported": "the graph leaves this edge out, but some consistent DAGs have it",
+    "contradicted": ("an edge is missing here", "the graph leaves this edge out, but every {} has it. Add it"),
+    "unsupported": ("an edge may be missing here", "the graph leaves this edge out, but some {} has it"),
 }
 
 
 class Reasons:
+    """On facts: an argument, or consistent graphs that disagree."""
+
     def __init__(self, report: Report) -> None:
         self.report = report
         self.noun = "consistent MAG" if report.hidden_causes else "consistent DAG"
+        self.meanings = words.MEANINGS
         self.comparison = Comparison(report.pattern, "the graph checked")
 
     def item(self, claim: Claim, verdict: str, explanation: Explanation | None) -> Item:
-        item = Item(words.described(claim), [claim.nodes], verdict, claim=claim)
+        item = Item(words.described(claim), [claim.nodes], verdict, note=_margin(claim), claim=claim)
         if claim.kind == "gap" and verdict in _GAPS:
-            item.style, item.meaning = f"{verdict}-gap", _GAPS[verdict]
-            item.note = "an edge is missing here" if verdict == "contradicted" else "an edge may be missing here"
+            item.style, (item.note, meaning) = f"{verdict}-gap", _GAPS[verdict]
+            item.meaning = meaning.format(self.noun)
         if explanation is not None:
             item.explained = True
-            item.blocks = [
-                *self._argument(explanation),
-                *self._graphs(claim, explanation),
-                *self._origin(claim, verdict),
-            ]
+            item.blocks = [*self.argument(explanation)]
+            for title, graph in self.graphs(explanation):
+                if graph is not None:
+                    item.blocks += [("heading", title), *self.comparison.blocks(graph, claim.nodes)]
+            if verdict != "missed" and (rule := words.RULES.get(self.report.pattern.rules.get(claim.nodes, ""))):
+                item.blocks.append(("aside", f"The algorithm drew it by {rule}."))
             routes = (route for routes in explanation.routes.values() for route in routes)
-            named = (*((fact.x, fact.y, *fact.given) for fact in explanation.facts), *routes)
-            item.related = sorted({name for names in named for name in names})
+            named = (*((fact.x, fact.y, *fact.given[:_GIVEN_SHOWN]) for fact in explanation.facts), *routes)
+            item.related = list(dict.fromkeys(name for names in named for name in names))
         return item
 
-    def _argument(self, explanation: Explanation) -> Iterator[Block]:
+    def argument(self, explanation: Explanation) -> Iterator[Block]:
         if steps := getattr(explanation, "steps", ()):
             yield "heading", "Why"
             yield "steps", [(step, "") for step in steps]
@@ -61,21 +69,37 @@ class Reasons:
         if steps or any(not fact.independent for fact in explanation.facts):
             yield "aside", _OPEN
 
-    def _graphs(self, claim: Claim, explanation: Explanation) -> Iterator[Block]:
-        graphs = [
-            (f"It fails in this {self.noun}", explanation.witness),
-            ("It holds in this one", explanation.example),
-            *zip(("Its direction is open: one way", "The other way"), explanation.orientations, strict=False),
-        ]
-        for title, graph in graphs:
-            if graph is not None:
-                yield "heading", title
-                yield from self.comparison.blocks(graph, claim.nodes)
+    def graphs(self, explanation: Explanation) -> Iterator[tuple[str, Arrows | None]]:
+        yield f"It fails in this {self.noun}", explanation.witness
+        yield "It holds in this one", explanation.example
+        yield from zip(("Its direction is open: one way", "The other way"), explanation.orientations, strict=False)
 
-    def _origin(self, claim: Claim, verdict: str) -> Iterator[Block]:
-        rule = words.RULES.get(self.report.pattern.rules.get(claim.nodes, ""))
-        if rule and verdict != "missed":
-            yield "aside", f"The algorithm drew it by {rule}."
+
+class Rivals(Reasons):
+    """On data: the cheapest DAGs on either side of the claim."""
+
+    def __init__(self, report: Report, fit: Fit) -> None:
+        self.report, self.fit = report, fit
+        self.noun, self.meanings = "plausible DAG", fit_words.MEANINGS
+        self.comparison = Comparison(Pattern(report.pattern.variables, fit.best), "the best DAG")
+
+    def argument(self, explanation: Explanation) -> Iterator[Block]:
+        yield "heading", "Why"
+        lines = fit_words.explanation_lines(explanation, explanation.fit or self.fit)
+        yield "bullets", [*lines, *map(str, explanation.facts)]
+        yield "aside", f"A DAG is plausible when it costs at most {self.fit.margin:g} more than the best."
+
+    def graphs(self, explanation: Explanation) -> Iterator[tuple[str, Arrows | None]]:
+        yield "Its rival: the best DAG without it", explanation.witness
+        if explanation.example != self.fit.best:
+            yield "The best DAG with it", explanation.example
+
+
+def _margin(claim: Claim) -> str:
+    if claim.margin is None or claim.verdict in REFUTED:
+        return ""
+    effect = f"; {joined(claim.nodes, ' raises ' if claim.sign > 0 else ' lowers ')}" if claim.sign else ""
+    return f"margin {claim.margin:,.1f}{effect}"
 
 
 def cancellation_item(cancellation: Cancellation, model: Unfaithfulness) -> Item:
@@ -83,7 +107,7 @@ def cancellation_item(cancellation: Cancellation, model: Unfaithfulness) -> Item
     routes = [path.nodes for path in drawn.paths]
     names = {*cancellation.fact.given, *(name for route in routes for name in route)}
     figure = figure_of(replace(model, unfaithful=(drawn,))).restricted(names)
-    blocks: list[Block] = [("figure", Marked(figure, ())), ("aside", "These are arrows of the model's own DAG.")]
+    blocks: list[Block] = [("figure", Marked(figure, (), {})), ("aside", "These are arrows of the model's own DAG.")]
     if amounts := [f"{path} adds {exact_text(path.amount)}" for path in drawn.paths if path.amount is not None]:
         blocks += [("heading", "Shares of the covariance"), ("bullets", amounts)]
     blocks += [("paragraph", f"It breaks {phrase}.") for phrase in breach_phrases(cancellation.breaks)]

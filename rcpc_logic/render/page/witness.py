@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from rcpc_logic.model.claims import Arrows, arrow_text
@@ -12,8 +12,9 @@ from rcpc_logic.render.figure import Figure, Line, figure_of, place_of
 from rcpc_logic.render.page.parts import Block, Marked
 from rcpc_logic.render.words import counted
 
-_DIFFERING_VARIABLES = 14  # more do not fit the panel
+_DIFFERING_VARIABLES = 10  # more do not fit the panel
 _CONTEXT_VARIABLES = 8  # a smaller picture is filled up with neighbours
+_UNTANGLED_EDGES = 14  # a picture with more keeps only those that differ
 _ARROWS_SPELLED_OUT = 200  # in each of up to hundreds of witnesses
 _CHANGES = {"turned": "Turned into", "added": "Added", "dropped": "Dropped"}
 
@@ -32,6 +33,12 @@ class Comparison:
         names = self.base.variables
         names = names if len(names) <= _CONTEXT_VARIABLES else tuple(_grown(near, lines, _CONTEXT_VARIABLES))
         figure = Figure(names, lines).restricted(names)
+        if len(figure.lines) > _UNTANGLED_EDGES:
+            vital = [line for line in figure.lines if line.style in _CHANGES or set(line.nodes) <= set(nodes)]
+            figure = Figure(tuple(near), vital).restricted(near)
+        undrawn = (line for line in set(lines).difference(figure.lines) if line.style != "dropped")
+        ends = Counter(name for line in undrawn for name in line.nodes)
+        left_out = {name: ends[name] for name in figure.names if ends[name]}
         changes = [
             f"{label}: {', '.join(titles)}"
             for style, label in _CHANGES.items()
@@ -39,7 +46,7 @@ class Comparison:
         ]
         if elsewhere := len(differing) - sum(line.style in _CHANGES for line in figure.lines):
             changes.append(f"Outside this picture: {counted(elsewhere, 'difference')}")
-        blocks: list[Block] = [("figure", Marked(figure, [nodes]))]
+        blocks: list[Block] = [("figure", Marked(figure, [nodes], left_out))]
         if changes:
             blocks += [("paragraph", f"How it differs from {self.name}:"), ("bullets", changes)]
         if len(graph) <= _ARROWS_SPELLED_OUT:
