@@ -85,7 +85,7 @@ def _place(
     above: dict[Hashable, list[Hashable]] = {}
     below: dict[Hashable, list[Hashable]] = {}
     chains: dict[Edge, list[Hashable]] = {}
-    for name in networkx.dfs_preorder_nodes(graph.to_undirected(as_view=True), names[0]):
+    for name in networkx.dfs_preorder_nodes(graph.to_undirected(as_view=True), names[0], sort_neighbors=sorted):
         layers[depth[name]].append(name)
         for child in graph.successors(name):
             between = range(depth[name] + 1, depth[child])

@@ -1,5 +1,8 @@
 """SVG pictures."""
 
+import os
+import subprocess
+import sys
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -7,7 +10,7 @@ from hypothesis import given, settings
 
 import rcpc_logic as rl
 from drawn import patterns
-from places import case
+from places import case, path_of
 
 NAMES = ["<b>x</b>", 'a"b', "温度", "</script><img src=x onerror=alert(1)>", "E"]
 
@@ -90,3 +93,10 @@ def test_a_refuted_gap_is_drawn_as_an_edge_to_add():
     report = rl.verify(rl.Graph(["A", "B"], ["A -> B"]), {"variables": ["A", "B"]})
     assert [look[1] for look in looks_of(report)] == ["contradicted-gap"]
     assert ">edge to add<" in rl.to_svg(report)
+
+
+def test_a_picture_does_not_depend_on_the_hash_seed():
+    script = f"import rcpc_logic as rl; print(rl.to_svg(rl.rcpc(rl.load({str(path_of('alarm-cancelled'))!r}))))"
+    environment = {**os.environ, "PYTHONHASHSEED": "1"}
+    other = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)
+    assert other.stdout.strip() == rl.to_svg(rl.rcpc(case("alarm-cancelled"))).strip()

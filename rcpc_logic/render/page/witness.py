@@ -14,7 +14,7 @@ from rcpc_logic.render.words import counted
 
 _DIFFERING_VARIABLES = 10  # more do not fit the panel
 _CONTEXT_VARIABLES = 8  # a smaller picture is filled up with neighbours
-_UNTANGLED_EDGES = 14  # a picture with more keeps only those that differ
+_UNTANGLED_EDGES = 13  # a picture with more loses its farthest variables
 _ARROWS_SPELLED_OUT = 200  # in each of up to hundreds of witnesses
 _CHANGES = {"turned": "Turned into", "added": "Added", "dropped": "Dropped"}
 
@@ -29,13 +29,11 @@ class Comparison:
     def blocks(self, graph: Arrows, nodes: Sequence[str]) -> list[Block]:
         lines = self._compared(graph)
         differing = [line for line in lines if line.style in _CHANGES]
-        near = _grown(list(nodes), differing, _DIFFERING_VARIABLES)
-        names = self.base.variables
-        names = names if len(names) <= _CONTEXT_VARIABLES else tuple(_grown(near, lines, _CONTEXT_VARIABLES))
-        figure = Figure(names, lines).restricted(names)
-        if len(figure.lines) > _UNTANGLED_EDGES:
-            vital = [line for line in figure.lines if line.style in _CHANGES or set(line.nodes) <= set(nodes)]
-            figure = Figure(tuple(near), vital).restricted(near)
+        names = _grown(_grown(nodes, differing, _DIFFERING_VARIABLES), lines, _CONTEXT_VARIABLES)
+        figure = Figure(self.base.variables, lines).restricted(names)
+        while len(figure.lines) > _UNTANGLED_EDGES:
+            names.pop()
+            figure = figure.restricted(names)
         undrawn = (line for line in set(lines).difference(figure.lines) if line.style != "dropped")
         ends = Counter(name for line in undrawn for name in line.nodes)
         left_out = {name: ends[name] for name in figure.names if ends[name]}
@@ -73,7 +71,7 @@ def _clash(drawn: Line, line: Line) -> bool:
     return "head" in drawn.marks and any(a not in (b, "circle") for a, b in zip(drawn.marks, marks, strict=True))
 
 
-def _grown(names: list[str], lines: Sequence[Line], size: int) -> list[str]:
+def _grown(names: Sequence[str], lines: Sequence[Line], size: int) -> list[str]:
     """`names`, and then what these lines lead to, nearest first, up to `size` in all."""
     neighbours = defaultdict(list)
     for a, b in (line.nodes for line in lines):
