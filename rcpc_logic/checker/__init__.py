@@ -1,4 +1,4 @@
-"""The certificate checker. It calls no SAT solver, and shares no reasoning with the solver or the algorithms.
+"""The certificate checker. It calls no SAT solver, and imports nothing of the solver or the algorithms.
 
-Read it in this order: `premises`, `lemmas`, `dags`, `claims`, `against`, `check`.
+Read it in this order: `premises`, `graphs`, `lemmas`, `assumptions`, `claims`, `against`, `check`.
 """

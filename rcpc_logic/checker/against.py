@@ -1,50 +1,76 @@
-"""Checking a certificate's facts and DAGs against the oracle itself."""
+"""Checking a certificate's facts and graphs against the oracle itself.
+
+The answers are the oracle's, so its code is shared with the solver. So are two searches of `search/`: for the
+skeleton of data, and for sets that separate the edges of a large distribution.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
-from rcpc_logic.checker.dags import Dag, Questions
-from rcpc_logic.checker.premises import Known, Premises
+from rcpc_logic.checker.assumptions import is_faithful
+from rcpc_logic.checker.graphs import Graph, Questions
+from rcpc_logic.checker.premises import Premises
 from rcpc_logic.checker.steps import Invalid, require, step
-from rcpc_logic.model.bits import mask_of, others
-from rcpc_logic.oracles.arrays import DEPENDENT
+from rcpc_logic.model.bits import mask_of, subsets
+from rcpc_logic.model.graphs import arrows_of, from_arrows
+from rcpc_logic.oracles.arrays import DEPENDENT, UNKNOWN, Bools, unpack
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.table import FactTable
-from rcpc_logic.search.skeleton import find_skeleton, quick_skeleton
+from rcpc_logic.oracles.table import FactTable, Rows
+from rcpc_logic.search.edges import try_edges
+from rcpc_logic.search.skeleton import find_skeleton
 from rcpc_logic.stats.sample import Sample
 
 
-def check_against(premises: Premises, dags: Sequence[Dag], oracle: Oracle) -> None:
+def check_against(premises: Premises, graphs: Sequence[Graph], oracle: Oracle) -> None:
     with step("input"):
         require(oracle.names.sorted == premises.names.sorted, "its variables are not the certificate's")
-        require(oracle.data == premises.data, "its test, alpha or number of rows is not the certificate's")
-        require(premises.proviso == (oracle.on_demand and not oracle.faithful), "it needs another proviso")
-        require(not (premises.faithful and premises.proviso), "it is too large to assume faithfulness")
-        require(premises.moral is None or oracle.on_demand, "it is not a large distribution, as the gaps in bulk need")
-    if oracle.on_demand:
-        _check_distribution(premises, dags, oracle)
-        return
-    table = _tests(premises, oracle) if isinstance(oracle, Sample) else oracle.table
-    statements = (_statement(premises, fact) for fact in premises.facts)
+        require(premises.hidden_causes or not oracle.hidden, "it has hidden variables, and the certificate allows none")
+        require(isinstance(oracle, Sample) == (premises.evidence == "tests"), "only one of the two is about data")
+    if premises.table is not None:
+        with step("table"):
+            require(np.array_equal(premises.table, oracle.answers), "it is not the input's")
+    elif isinstance(oracle, Sample):
+        _check_listed(premises, graphs, _rejections(premises, oracle))
+    elif oracle.on_demand and (oracle.compositional or not premises.hidden_causes):
+        _check_distribution(premises, graphs, oracle)
+    else:
+        with step("input"):
+            require(premises.evidence == "facts", "it is not a large distribution, as the gaps in bulk need")
+            require(premises.stated == premises.assume or oracle.table.complete, "some of its statements are unknown")
+        _check_listed(premises, graphs, oracle.table)
+
+
+def _check_listed(premises: Premises, graphs: Sequence[Graph], table: FactTable) -> None:
+    statements = (fact.statement(premises.size) for fact in premises.facts)
     # On data a test is listed under one of its ends, and is UNKNOWN, the least answer, under the other.
-    _check_answers(
-        premises, [max(table.answer((x, y, given)), table.answer((y, x, given))) for x, y, given in statements]
-    )
+    _check_answers(premises, [max(table.answer((x, y, s)), table.answer((y, x, s))) for x, y, s in statements])
     questions = Questions(table.rows.source, table.rows.free, table.dependent, table.independent)
-    for number, dag in enumerate(dags):
+    for number, graph in enumerate(graphs):
         with step(f"DAG {number}, against the input"):
-            require(not any(table.independent[y] & table.rows.source[x] for x, y in dag.arrows), "it bridges a gap")
-            dag.check_facts(questions, premises.faithful)
+            require(not any(table.independent[y] & table.rows.source[x] for x, y in graph.edges), "it bridges a gap")
+            require(graph.is_markov(questions), "it d-separates two variables that are dependent")
+            if premises.assume == "faithful":
+                is_faithful(premises, graph, questions, lambda clause: None)
 
 
-def _tests(premises: Premises, oracle: Sample) -> FactTable:
-    skeleton = find_skeleton(oracle, premises.known)
+def _rejections(premises: Premises, oracle: Sample) -> FactTable:
+    """Each variable against each that is not its neighbour, given each set of its neighbours."""
+    with step("input"):
+        recorded = {key: (oracle.data or {}).get(key) for key in ("test", "rows", *(premises.data or ()))}
+        require(recorded == premises.data, "its test, alpha or number of rows is not the certificate's")
     with step("skeleton"):
-        require(_pairs(skeleton.adjacent) == premises.skeleton, "it is not the one that the data give")
-    return oracle.rejections(skeleton.neighbours)
+        found = _pairs(find_skeleton(oracle, premises.known).adjacent)
+        require(found == premises.skeleton, "it is not the one that the data give")
+    strict, questions, rows = oracle.at_level(float(premises.threshold or 0)), [], []
+    for x, neighbours in enumerate(from_arrows(oracle.size, found)):
+        sets = list(subsets(neighbours))
+        questions += [(x, given) for given in sets]
+        rows.append(strict.dependence_table(x, sets) & ~unpack([neighbours | 1 << x], oracle.size))
+    return FactTable(Rows(oracle.size, questions), np.where(np.concatenate(rows), np.int8(DEPENDENT), np.int8(UNKNOWN)))
 
 
 def _check_answers(premises: Premises, answers: Sequence[int]) -> None:
@@ -53,22 +79,34 @@ def _check_answers(premises: Premises, answers: Sequence[int]) -> None:
             raise Invalid(f"fact {number}: the input does not give it")
 
 
-def _check_distribution(premises: Premises, dags: Sequence[Dag], oracle: Oracle) -> None:
-    search = quick_skeleton(oracle)
-    moral = _pairs(search.start)
+def _check_distribution(premises: Premises, graphs: Sequence[Graph], oracle: Oracle) -> None:
+    moral = _pairs(oracle.moral_graph())
+    with step("input"):
+        require(premises.assume != "faithful" or oracle.faithful, "it is too large to assume faithfulness")
     with step("gaps"):
         require(premises.moral is None or moral <= premises.moral, "a pair left out is dependent given the rest")
-    asked = iter(oracle.ask_each([_statement(premises, fact) for fact in premises.facts if fact.given is not None]))
+    asked = iter(oracle.ask_each([fact.statement(premises.size) for fact in premises.facts if fact.given is not None]))
     _check_answers(premises, [fact[:2] not in moral if fact.given is None else next(asked) for fact in premises.facts])
-    for number, dag in enumerate(dags):
+    for number, graph in enumerate(graphs):
         with step(f"DAG {number}, against the input"):
-            require(all(search.adjacent[arrow] for arrow in dag.arrows), "it bridges a gap")
-            if oracle.faithful and oracle.graph is not None:
-                require(len(dag.arrows) == sum(map(int.bit_count, oracle.graph)), "it bridges a gap")
-            require(_is_markov(dag, oracle), "a variable depends on its predecessors given its parents")
+            is_markov = _mag_is_markov if graph.bidirected else _dag_is_markov
+            require(is_markov(graph, oracle), "it d-separates two variables that are dependent")
+            require(graph.edges <= moral and graph.edges == graphs[0].edges, "it bridges a gap")
+            if number == 0:
+                _check_edges(premises, graph, oracle)
 
 
-def _is_markov(dag: Dag, oracle: Oracle) -> bool:
+def _check_edges(premises: Premises, graph: Graph, oracle: Oracle) -> None:
+    """The search needs a Markov graph: the model's own, or else this one."""
+    markov = oracle.mag or tuple(from_arrows(oracle.size, graph.arrows | graph.bidirected))
+    joined = set(arrows_of(markov))
+    separators, untried = try_edges(oracle, markov)
+    require(all(edge in joined or edge[::-1] in joined for edge in graph.edges), "it bridges a gap")
+    require(graph.edges.isdisjoint(separators), "it bridges a gap")
+    require(premises.proviso or graph.edges.isdisjoint(untried), "not every set can be tried, so it needs the proviso")
+
+
+def _dag_is_markov(dag: Graph, oracle: Oracle) -> bool:
     """For a distribution, it is enough that each variable is independent of its predecessors given its parents."""
     families = [(vertex, mask_of(dag.parents[vertex])) for vertex in dag.order]
     placed = 0
@@ -85,9 +123,13 @@ def _is_markov(dag: Dag, oracle: Oracle) -> bool:
     return True
 
 
-def _statement(premises: Premises, fact: Known) -> tuple[int, int, int]:
-    return fact.x, fact.y, others(premises.size, fact.x, fact.y) if fact.given is None else mask_of(fact.given)
+def _mag_is_markov(mag: Graph, oracle: Oracle) -> bool:
+    """For Gaussians and graphs, it is enough that each pair that is not adjacent is independent given its ancestors."""
+    above = list(map(mask_of, mag.ancestors))
+    gaps = (pair for pair in combinations(range(oracle.size), 2) if pair not in mag.edges)
+    statements = [(x, y, (above[x] | above[y]) ^ 1 << x ^ 1 << y) for x, y in gaps]
+    return not (oracle.ask_each(statements) == DEPENDENT).any()
 
 
-def _pairs(adjacent: object) -> set[tuple[int, int]]:
-    return {(x, y) for x, y in np.argwhere(np.asarray(adjacent)).tolist()}
+def _pairs(adjacent: Bools) -> set[tuple[int, int]]:
+    return {(x, y) for x, y in np.argwhere(adjacent).tolist()}

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import dratify
 
-from rcpc_logic.checker.claims import holds, to_prove
-from rcpc_logic.checker.dags import Dag, Questions
-from rcpc_logic.checker.lemmas import check_lemma
+from rcpc_logic.checker.assumptions import ASSUMPTIONS, in_words
+from rcpc_logic.checker.claims import holds, to_prove, verdicts_allowed
+from rcpc_logic.checker.graphs import Graph, Questions
+from rcpc_logic.checker.lemmas import ALWAYS, Lemma
+from rcpc_logic.checker.migration import migrated
 from rcpc_logic.checker.premises import Premises
 from rcpc_logic.checker.result import Check
 from rcpc_logic.checker.steps import Invalid, item, items, require, step
@@ -28,7 +30,7 @@ KnowledgeOf = Callable[[Sequence[str]], Knowledge | None]
 
 def check(certificate: Certificate, against: Oracle | None = None, knowledge: KnowledgeOf | None = None) -> Check:
     try:
-        return _check(certificate, against, knowledge)
+        return _check(migrated(certificate), against, knowledge)
     except Invalid as error:
         return Check(False, str(error))
 
@@ -38,60 +40,74 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
     if knowledge is not None and (expected := knowledge(premises.names.variables)) is not None:
         with step("knowledge"):
             require(expected.known_arrows(premises.names) == premises.known, "it is not the knowledge given")
-    lemmas = _each(certificate, "lemmas", "lemma", lambda lemma: check_lemma(premises, lemma))
-    follows = _unit_propagation(lemmas)
-    steps = _each(certificate, "proof", "proof step", lambda clause: follows(premises.clause(clause)))
-    questions = Questions.of(premises)
+    assumption, questions = ASSUMPTIONS[premises.assume], Questions.of(premises)
+    kinds = ALWAYS | assumption.lemmas
 
-    def consistent(arrows: object) -> Dag:
-        dag = Dag(premises, arrows)
-        dag.check_facts(questions, premises.faithful)
-        return dag
+    def markov(listed: object) -> Graph:
+        graph = Graph(premises, listed)
+        require(graph.is_markov(questions), "it d-separates two variables that are dependent")
+        return graph
+
+    def derived(entry: Mapping[str, Any]) -> list[int]:
+        require(entry["kind"] in kinds, "unknown kind of lemma, for this assumption")
+        kinds[entry["kind"]](premises, lemma := Lemma(premises, entry, rivals))
+        return lemma.clause
+
+    def consistent(listed: object) -> Graph:
+        graph = markov(listed)
+        for demand in assumption.demands:
+            demand(premises, graph, questions, follows)
+        return graph
 
     def judge(claim: Mapping[str, Any], verdict: str) -> str:
-        require(verdict in ("certified", "unsupported", "contradicted", "undecided", "assumed"), "unknown verdict")
+        require(verdict in verdicts_allowed(premises, claim), "it cannot have that verdict")
         for clause in to_prove(premises, claim, verdict) if verdict in ("certified", "contradicted") else ():
             follows(clause)
         if verdict in ("unsupported", "contradicted"):
-            require(not holds(premises, claim, item(dags, claim["witness"])), "it holds in its witness")
+            require(not holds(premises, claim, item(graphs, claim["witness"])), "it holds in its witness")
         if verdict == "unsupported":
-            require(holds(premises, claim, item(dags, claim["example"])), "it fails in its example")
-        if verdict == "assumed":
-            require(
-                premises.data and claim["kind"] in ("edge", "gap") and holds(premises, claim, dags[0]),
-                "it is not assumed",
-            )
+            require(holds(premises, claim, item(graphs, claim["example"])), "it fails in its example")
         return verdict
 
-    dags = _each(certificate, "dags", "DAG", consistent)
+    rivals = _each(certificate, "rivals", "rival", markov)
+    lemmas = _each(certificate, "lemmas", "lemma", derived)
+    follows = _unit_propagation(lemmas)
+    steps = _each(certificate, "proof", "proof step", lambda clause: follows(premises.clause(clause)))
+    graphs = _each(certificate, "dags", "DAG", consistent)
     verdicts = Counter(_each(certificate, "claims", "claim", lambda claim: judge(claim, claim["verdict"])))
-    missed = _each(certificate, "missed", "missed claim", lambda claim: judge(claim, "certified"))
+    for key, name in (("missed", "missed claim"), ("ancestors", "ancestor")):
+        verdicts[key] = len(_each(certificate, key, name, lambda claim: judge(claim, "certified")))
     with step("status"):
         if certificate["status"] == "inconsistent":
-            require(not verdicts and not missed, "an inconsistent oracle certifies nothing")
+            require(not verdicts.total(), "an inconsistent oracle certifies nothing")
+            require(premises.stated == premises.assume and premises.most_edges is None, "that needs a Markov DAG")
             follows([])
         else:
-            require(dags, "there is no consistent DAG, so the claims might be vacuous")
+            require(graphs, "there is no consistent DAG, so the claims might be vacuous")
             require(certificate["status"] == _status(premises, certificate, verdicts), "the verdicts give another")
     if against is not None:
         from rcpc_logic.checker.against import check_against
 
-        check_against(premises, dags, against)
-    claims = ", ".join(f"{count:,} {verdict}" for verdict, count in (verdicts + Counter(missed=len(missed))).items())
-    checked = [
-        f"{len(lemmas):,} lemmas, each re-derived from its reason",
-        f"{len(steps):,} proof steps, each by unit propagation",
-        f"the claims: {claims or 'none'}" if dags else "that the lemmas contradict one another",
-        f"{len(dags):,} consistent DAG{'s' * (len(dags) != 1)}, against {'the input' if against else 'those facts'}",
-    ]
-    facts = f"{len(premises.facts):,} facts" + " and the gaps in bulk" * (
-        premises.moral is not None or bool(premises.data)
-    )
-    trusted = [*premises.assumptions, "that nothing else was missed"] if dags else list(premises.assumptions)
-    if against is None:
-        trusted.insert(0, f"that its {facts} are true, and that no other fact rules out its DAGs (see --against)")
-    checked.insert(0, f"{facts}, {'each asked of the input' if against else 'for their form only'}")
-    return Check(True, None, certificate["status"], tuple(checked if dags else checked[:-1]), tuple(trusted))
+        check_against(premises, graphs, against)
+    proof = [f"{len(lemmas):,} lemmas, each re-derived from its reason", f"{len(steps):,} proof steps, each by unit propagation"]
+    return _valid(premises, certificate["status"], proof, +verdicts, len(graphs), against is not None)
+
+
+def _valid(premises: Premises, status: str, proof: list[str], verdicts: Counter[str], graphs: int, asked: bool) -> Check:
+    in_bulk = premises.evidence != "facts"
+    facts = f"{len(premises.facts):,} facts" + (" and the gaps in bulk" if in_bulk else "")
+    facts += "" if premises.table is None else " and the whole table"
+    checked = [f"{facts}, {'each asked of the input' if asked else 'for their form only'}", *proof]
+    trusted = [] if asked else [f"that its {facts} are true, and that no other fact rules out its DAGs (see --against)"]
+    if not asked and premises.stated != premises.assume:
+        trusted.append("that the ends of each edge are dependent given every set, so that no Markov DAG is sparser")
+    trusted += in_words(premises)
+    if status == "inconsistent":
+        return Check(True, None, status, (*checked, "that the lemmas contradict one another"), tuple(trusted))
+    claims = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
+    noun = ("MAG" if premises.hidden_causes else "DAG") + ("" if graphs == 1 else "s")
+    checked += [f"the claims: {claims or 'none'}", f"{graphs:,} consistent {noun}, against {'the input' if asked else 'those facts'}"]
+    return Check(True, None, status, tuple(checked), (*trusted, "that nothing else was missed"))
 
 
 def _each(certificate: Certificate, key: str, name: str, check_one: Callable[[Any], Any]) -> list[Any]:
@@ -125,10 +141,10 @@ def _status(premises: Premises, certificate: Certificate, verdicts: Counter[str]
     """The status that the verdicts give, once every claim of the pattern is seen to have one."""
     pattern = Pattern.from_dict(certificate["pattern"])
     require(pattern.names.sorted == premises.names.sorted, "the pattern is over other variables")
+    require(pattern.hidden_causes == premises.hidden_causes, "the pattern is of another kind of graph")
     drawn = {frozenset(pair) for key in EDGE_KEYS for pair in getattr(pattern, key)}
-    open_pairs = {
-        frozenset(premises.names.at((tail, head))) for head, tails in enumerate(premises.parents) for tail in tails
-    }
+    possible = (premises.parents[head] | premises.spouses[head] for head in range(premises.size))
+    open_pairs = {frozenset(premises.names.at((tail, head))) for head, tails in enumerate(possible) for tail in tails}
     judged = {(claim["kind"], tuple(claim["nodes"])) for claim in certificate["claims"]}
     stated = {(claim.kind, claim.nodes) for claim in pattern.claims()}
     gaps = {("gap", tuple(sorted(pair))) for pair in open_pairs - drawn}

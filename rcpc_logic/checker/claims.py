@@ -1,4 +1,4 @@
-"""What a claim means, as clauses and in a DAG."""
+"""What a claim means, as clauses and in a graph."""
 
 from __future__ import annotations
 
@@ -6,29 +6,38 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
-from rcpc_logic.checker.dags import Dag
+from rcpc_logic.checker.graphs import Graph, reachable
 from rcpc_logic.checker.premises import Premises
 from rcpc_logic.checker.steps import Invalid, require
 
+_TRIPLES = ("collider", "noncollider")
+
 
 def meaning(premises: Premises, claim: Mapping[str, Any]) -> list[list[int]]:
-    """Clauses that all hold in just the DAGs where the claim does."""
-    kind, nodes, any_of = claim["kind"], premises.vertices(claim["nodes"]), premises.any_of
-    require(len(nodes) == (3 if kind in ("collider", "noncollider") else 2), "it has the wrong number of variables")
+    """Clauses that all hold in just the graphs where the claim does."""
+    kind, nodes = claim["kind"], premises.vertices(claim["nodes"])
+    require(len(nodes) == (3 if kind in _TRIPLES else 2), "it has the wrong number of variables")
+    require(premises.hidden_causes or kind not in ("arrowhead", "tail"), "a mark is a claim about hidden causes")
     a, b, c = nodes[0], nodes[1], nodes[-1]
-    apart = [[-literal] for literal in any_of([(a, c), (c, a)])]
-    if kind == "arrow":
-        return [any_of([(a, b)])]
+    apart = [[-literal] for literal in premises.edge(a, c)]
+    if kind in ("arrow", "tail"):
+        return [premises.any_of([(a, b)])]
+    if kind == "arrowhead":
+        return [premises.head(a, b)]
     if kind == "edge":
-        return [any_of([(a, b), (b, a)])]
+        return [premises.edge(a, b)]
     if kind == "gap":
         return apart
     if kind == "collider":
-        return [any_of([(a, b)]), any_of([(c, b)]), *apart]
+        return [premises.head(a, b), premises.head(c, b), *apart]
     if kind == "noncollider":
-        into = any_of([(a, b), (c, b)])
-        not_both = [[-literal for literal in into]] if len(into) == 2 else []
-        return [any_of([(a, b), (b, a)]), any_of([(c, b), (b, c)]), *not_both, *apart]
+        not_both = [[-left, -right] for left, right in product(premises.head(a, b), premises.head(c, b))]
+        return [premises.edge(a, b), premises.edge(c, b), *not_both, *apart]
+    if kind == "ancestor":
+        if ("ancestor", a, b) in premises.atom:
+            return [[premises.atom["ancestor", a, b]]]
+        require(b not in reachable([a], premises.children.__getitem__), "it has no atom, and nothing rules it out")
+        return [[]]
     raise Invalid("unknown kind of claim")
 
 
@@ -38,8 +47,23 @@ def to_prove(premises: Premises, claim: Mapping[str, Any], verdict: str) -> list
     return clauses if verdict == "certified" else [[-literal for literal in choice] for choice in product(*clauses)]
 
 
-def holds(premises: Premises, claim: Mapping[str, Any], dag: Dag) -> bool:
-    return all(
-        any((premises.arrow_at[abs(literal)] in dag.arrows) == (literal > 0) for literal in clause)
-        for clause in meaning(premises, claim)
-    )
+def holds(premises: Premises, claim: Mapping[str, Any], graph: Graph) -> bool:
+    def is_true(literal: int) -> bool:
+        kind, x, y = premises.meanings[abs(literal) - 1]
+        related = graph.ancestors if kind == "ancestor" else graph.spouses if kind == "bidirected" else graph.parents
+        return (x in related[y]) == (literal > 0)
+
+    return all(any(map(is_true, clause)) for clause in meaning(premises, claim))
+
+
+def verdicts_allowed(premises: Premises, claim: Mapping[str, Any]) -> tuple[str, ...]:
+    """On data the skeleton is an assumption, so nothing about it is proved, for or against."""
+    proved = ("certified", "unsupported", "contradicted", "undecided")
+    if premises.skeleton is None or claim["kind"] == "ancestor":
+        return proved
+    kind, nodes = claim["kind"], premises.vertices(claim["nodes"])
+    wanted = {(nodes[0], nodes[-1]): kind not in ("gap", *_TRIPLES)}
+    wanted |= {nodes[:2]: True, nodes[1:]: True} if kind in _TRIPLES else {}
+    if any((pair in premises.skeleton) != adjacent for pair, adjacent in wanted.items()):
+        return ("undecided",)
+    return ("assumed", "undecided") if kind in ("edge", "gap") else proved

@@ -6,13 +6,16 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from rcpc_logic.checker.steps import Invalid, items, require, step
-from rcpc_logic.model.assumptions import ASSUMPTIONS, in_words
-from rcpc_logic.model.bits import members
+from rcpc_logic.model.bits import mask_of, members, others
 from rcpc_logic.model.errors import shown
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.names import Names
 
 Arrow = tuple[int, int]
+
+GAPS_FROM_INDEPENDENCES = ("adjacency-faithful", "faithful")
+BY_RIVALS = ("frugal", "p-minimal", "minimal", "triangle-faithful")
+_MOST_OPEN_ARROWS = 10**6  # a short file must not make the checker list all pairs of 10,000 variables
 
 
 class Known(NamedTuple):
@@ -26,35 +29,30 @@ class Known(NamedTuple):
     def conditions_on(self, vertex: int) -> bool:
         return vertex not in (self.x, self.y) if self.given is None else vertex in self.given
 
+    def statement(self, size: int) -> tuple[int, int, int]:
+        return self.x, self.y, others(size, self.x, self.y) if self.given is None else mask_of(self.given)
+
 
 class Premises:
+    """`assume` is the assumption that the proof uses. `parents`, `children` and `spouses` are the possible ones."""
+
     def __init__(self, certificate: Mapping[str, Any]) -> None:
         with step("header"):
-            require(
-                isinstance(certificate, dict) and certificate.get("format") == "rcpc-certificate", "not a certificate"
-            )
-            require(certificate["version"] == 1, f"found version {shown(certificate['version'])}, expected 1")
-            self.names = Names(items(certificate["variables"]))
-            self.size = len(self.names)
-            self.data = certificate.get("data")
-            require(certificate["assume"] in ASSUMPTIONS[: 1 if self.data else 2], "unknown assumption")
-            self.faithful = certificate["assume"] == "faithful"
-            self.proviso = certificate["proviso"]
+            self._read_header(certificate)
         with step("knowledge"):
             self.knowledge = Knowledge(**certificate["knowledge"])
             self.known = self.knowledge.known_arrows(self.names)
-        with step("assumptions"):
-            self.assumptions = in_words(certificate["assume"], self.data, self.proviso, self.knowledge)
-            require(certificate["assumptions"] == list(self.assumptions), "they are not those that the proof uses")
+            self.required = {(tail, head) for head, mask in enumerate(self.known.required) for tail in members(mask)}
         with step("facts"):
             self.facts = [self._fact(number, fact) for number, fact in enumerate(items(certificate["facts"]))]
             self.dependences = {fact[:3] for fact in self.facts if not fact.independent}
+        with step("table"):
+            self._read_table(certificate)
         with step("gaps"):
-            self.skeleton = self._pairs(certificate["skeleton"]) if self.data else None
-            require(self.data or "skeleton" not in certificate, "a skeleton may be assumed only on data")
-            bulk = certificate.get("independent_given_rest_except")
-            self.moral = None if bulk is None else self._pairs(bulk)
-            self._find_possible_arrows()
+            self.skeleton = self._pairs(certificate["skeleton"]) if self.evidence == "tests" else None
+            in_bulk = self.evidence == "distribution"
+            self.moral = self._pairs(certificate["independent_given_rest_except"]) if in_bulk else None
+            self._find_possible_edges()
         with step("atoms"):
             self._read_atoms(items(certificate["atoms"]))
 
@@ -65,54 +63,118 @@ class Premises:
 
     def clause(self, literals: object) -> list[int]:
         clause = items(literals)
-        require(all(type(n) is int and 0 < abs(n) <= len(self.atoms) for n in clause), "a literal has no atom")
+        require(all(type(n) is int and 0 < abs(n) <= len(self.meanings) for n in clause), "a literal has no atom")
         return clause
 
     def any_of(self, arrows: Iterable[Arrow]) -> list[int]:
         """The clause "one of these arrows". Those that a gap or knowledge rules out are false, and left out."""
-        return [self.arrow[tail, head] for tail, head in arrows if tail in self.parents[head]]
+        return [self.atom["arrow", tail, head] for tail, head in arrows if tail in self.parents[head]]
+
+    def bidirected(self, x: int, y: int) -> list[int]:
+        return [self.atom["bidirected", min(x, y), max(x, y)]] if x in self.spouses[y] else []
+
+    def head(self, other: int, end: int) -> list[int]:
+        return self.any_of([(other, end)]) + self.bidirected(other, end)
+
+    def edge(self, x: int, y: int) -> list[int]:
+        return self.any_of([(x, y)]) + self.head(y, x)
+
+    def before(self, x: int, y: int) -> int:
+        return self.atom.get(("before", x, y)) or -self.atom["before", y, x]
+
+    def denied(self, clause: Iterable[int], kind: str) -> list[tuple[int, ...]]:
+        """What the clause's negative literals of this kind are about."""
+        meanings = (self.meanings[-literal - 1] for literal in clause if literal < 0)
+        return [meaning[1:] for meaning in meanings if meaning[0] == kind]
+
+    def _read_header(self, certificate: Mapping[str, Any]) -> None:
+        self.names = Names(items(certificate["variables"]))
+        self.size = len(self.names)
+        self.evidence, self.stated = certificate["evidence"], certificate["assume"]
+        self.assume = certificate.get("via", self.stated)
+        self.hidden_causes, self.proviso = certificate["hidden_causes"], certificate["proviso"]
+        require(type(self.hidden_causes) is type(self.proviso) is bool, "a flag is not true or false")
+        supported = {
+            "facts": GAPS_FROM_INDEPENDENCES + BY_RIVALS,
+            "distribution": GAPS_FROM_INDEPENDENCES,
+            "tests": ("adjacency-faithful",),
+        }
+        require(self.assume in supported[self.evidence], "unknown assumption, for this evidence")
+        require(self.stated in GAPS_FROM_INDEPENDENCES or not self.hidden_causes, "that assumption is for DAGs")
+        by_way_of = (self.stated, self.assume) == ("frugal", "adjacency-faithful") and self.evidence != "tests"
+        require("via" not in certificate or by_way_of, "only frugality may be shown by way of another assumption")
+        require(("data" in certificate) == (self.evidence == "tests"), "data go with tests, and tests with data")
+        self.data, self.threshold = certificate.get("data"), certificate.get("threshold")
+        if self.evidence == "tests":
+            require(0 < certificate["threshold"] <= certificate["data"]["alpha"] < 1, "the threshold is above alpha")
+
+    def _read_table(self, certificate: Mapping[str, Any]) -> None:
+        self.table = self.most_edges = self.affordable = None
+        self.fewest_edges = 0
+        if self.assume in BY_RIVALS:
+            from rcpc_logic.checker.table import by_orders, read_table
+
+            self.table = table = read_table(certificate["table"], self.size)
+            for fact in self.facts:
+                x, y, given = fact.statement(self.size)
+                require(table[x, given, y] == fact.independent, "it differs from a listed fact")
+            if self.assume == "frugal" and "orders_within" in certificate:
+                self.most_edges = int(certificate["orders_within"])
+                self.fewest_edges, self.affordable = by_orders(table, self.known, self.most_edges)
 
     def _fact(self, number: int, fact: Mapping[str, Any]) -> Known:
         with step(f"fact {number}"):
             rest = fact["given"] == "rest"
             x, y, *given = self.vertices([fact["x"], fact["y"], *([] if rest else items(fact["given"]))])
             require(type(fact["independent"]) is bool, "'independent' is not true or false")
+            require(self.evidence != "tests" or not fact["independent"], "a test proves no independence")
             everything = rest or len(given) == self.size - 2
             return Known(min(x, y), max(x, y), None if everything else frozenset(given), fact["independent"])
 
     def _pairs(self, pairs: object) -> set[Arrow]:
         return {arrow for x, y in map(self.vertices, items(pairs)) for arrow in ((x, y), (y, x))}
 
-    def _find_possible_arrows(self) -> None:
-        """Variables that are independent given any set are not adjacent."""
-        require(self.skeleton is None or self.moral is None, "there are two lists of pairs")
-        bulk = self.moral if self.skeleton is None else self.skeleton
-        require(bulk is not None or self.size**2 <= 2 * len(self.facts) + 10**6, "too few gaps for so many variables")
-        pairs = {(x, y) for x in range(self.size) for y in range(self.size) if x != y} if bulk is None else bulk
-        gaps = {arrow for fact in self.facts if fact.independent for arrow in ((fact.x, fact.y), (fact.y, fact.x))}
+    def _find_possible_edges(self) -> None:
+        pairs = self.moral if self.skeleton is None else self.skeleton
+        if pairs is None:
+            require(self.size**2 <= 2 * len(self.facts) + _MOST_OPEN_ARROWS, "too few gaps for so many variables")
+            pairs = {(x, y) for x in range(self.size) for y in range(self.size) if x != y}
+        if self.assume in GAPS_FROM_INDEPENDENCES:
+            pairs = pairs - {arrow for f in self.facts if f.independent for arrow in ((f.x, f.y), (f.y, f.x))}
         self.parents: list[set[int]] = [set() for _ in range(self.size)]
-        """For each vertex, the parents that it may have."""
         self.children: list[set[int]] = [set() for _ in range(self.size)]
-        for tail, head in pairs - gaps:
+        self.spouses: list[set[int]] = [set() for _ in range(self.size)]
+        for tail, head in pairs if self.affordable is None else pairs & self.affordable:
+            if self.hidden_causes:
+                self.spouses[head].add(tail)
             if not self.known.forbidden[head] >> tail & 1:
                 self.parents[head].add(tail)
                 self.children[tail].add(head)
-        self.required = {(tail, head) for head, mask in enumerate(self.known.required) for tail in members(mask)}
 
     def _read_atoms(self, atoms: list[Any]) -> None:
-        self.atoms = atoms
-        self.arrow: dict[Arrow, int] = {}
-        self.before: dict[Arrow, int] = {}
-        for number, (kind, *names) in enumerate(atoms, 1):
-            x, y = self.vertices(names)
-            table = {"arrow": self.arrow, "before": self.before}[kind]
-            require((x, y) not in table, f"atom {number} has the meaning of an earlier one")
-            table[x, y] = number
-            if kind == "before":
-                table[y, x] = -number
-        self.arrow_at = {number: arrow for arrow, number in self.arrow.items()}
-        for head, tails in enumerate(self.parents):
-            for tail in tails - {tail for tail in tails if (tail, head) in self.arrow}:
-                raise Invalid(
-                    f"{shown(self.names[tail])} -> {shown(self.names[head])} has no atom, and nothing rules it out"
-                )
+        """A meaning is its kind, its vertices, and for "edges" a number."""
+        self.meanings: list[tuple[Any, ...]] = []
+        self.atom: dict[tuple[Any, ...], int] = {}
+        for number, entry in enumerate(atoms, 1):
+            meaning = ("unused", number) if entry is None else self._meaning(*items(entry))
+            twice = meaning in self.atom or (meaning[0] == "before" and ("before", *meaning[:0:-1]) in self.atom)
+            require(not twice, f"atom {number} has the meaning of an earlier one")
+            self.meanings.append(meaning)
+            self.atom[meaning] = number
+        for head in range(self.size):
+            needed = [("arrow", tail, head) for tail in self.parents[head]]
+            for meaning in needed + [("bidirected", other, head) for other in self.spouses[head] if other < head]:
+                if meaning not in self.atom:
+                    edge = (" -> " if meaning[0] == "arrow" else " <-> ").join(map(shown, self.names.at(meaning[1:])))
+                    raise Invalid(f"{edge} has no atom, and nothing rules it out")
+
+    def _meaning(self, kind: str, *about: Any) -> tuple[Any, ...]:
+        if kind == "separated":
+            x, y, *given = self.vertices(list(about))
+            return kind, min(x, y), max(x, y), *sorted(given)
+        x, y = self.vertices(list(about[:2]))
+        if kind == "edges":
+            require(len(about) == 3 and type(about[2]) is int, "a count of edges has no number")
+            return kind, min(x, y), max(x, y), about[2]
+        require(kind in ("arrow", "before", "ancestor", "bidirected") and len(about) == 2, "unknown kind of atom")
+        return (kind, min(x, y), max(x, y)) if kind == "bidirected" else (kind, x, y)

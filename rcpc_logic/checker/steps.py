@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -39,7 +39,7 @@ def items(value: object) -> list[Any]:
     return value
 
 
-def item(values: list[Any], number: object) -> Any:
+def item(values: Sequence[Any], number: object) -> Any:
     if type(number) is not int or not 0 <= number < len(values):
         raise Invalid(f"it refers to entry {shown(number)}, and there is none")
     return values[number]

@@ -8,15 +8,20 @@ from typing import Any
 
 from rcpc_logic.checker.check import check
 from rcpc_logic.checker.claims import to_prove
+from rcpc_logic.checker.migration import migrated
 from rcpc_logic.checker.premises import Premises
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.kinds import KINDS
 
 
 def export(certificate: Mapping[str, Any], claim: Claim | None) -> tuple[str, str]:
     """The lemmas with the denial of what was proved, and a refutation. With no claim, the lemmas alone."""
     if not (result := check(certificate)):
         raise InputError(f"the certificate is invalid: {result.problem}")
+    certificate = migrated(certificate)
+    if certificate["evidence"] == "fit":
+        raise InputError("this certificate rests on the costs of DAGs, and has no clauses to export")
     goals = _goals(certificate, claim)
     atoms = certificate["atoms"]
     # Atom `fails` says that one goal clause is false; some goal clause is.
@@ -35,8 +40,8 @@ def _goals(certificate: Mapping[str, Any], claim: Claim | None) -> list[list[int
         )
     if claim is None:
         return [[]]
-    spellings = [list(claim.nodes)] + [list(claim.nodes[::-1])] * (claim.kind != "arrow")
-    for entry in (*certificate["claims"], *certificate["missed"]):
+    spellings = [list(claim.nodes), list(claim.nodes[::-1] if KINDS[claim.kind].symmetric else claim.nodes)]
+    for entry in (*certificate["claims"], *certificate["missed"], *certificate["ancestors"]):
         verdict = entry.get("verdict", "certified")
         if entry["kind"] == claim.kind and entry["nodes"] in spellings and verdict in ("certified", "contradicted"):
             return to_prove(Premises(certificate), entry, verdict)

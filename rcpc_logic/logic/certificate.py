@@ -5,66 +5,52 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
-from rcpc_logic.logic.explain.reasons import edge_statements
-from rcpc_logic.logic.goals import clauses_of, negation
-from rcpc_logic.logic.solve.evidence import Evidence, gaps_of
-from rcpc_logic.logic.solve.formula import Clause, new_sat, solve
-from rcpc_logic.logic.solve.solver import Solver
-from rcpc_logic.logic.verdicts import Judge
+from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.solve.formula import Formula, Lemma, new_sat, solve
+from rcpc_logic.logic.solve.on_demand import OnDemand
+from rcpc_logic.logic.solve.seeds import edge_statements
+from rcpc_logic.logic.solve.verdicts import Verdicts
 from rcpc_logic.model.claims import Arrows, Claim, arrow_lists
 from rcpc_logic.model.facts import Statement, ordered
-from rcpc_logic.model.graphs import pairs_of
+from rcpc_logic.model.graphs import from_arrows
+from rcpc_logic.model.kinds import Clause, negation
 from rcpc_logic.model.knowledge import Knowledge
+from rcpc_logic.model.names import Names
 from rcpc_logic.model.pattern import EDGE_KEYS, TRIPLE_KEYS
 from rcpc_logic.model.results import Report
 
 
-def certify(solver: Solver, report: Report, knowledge: Knowledge | None, assume: str) -> dict[str, Any]:
-    evidence, formula = solver.evidence, solver.formula
-    oracle, names = evidence.oracle, evidence.oracle.names
-    facts: dict[tuple[Statement, bool], int] = {}
+def certify(verdicts: Verdicts, report: Report, knowledge: Knowledge, assumption: Assumption) -> dict[str, Any]:
+    solver, evidence, names = verdicts.solver, verdicts.evidence, verdicts.names
+    its_keys = assumption.certificate_keys(solver)
+    in_bulk, gaps = evidence.premises()
+    facts = {(statement, True): number for number, statement in enumerate(gaps)}
+    graphs: dict[Arrows, int] = {}
+    rivals: dict[Arrows, int] = {}
 
     def fact(statement: Statement, independent: bool) -> int:
         return facts.setdefault((ordered(statement), independent), len(facts))
 
-    bulk = _gaps_in_bulk(evidence)
-    for statement in _gap_statements(evidence):
-        fact(statement, True)
-    lemmas = []
-    for lemma in formula.lemmas:
+    def lemma_entry(lemma: Lemma) -> dict[str, Any]:
         entry: dict[str, Any] = {"kind": lemma.kind, "clause": list(lemma.clause)}
+        if lemma.nodes:
+            entry["nodes"] = list(names.at(lemma.nodes))
         if lemma.statement is not None:
-            entry["fact"] = fact(lemma.statement, lemma.kind in ("gap", "walk"))
-        if lemma.kind != "gap":
-            entry["nodes"] = list(names.at(lemma.about if lemma.statement is None else lemma.about[:2]))
-        if lemma.kind == "edge":
-            for statement in edge_statements(formula, *lemma.about):
-                fact(statement, False)
-        lemmas.append(entry)
+            entry["fact"] = fact(lemma.statement, lemma.independent)
+        if lemma.rival is not None:
+            entry["rival"] = rivals.setdefault(verdicts.arrows(lemma.rival), len(rivals))
+        for statement in edge_statements(solver.formula, *lemma.nodes) if lemma.kind == "edge" else ():
+            fact(statement, False)
+        return entry
 
-    claims: list[Claim] = []
-    dags: dict[Arrows, int] = {}
-    goals: list[Clause] = [()]
-    if solver.dag is not None:
-        judge = Judge(solver)
-        claims = [judge.verdict(claim) for claim in judge.claims_of(report.pattern)]
-        dags[names.arrows(solver.dag)] = 0
-        goals = []
-        for claim in (*claims, *report.missed):
-            clauses = clauses_of(formula, claim.kind, names.numbers(claim.nodes))
-            if claim.verdict in ("certified", "contradicted", None):
-                goals += negation(clauses) if claim.verdict == "contradicted" else clauses
-
-    def entry_of(claim: Claim) -> dict[str, Any]:
+    def claim_entry(claim: Claim) -> dict[str, Any]:
         shown = {key: dag for key, dag in (("witness", claim.witness), ("example", claim.example)) if dag is not None}
-        numbers = {key: dags.setdefault(dag, len(dags)) for key, dag in shown.items()}
+        numbers = {key: graphs.setdefault(dag, len(graphs)) for key, dag in shown.items()}
         return {"kind": claim.kind, "nodes": list(claim.nodes), "verdict": claim.verdict, **numbers}
 
     def fact_entry(statement: Statement, independent: bool) -> dict[str, Any]:
         x, y, given = statement
-        rest = oracle.on_demand and given.bit_count() == oracle.size - 2
+        rest = isinstance(evidence, OnDemand) and given.bit_count() == evidence.size - 2
         return {
             "x": names[x],
             "y": names[y],
@@ -72,56 +58,58 @@ def certify(solver: Solver, report: Report, knowledge: Knowledge | None, assume:
             "independent": independent,
         }
 
-    atoms: list[list[str] | None] = [None] * formula.atoms
+    claims: list[Claim] = []
+    goals: list[Clause] = [()]
+    if solver.graph is not None:
+        graphs[names.arrows(solver.graph)] = 0
+        claims, goals = list(map(verdicts.of, verdicts.claims_of(report.pattern))), []
+        for claim in (*claims, *report.missed, *(report.ancestors or ())):
+            if claim.verdict in ("certified", "contradicted", None):
+                goals += (
+                    negation(verdicts.clauses(claim)) if claim.verdict == "contradicted" else verdicts.clauses(claim)
+                )
+    claim_entries = list(map(claim_entry, claims))
+    for graph in graphs:
+        goals += assumption.obligations(solver, tuple(from_arrows(len(names), map(names.arrow, graph))))
+    lemmas = list(map(lemma_entry, solver.formula.lemmas))
+    pattern = report.pattern.to_dict()
+    return {
+        "format": "rcpc-certificate",
+        "version": 2,
+        "status": report.status,
+        "variables": list(names.variables),
+        "assume": assumption.name,
+        "hidden_causes": evidence.hidden_causes,
+        "proviso": report.proviso is not None,
+        "assumptions": list(report.assumptions),
+        "knowledge": knowledge.to_dict(),
+        **its_keys,
+        **in_bulk,
+        "facts": [fact_entry(*known) for known in facts],
+        "pattern": {
+            key: pattern[key] for key in ("variables", "hidden_causes", *EDGE_KEYS, *TRIPLE_KEYS) if key in pattern
+        },
+        "claims": claim_entries,
+        "missed": [claim.to_dict() for claim in report.missed],
+        "ancestors": [claim.to_dict() for claim in report.ancestors or ()],
+        "dags": list(map(arrow_lists, graphs)),
+        "rivals": list(map(arrow_lists, rivals)),
+        "atoms": _atoms(solver.formula, names),
+        "lemmas": lemmas,
+        "proof": _prove([lemma.clause for lemma in solver.formula.lemmas], dict.fromkeys(goals)),
+    }
+
+
+def _atoms(formula: Formula, names: Names) -> list[list[Any] | None]:
+    """None for one that the solver used for itself, in no lemma."""
+    atoms: list[list[Any] | None] = [None] * formula.atoms
     for kind, table in (("arrow", formula.arrows), ("before", formula.orders)):
         for pair, literal in table.items():
             if literal > 0:
                 atoms[literal - 1] = [kind, *names.at(pair)]
-    pattern = report.pattern.to_dict()
-    return {
-        "format": "rcpc-certificate",
-        "version": 1,
-        "status": report.status,
-        "variables": list(oracle.variables),
-        "assume": assume,
-        "proviso": oracle.on_demand and not oracle.faithful,
-        "assumptions": list(report.assumptions),
-        "knowledge": (knowledge or Knowledge()).to_dict(),
-        **bulk,
-        "facts": [fact_entry(*known) for known in facts],
-        "pattern": {key: pattern[key] for key in ("variables", *EDGE_KEYS, *TRIPLE_KEYS) if key in pattern},
-        "claims": [entry_of(claim) for claim in claims],
-        "missed": [claim.to_dict() for claim in report.missed],
-        "dags": [arrow_lists(dag) for dag in dags],
-        "atoms": atoms,
-        "lemmas": lemmas,
-        "proof": _prove([lemma.clause for lemma in formula.lemmas], dict.fromkeys(goals)),
-    }
-
-
-def _gaps_in_bulk(evidence: Evidence) -> dict[str, Any]:
-    oracle = evidence.oracle
-    if oracle.data is not None:
-        return {
-            "data": dict(oracle.data),
-            "skeleton": [list(oracle.names.at(pair)) for pair in pairs_of(evidence.pairs)],
-        }
-    if evidence.search is not None and evidence.search.start is not None:
-        pairs = np.argwhere(np.triu(evidence.search.start)).tolist()
-        return {"independent_given_rest_except": [list(oracle.names.at(pair)) for pair in pairs]}
-    return {}
-
-
-def _gap_statements(evidence: Evidence) -> list[Statement]:
-    """An independence for each gap that the bulk leaves out."""
-    search = evidence.search
-    if evidence.oracle.data is not None:
-        return []
-    if search is not None and search.start is not None:
-        gaps = [(x, y) for x, y in np.argwhere(np.triu(search.start & ~search.adjacent)).tolist()]
-    else:
-        gaps = gaps_of(evidence.pairs)
-    return [(x, y, given or 0) for (x, y), given in zip(gaps, evidence.separators(gaps), strict=True)]
+    for (kind, nodes, number), atom in formula.defined.items():
+        atoms[atom - 1] = [kind, *names.at(nodes), *([] if number is None else [number])]
+    return atoms
 
 
 def _prove(lemmas: Sequence[Clause], goals: Iterable[Clause]) -> list[list[int]]:

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import Names, joined, quote
 
+_NAMES_SPELT_OUT = 8  # about a line
+
 Statement = tuple[int, int, int]
 """x _||_ y | given, by number, with `given` a mask."""
 
@@ -29,11 +31,22 @@ class Fact(NamedTuple):
         fact = {"x": self.x, "y": self.y, "given": list(self.given), "independent": self.independent}
         return fact if self.p is None else {**fact, "p": self.p}
 
+    def described(self, variables: int) -> str:
+        """Among so many variables. A long set that has all the others is not spelt out."""
+        if len(self.given) == variables - 2 > _NAMES_SPELT_OUT:
+            return f"{self._replace(given=(), p=None)} given all other variables"
+        return str(self)
+
     def __str__(self) -> str:
         relation = "independent" if self.independent else "dependent"
         given = f" given {joined(self.given)}" if self.given else ""
-        p = "" if self.p is None else f" (p = {self.p:.2g})" if self.p > 1e-300 else " (p < 1e-300)"
+        p = "" if self.p is None else f" ({p_text(self.p)})"
         return f"{quote(self.x)} and {quote(self.y)} are {relation}{given}{p}"
+
+
+def p_text(p: float) -> str:
+    """A float cannot tell a smaller p from 0, which it never is."""
+    return f"p = {p:.2g}" if p > 1e-300 else "p < 1e-300"
 
 
 def ordered(statement: Statement) -> Statement:

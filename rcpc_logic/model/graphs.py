@@ -97,6 +97,15 @@ def closure(step: Masks, start: int, within: int = -1) -> int:
     return reached
 
 
+def nearest(neighbours: Masks, vertex: int, among: int) -> int:
+    """Those of `among` that are fewest edges from the vertex, or all of them if none is connected to it."""
+    seen = layer = 1 << vertex
+    while layer and not layer & among:
+        layer = union(neighbours, layer) & ~seen
+        seen |= layer
+    return layer & among or among
+
+
 def components(neighbours: Masks, within: int) -> list[int]:
     found = []
     while within:

@@ -34,6 +34,9 @@ class Kind:
     """What stands between the names."""
     symmetric: ClassVar[bool] = False
     """Whether it says the same with its names in reverse."""
+    needs_hidden_causes: ClassVar[bool] = False
+    adjacencies: ClassVar[dict[tuple[int, int], bool]] = {(0, 1): True}
+    """The pairs of its names, by place, that it needs to be adjacent or not to be."""
 
     def __init_subclass__(cls) -> None:
         KINDS[cls.name] = cls()
@@ -48,12 +51,14 @@ class Kind:
 
 def negation(clauses: Sequence[Clause]) -> list[Clause]:
     """Clauses that all hold just where some of these fails."""
+    if len(clauses) == 1:
+        return [(-literal,) for literal in clauses[0]]
     choices = ({-literal for literal in choice} for choice in product(*clauses))
     return list(dict.fromkeys(tuple(sorted(clause)) for clause in choices if not any(-lit in clause for lit in clause)))
 
 
 def no_collider(atoms: Atoms, a: int, b: int, c: int) -> list[Clause]:
-    return negation([atoms.head(a, b), atoms.head(c, b)])
+    return [(-left, -right) for left in atoms.head(min(a, c), b) for right in atoms.head(max(a, c), b)]
 
 
 class Arrow(Kind):
@@ -70,6 +75,7 @@ class Arrowhead(Kind):
     """An edge with a head at the second variable, which therefore does not cause the first."""
 
     name, noun, signs = "arrowhead", "arrowhead", ("*->",)
+    needs_hidden_causes = True
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         return has_head(graph, *nodes)
@@ -82,10 +88,12 @@ class Tail(Arrow):
     """An edge with a tail at the first variable. With no selection, its other end is a head."""
 
     name, noun, signs = "tail", "tail", ("--*",)
+    needs_hidden_causes = True
 
 
 class Bidirected(Kind):
     name, noun, signs, symmetric = "bidirected", "bidirected edge", ("<->",), True
+    needs_hidden_causes = True
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         return has_head(graph, *nodes) and has_head(graph, *reversed(nodes))
@@ -106,6 +114,7 @@ class Edge(Kind):
 
 class Gap(Kind):
     name, noun, signs, symmetric = "gap", "gap", ("-/-",), True
+    adjacencies: ClassVar = {(0, 1): False}
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         return not adjacent(graph, *nodes)
@@ -118,6 +127,7 @@ class Collider(Kind):
     """A triple claims to be unshielded too."""
 
     name, noun, signs, symmetric = "collider", "collider", ("->", "<-"), True
+    adjacencies: ClassVar = {(0, 2): False, (0, 1): True, (1, 2): True}
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         a, b, c = nodes
@@ -130,6 +140,7 @@ class Collider(Kind):
 
 class Noncollider(Kind):
     name, noun, signs, symmetric = "noncollider", "non-collider", ("-", "-"), True
+    adjacencies: ClassVar = {(0, 2): False, (0, 1): True, (1, 2): True}
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         a, b, c = nodes
@@ -145,6 +156,7 @@ class Ancestor(Kind):
     """A directed path. It can be forced where no single path is."""
 
     name, noun, signs = "ancestor", "ancestor", ("~>",)
+    adjacencies: ClassVar = {}
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         cause, effect = nodes

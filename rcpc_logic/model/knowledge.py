@@ -62,6 +62,10 @@ class Knowledge:
     def __repr__(self) -> str:
         return f"Knowledge(required={self.required}, forbidden={self.forbidden}, tiers={self.tiers})"
 
+    @property
+    def summary(self) -> str:
+        return f"{len(self.required)} required, {len(self.forbidden)} forbidden, {len(self.tiers)} tiers"
+
     def to_dict(self) -> dict[str, Any]:
         return {key: list(map(list, getattr(self, key))) for key in ("required", "forbidden", "tiers")}
 

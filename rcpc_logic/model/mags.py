@@ -6,10 +6,22 @@ some set separates each pair that is not adjacent. In its masks, two opposite ar
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rcpc_logic.model.bits import first, members, union
-from rcpc_logic.model.graphs import bidirected_part, closure, directed_part, pairs_of
+from rcpc_logic.model.graphs import (
+    Pair,
+    Triple,
+    ancestors,
+    bidirected_part,
+    closure,
+    directed_part,
+    has_head,
+    pairs_of,
+    skeleton_of,
+    sort_vertices,
+    unshielded_triples,
+)
 
 
 def with_hidden_parents(graph: Sequence[int]) -> list[int]:
@@ -26,6 +38,17 @@ def blanket(parents: Sequence[int], spouses: Sequence[int], vertex: int, within:
     """The vertex's district and its parents, which m-separate it from the rest of an ancestral set that it ends."""
     district = closure(spouses, 1 << vertex, within)
     return (district | union(parents, district)) ^ 1 << vertex
+
+
+def separators_in(graph: Sequence[int]) -> Callable[[Sequence[Pair]], list[int]]:
+    """Gives, for pairs that a MAG or a DAG does not join, a set that separates each: a blanket of one of the two."""
+    parents, spouses = directed_part(graph), bidirected_part(graph)
+    above = ancestors(parents, sort_vertices(parents)[0])
+
+    def separator(x: int, y: int) -> int:
+        return blanket(parents, spouses, y if above[y] >> x & 1 else x, above[x] | above[y])
+
+    return lambda pairs: [separator(*pair) for pair in pairs]
 
 
 def inducing_paths(spouses: Sequence[int], above: Sequence[int]) -> Iterator[list[int]]:
@@ -45,3 +68,26 @@ def inducing_paths(spouses: Sequence[int], above: Sequence[int]) -> Iterator[lis
                 for layer in reversed(layers):
                     path.append(first(layer & spouses[path[-1]]))
                 yield path
+
+
+def discriminated_triples(graph: Sequence[int]) -> list[Triple]:
+    """The shielded triples on which all equivalent MAGs agree, each after those that show it to be one.
+
+    If (q, a, b) is such a collider or an unshielded one, and (q, a, c) such a non-collider, then so is (a, b, c) one or
+    the other, where all three are adjacent (Claassen and Bucur 2022).
+    """
+    neighbours = skeleton_of(graph)
+    found: list[Triple] = []
+    known = {triple for a, b, c in unshielded_triples(neighbours) for triple in ((a, b, c), (c, b, a))}
+    while new := sorted(
+        {
+            (a, b, c)
+            for q, a, b in known
+            if has_head(graph, q, a) and has_head(graph, b, a)
+            for c in members(neighbours[a] & neighbours[b] & ~graph[a])
+            if (q, a, c) in known and (a, b, c) not in known
+        }
+    ):
+        found += new
+        known.update(new)
+    return found

@@ -11,7 +11,7 @@ from rcpc_logic.model import notebook
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.errors import InputError, check_keys, located, shown
 from rcpc_logic.model.facts import Fact
-from rcpc_logic.model.graphs import closure, find_cycles, from_arrows, skeleton_of, unshielded_triples
+from rcpc_logic.model.graphs import closure, find_cycles, from_arrows, pairs_of, skeleton_of, unshielded_triples
 from rcpc_logic.model.names import Names, joined, listed
 
 if TYPE_CHECKING:
@@ -178,6 +178,28 @@ class Pattern:
             *(Claim("edge", nodes) for nodes in self.undirected + self.circles),
             *(Claim("collider", nodes) for nodes in self.colliders),
             *(Claim("noncollider", nodes) for nodes in self.noncolliders),
+        ]
+
+    def count_gaps(self) -> int:
+        size = len(self.variables)
+        return size * (size - 1) // 2 - sum(len(getattr(self, key)) for key in EDGE_KEYS)
+
+    def lacks(self, exact: Pattern) -> list[Claim]:
+        """The claims of `exact` that this does not make. An unlisted triple that its own arrows settle is not among
+        them; one marked ambiguous is."""
+        stated = {(claim.kind, claim.nodes) for claim in self.claims()}
+        stated.difference_update(("arrow", arrow) for arrow in _both_ways(self.bidirected))
+        stated.update(("edge", pair) for key in ADJACENT_KEYS for pair in _both_ways(getattr(self, key)))
+        lacking = [claim for claim in exact.claims() if (claim.kind, claim.nodes) not in stated]
+        settled = self.settled_triples() if any(len(claim.nodes) == 3 for claim in lacking) else {}
+        ambiguous = set(self.ambiguous)
+        ours, theirs = (skeleton_of(pattern.masks(*EDGE_KEYS)) for pattern in (self, exact))
+        return [
+            *(claim for claim in lacking if settled.get(claim.nodes) != claim.kind or claim.nodes in ambiguous),
+            *(
+                Claim("gap", self.names.at(gap))
+                for gap in pairs_of([a & ~b for a, b in zip(ours, theirs, strict=True)])
+            ),
         ]
 
     def cycles(self) -> list[tuple[str, ...]]:

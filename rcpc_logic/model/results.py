@@ -136,7 +136,7 @@ class Explanation:
     `facts` and `knowledge` force a certified claim, or the opposite of a contradicted one, and none can be
     dropped. `witness` and `example` are consistent DAGs in which it fails and holds. For an edge whose
     direction is open, `orientations` has a DAG for each way. `rivals` are the Markov DAGs that an assumption such as
-    frugality compares others with.
+    frugality compares others with. `steps` are the argument in sentences, where it is short enough to follow.
     """
 
     claim: Claim
@@ -155,6 +155,7 @@ class Explanation:
     rule: str | None = None
     notes: tuple[str, ...] = ()
     data: Mapping[str, Any] | None = None
+    steps: tuple[str, ...] = ()
     rivals: tuple[Arrows, ...] = ()
     proviso: str | None = None
     hidden_causes: bool = False
@@ -189,6 +190,7 @@ class Explanation:
             "assumptions": list(self.assumptions),
             "notes": list(self.notes),
             "data": dict(self.data or {}),
+            "steps": list(self.steps),
             "rivals": [arrow_lists(dag) for dag in self.rivals],
             "proviso": self.proviso,
             "hidden_causes": self.hidden_causes,

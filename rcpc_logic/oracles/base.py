@@ -176,6 +176,11 @@ class Oracle:
         return None if self.graph is None else Pattern(self.variables, self.names.arrows(self.graph)).to_networkx()
 
     @property
+    def mag(self) -> Dag | None:
+        """The case's own graph over the oracle's variables: its DAG, unless some variables are hidden."""
+        return self.graph
+
+    @property
     def on_demand(self) -> bool:
         """Whether the verifier asks as it goes, rather than for every fact at the start."""
         return self.semigraphoid and self.size > ALWAYS_TABULATED

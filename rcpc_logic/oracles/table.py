@@ -29,8 +29,8 @@ class Rows:
         starts = np.array([x for x, _ in questions], np.intp)
         self.source = pack(starts == np.arange(size)[:, None])
         self.given = pack(unpack([given for _, given in questions], size).T)
-        everything = (1 << len(questions)) - 1
-        self.free = [everything ^ given for given in self.given]
+        self.everything = (1 << len(questions)) - 1
+        self.free = [self.everything ^ given for given in self.given]
 
     @cached_property
     def position(self) -> dict[tuple[int, int], int]:

@@ -18,14 +18,16 @@ from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag, Pair, blocks, components, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.mags import with_hidden_parents
-from rcpc_logic.oracles.arrays import INDEPENDENT
+from rcpc_logic.oracles.arrays import INDEPENDENT, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.residues import may_factorise
+from rcpc_logic.search.skeleton import ends_of, neighbour_pools, separating_sets
 
 MAX_POOL = 20  # a million sets, which take a fraction of a second at once
 _NEAREST = 10  # the sets of so many cost less than the solver spends on an edge
 _MAX_SETS_ASKED = 1 << 11  # one by one, for each edge: every set of a part of 13 variables
-_SETS_AT_ONCE = 1 << 16
+_SETS_OF_A_SIZE = 1000  # of a variable's neighbours: every set of up to 12
+_SETS_AT_ONCE = 1 << 16  # so that the arrays stay in cache
 
 
 class EdgeTrial(NamedTuple):
@@ -44,7 +46,7 @@ def try_edges(oracle: Oracle, graph: Dag) -> EdgeTrial:
     }
     edges = [pair for pair in pairs_of(neighbours) if block_of[pair].bit_count() > 2 or not oracle.bridges_never_cancel]
     if oracle.signatures(np.zeros((1, 1), np.intp)) is None:
-        return _one_by_one(oracle, graph, edges)
+        return _by_neighbours(oracle, neighbours, _one_by_one(oracle, graph, edges))
     part_of = {vertex: part for part in components(neighbours, (1 << len(graph)) - 1) for vertex in members(part)}
     around = {block: block | union(neighbours, block) for block in set(block_of.values())}
     pools: dict[int, list[Pair]] = defaultdict(list)
@@ -52,17 +54,15 @@ def try_edges(oracle: Oracle, graph: Dag) -> EdgeTrial:
     for pair in edges:
         if (pool := part_of[pair[0]]).bit_count() > MAX_POOL:
             untried.append(pair)
-            pool = around[block_of[pair]]
-            if not _NEAREST < pool.bit_count() <= MAX_POOL:
-                pool = _nearest(neighbours, pool if pool.bit_count() <= _NEAREST else mask_of(pair))
-            else:
-                pools[_nearest(neighbours, mask_of(pair))].append(pair)
+            pool = _nearest(neighbours, mask_of(pair))
+            if (block := around[block_of[pair]]).bit_count() <= MAX_POOL and block & ~pool:
+                pools[block].append(pair)
         pools[pool].append(pair)
     separators: dict[Pair, int] = {}
     for pair, sets in independences_among(oracle, pools):
         if pair not in separators and (given := next(sets, None)) is not None:
             separators[pair] = given
-    return EdgeTrial(separators, [pair for pair in untried if pair not in separators])
+    return _by_neighbours(oracle, neighbours, EdgeTrial(separators, untried))
 
 
 def independences_among(oracle: Oracle, pools: Mapping[int, Sequence[Pair]]) -> Iterator[tuple[Pair, Iterator[int]]]:
@@ -98,6 +98,19 @@ def _confirmed(oracle: Oracle, pair: Pair, rest: Sequence[int], suspects: list[i
         answers = oracle.ask_each([(*pair, given) for given in batch])
         yield from (given for given, answer in zip(batch, answers, strict=True) if answer == INDEPENDENT)
         step *= 4
+
+
+def _by_neighbours(oracle: Oracle, neighbours: Sequence[int], trial: EdgeTrial) -> EdgeTrial:
+    """Around a hub the nearest variables are not all the neighbours, so try the small sets of those too."""
+    separators, untried = trial
+    asked = [pair for pair in untried if union(neighbours, mask_of(pair)).bit_count() > _NEAREST]
+    if asked:
+        pools = neighbour_pools(oracle, unpack(neighbours, oracle.size), *ends_of(asked))
+        for length in range(pools.largest + 1):
+            numbers, sets = separating_sets(oracle, pools, length, _SETS_OF_A_SIZE)
+            for number, given in zip(numbers.tolist(), sets.tolist(), strict=True):
+                separators.setdefault(asked[number], mask_of(given))
+    return EdgeTrial(separators, [pair for pair in untried if pair not in separators])
 
 
 def _nearest(neighbours: Sequence[int], pool: int) -> int:

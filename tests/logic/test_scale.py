@@ -13,7 +13,7 @@ import rcpc_logic as rl
 import twin
 from places import case
 from rcpc_logic.logic.explain import reasons
-from rcpc_logic.logic.solve import solver
+from rcpc_logic.logic.solve import seeds
 from rcpc_logic.oracles import base
 from rcpc_logic.search import skeleton
 from rcpc_logic.testing import unfaithful_oracles
@@ -25,7 +25,7 @@ def as_if_large(patch, unaided=False):
     patch.setattr(base, "ALWAYS_TABULATED", 1)
     if unaided:
         patch.setattr(skeleton, "_CHEAP_POOL", 0)
-        patch.setattr(solver, "_NEIGHBOURS_FOR_AN_EDGE_LEMMA", 0)
+        patch.setattr(seeds, "_NEIGHBOURS_FOR_AN_EDGE_LEMMA", 0)
 
 
 @given(unfaithful_oracles(family=["linear", "discrete"], max_variables=5), st.booleans(), st.randoms())
@@ -190,7 +190,7 @@ def test_a_large_inconsistent_oracle_has_a_conflict_at_each_cancelled_edge():
 
 def test_an_explanation_that_is_cut_short_says_so_and_still_suffices(monkeypatch):
     monkeypatch.setattr(reasons, "_ALWAYS_MINIMAL", 0)
-    monkeypatch.setattr(reasons, "_CHEAP_PROPOSALS", 0)
+    monkeypatch.setattr(reasons, "_SMALL_PROPOSALS", 0)
     result = rl.explain(case("twin-colliders"), "A -> C")
     dags = twin.Twin("ABCD", twin.facts_from([fact.to_dict() for fact in result.facts])).dags()
     assert (result.minimal, twin.verdict("arrow", ("A", "C"), dags)) == (False, "certified")

@@ -1,2 +1,84 @@
+"""What an assumption is."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from rcpc_logic.logic.solve.evidence import Evidence, Listed, Problem
+from rcpc_logic.logic.solve.proposer import Proposal
+from rcpc_logic.logic.solve.solver import Loop, Solver
+from rcpc_logic.model.errors import InputError, LimitError
+from rcpc_logic.model.graphs import Dag, complete_graph
+from rcpc_logic.model.kinds import Clause
+from rcpc_logic.oracles.base import MAX_TABULATED
+
+
 class Assumption:
-    name: str
+    """What a consistent graph must satisfy, besides being Markov and agreeing with the knowledge.
+
+    A subclass needs `name`, `words` and `refute`. Each other default is right for any assumption, and may be slow.
+    """
+
+    name: ClassVar[str]
+    words: ClassVar[str]
+    max_variables: ClassVar[int] = MAX_TABULATED
+
+    independences_are_gaps = False
+    """Whether two variables that some set separates are never adjacent."""
+    arrows_only_help = False
+    """Whether a consistent DAG stays so with any further arrow that closes no cycle and bridges no gap."""
+    same_for_equivalent_dags = False
+    """Whether equivalent DAGs that agree with the knowledge are consistent together."""
+    fact_by_fact = False
+    """Whether each fact alone accepts a graph or not. Then a subset of the facts leaves more graphs, never fewer."""
+
+    def check_input(self, problem: Problem) -> None:
+        """Refuse what this assumption does not support, before any work."""
+        oracle = problem.oracle
+        if oracle.data is not None:
+            raise InputError(
+                f"on data, {self.name!r} cannot be assumed: a test that does not reject proves no independence. "
+                "Use the default, frugal, or adjacency-faithful"
+            )
+        if problem.hidden_causes and not self.independences_are_gaps:
+            raise InputError(f"{self.name!r} is for DAGs; with hidden causes, assume adjacency-faithful or faithful")
+        if oracle.size > self.max_variables:
+            raise LimitError(
+                f"assuming {self.name!r}, the limit is {self.max_variables} variables, not {oracle.size}. Use the "
+                "default, adjacency-faithful, or leave out variables"
+            )
+
+    def evidence(self, problem: Problem) -> Evidence:
+        oracle = problem.oracle
+        return Listed(
+            oracle=oracle,
+            known=problem.known,
+            hidden_causes=problem.hidden_causes,
+            pairs=complete_graph(oracle.size),
+            table=oracle.table,
+        )
+
+    def solver(self, problem: Problem) -> Solver:
+        return Solver(self.evidence(problem), self)
+
+    def prepare(self, loop: Loop) -> None:
+        """Add the lemmas that are known before the first proposal."""
+
+    def refute(self, loop: Loop, proposal: Proposal) -> bool:
+        """Whether this Markov graph breaks the assumption. If so, add to `loop.formula` a lemma that it breaks."""
+        return False
+
+    def for_conflicts(self) -> Assumption:
+        """One that is consistent with just the same inputs, and if there is such, one that goes fact by fact."""
+        return self
+
+    def remarks(self, solver: Solver) -> tuple[str, ...]:
+        """What an explanation relies on besides its facts, knowledge and rivals."""
+        return ()
+
+    def certificate_keys(self, solver: Solver) -> dict[str, Any]:
+        raise InputError(f"the checker does not know the assumption {self.name!r}, so there is no certificate for it")
+
+    def obligations(self, solver: Solver, graph: Dag) -> list[Clause]:
+        """Consequences of the lemmas that a checker needs, in order to see that this graph is consistent."""
+        return []

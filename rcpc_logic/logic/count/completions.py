@@ -1,4 +1,4 @@
-"""The DAGs that have some arrows and may have others, where only acyclicity is left to satisfy."""
+"""The graphs that have some edges and may have others, where all that is left is to be a DAG, or a MAG."""
 
 from __future__ import annotations
 
@@ -8,10 +8,22 @@ from collections.abc import Iterator, Sequence
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
-from rcpc_logic.model.graphs import Dag, Pair, blocks, descendants, from_arrows, skeleton_of, sort_vertices
+from rcpc_logic.model.graphs import (
+    Dag,
+    Pair,
+    adjacent,
+    ancestors,
+    bidirected_part,
+    blocks,
+    descendants,
+    directed_part,
+    from_arrows,
+    skeleton_of,
+    sort_vertices,
+)
+from rcpc_logic.model.mags import inducing_paths
 
-MAX_BLOCK = 15
-_TOO_SMALL_TO_SPLIT = 6
+MAX_BLOCK = 15  # the count takes 3 ** variables steps
 
 
 def completions(parents: Sequence[int], optional: Sequence[Pair]) -> Iterator[Dag]:
@@ -30,13 +42,34 @@ def completions(parents: Sequence[int], optional: Sequence[Pair]) -> Iterator[Da
                 break
 
 
+def mag_completions(heads: Sequence[int], arrows: Sequence[Pair], bidirected: Sequence[Pair]) -> Iterator[Dag]:
+    """A graph that is not ancestral stays so, whatever is added. One that is not maximal need not."""
+    options = [(*arrow, False) for arrow in arrows] + [(*pair, True) for pair in bidirected]
+    parents = directed_part(heads)
+    stack = [(0, list(heads), bidirected_part(heads), ancestors(parents, sort_vertices(parents)[0]))]
+    while stack:
+        checkpoint()
+        start, graph, spouses, above = stack.pop()
+        if next(inducing_paths(spouses, above), None) is None:
+            yield tuple(graph)
+        for after, (x, y, both_ways) in enumerate(options[start:], start + 1):
+            if above[x] >> y & 1 or adjacent(graph, x, y):
+                continue
+            larger, its_spouses, its_above = list(graph), list(spouses), above
+            larger[y] |= 1 << x
+            if both_ways:
+                larger[x] |= 1 << y
+                its_spouses[x] |= 1 << y
+                its_spouses[y] |= 1 << x
+            else:
+                its_above = [mask | above[x] if mask >> y & 1 else mask for mask in above]
+            if not any(map(int.__and__, its_spouses, its_above)):
+                stack.append((after, larger, its_spouses, its_above))
+
+
 def count_completions(parents: Sequence[int], optional: Sequence[Pair]) -> int:
-    size = len(parents)
-    extra = from_arrows(size, optional)
-    if size <= _TOO_SMALL_TO_SPLIT:
-        pieces = [(1 << size) - 1]
-    else:
-        pieces = blocks(skeleton_of([a | b for a, b in zip(parents, extra, strict=True)]))
+    extra = from_arrows(len(parents), optional)
+    pieces = blocks(skeleton_of([a | b for a, b in zip(parents, extra, strict=True)]))
     return math.prod(_count_in(members(piece), parents, extra) for piece in pieces if union(extra, piece) & piece)
 
 

@@ -8,20 +8,30 @@ joined wherever one fact may depend on two of them.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from rcpc_logic.logic.count.completions import count_completions
 from rcpc_logic.logic.count.listing import Space
-from rcpc_logic.logic.solve.cuts import ListedFacts
+from rcpc_logic.logic.solve.cuts import ListedDependences
 from rcpc_logic.logic.solve.parents import LocalMarkov
 from rcpc_logic.model.bits import first, mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import EquivalenceClass
-from rcpc_logic.model.graphs import arrows_of, closure, descendants, reverse, sort_vertices
+from rcpc_logic.model.errors import LimitError
+from rcpc_logic.model.graphs import arrows_of, closure, components, descendants, reverse, sort_vertices
 from rcpc_logic.oracles.reach import reach
+
+MAX_MAGS_SOLVED_FOR = 20_000  # of a large model's, each takes the solver some milliseconds
 
 
 def count(space: Space, classes: bool) -> int:
+    if space.formula.hidden_causes:
+        return math.prod(
+            _count_mags(space, part, classes) for part in components(space.formula.neighbours, space.everything)
+        )
+    if not space.solver.demands.fact_by_fact and (classes or not space.by_classes):
+        return _length(space.classes(space.everything) if classes else space.graphs())
     forced = space.forced
     open_pairs = mask_of(vertex for pair in forced.possible for vertex in pair)
     unsettled = open_pairs | mask_of(middle for _, middle, _ in forced.ambiguous)
@@ -36,13 +46,30 @@ def count(space: Space, classes: bool) -> int:
     parts = _independent(space, [part for part in parts if part & unsettled], possible)
 
     def orientations(part: int) -> int:
-        if part & open_pairs:
-            return sum(count_completions(*cube) for cube in space.cubes(part))
-        return sum(EquivalenceClass(dag, space.pinned_outside(dag, part)).size(part) for dag in space.classes(part))
+        if part & open_pairs and space.by_needs:
+            return sum(count_completions(dag, optional) for dag, optional, _ in space.free_sets(part))
+        return sum(space.class_of(dag, part).size(part) for dag in space.classes(part))
 
     if classes:
-        return math.prod(sum(1 for _ in space.classes(part)) for part in parts)
+        return math.prod(_length(space.classes(part)) for part in parts)
     return math.prod(map(orientations, [rigid, *parts]))
+
+
+def _count_mags(space: Space, part: int, classes: bool) -> int:
+    """MAGs have no formula, so those of each connected part are listed."""
+    found = space.classes(part) if classes else space.one_by_one(part)
+    if space.solver.loop.listed is not None:
+        return _length(found)
+    if (total := _length(islice(found, MAX_MAGS_SOLVED_FOR + 1))) > MAX_MAGS_SOLVED_FOR:
+        raise LimitError(
+            f"the MAGs of a large model are counted one by one, up to {MAX_MAGS_SOLVED_FOR:,} for each connected "
+            "part, and there are more. List some with --limit, or count --classes"
+        )
+    return total
+
+
+def _length(items: Iterable[object]) -> int:
+    return sum(1 for _ in items)
 
 
 def _strong_components(parents: Sequence[int]) -> list[int]:
@@ -55,9 +82,11 @@ def _strong_components(parents: Sequence[int]) -> list[int]:
 def _independent(space: Space, parts: list[int], possible: Sequence[int]) -> list[int]:
     solver = space.solver
     while len(parts) > 1:
-        base = space.pinned_outside(space.dag, sum(parts))
-        if solver.listed is not None:
-            ties = _ties_of_listed_facts(solver.listed, parts, base, possible)
+        base = space.pinned_outside(space.graph, sum(parts))
+        if not solver.demands.fact_by_fact:
+            ties = iter([sum(parts)])
+        elif (listed := solver.loop.listed) is not None:
+            ties = _ties_of_listed_facts(listed, parts, base, possible, not solver.demands.arrows_only_help)
         elif solver.local is not None and solver.evidence.oracle.compositional:
             ties = _ties_of_families(space, solver.local, parts, base, possible)
         else:
@@ -73,14 +102,14 @@ def _independent(space: Space, parts: list[int], possible: Sequence[int]) -> lis
 
 
 def _ties_of_listed_facts(
-    listed: ListedFacts, parts: Sequence[int], base: Sequence[int], possible: Sequence[int]
+    listed: ListedDependences, parts: Sequence[int], base: Sequence[int], possible: Sequence[int], independences: bool
 ) -> Iterator[int]:
     """Two parts are tied when a fact that the other arrows leave in doubt could have its walk reach both."""
+    table = listed.table
+    reached = reach(possible, None, table.rows.source, table.rows.free)
     in_doubt = 0
-    for rows in (*listed.unexplained(base, sort_vertices(base)[0]), *listed.wrongly_open(possible, None)):
-        in_doubt |= rows
-    rows_of = listed.table.rows
-    reached = reach(possible, None, rows_of.source, rows_of.free)
+    for vertex, rows in enumerate(listed.unexplained(base, sort_vertices(base)[0])):
+        in_doubt |= rows | (table.independent[vertex] & reached[vertex] if independences else 0)
     met = [union(reached, part) & in_doubt for part in parts]
     for part, rows in zip(parts, met, strict=True):
         yield sum(other for other, its_rows in zip(parts, met, strict=True) if rows & its_rows) | part

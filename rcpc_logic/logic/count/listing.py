@@ -1,102 +1,139 @@
-"""Walking through the consistent DAGs, or their classes, with no memory of those already met.
+"""Walking through the consistent graphs, or their classes, with no memory of those already met.
 
-Each step splits on a clause: it holds, or it fails. Both sides are assumptions, so nothing is ever added to
-the solver to block a DAG. Equivalent DAGs fit the same facts, so the solver is asked only for one of a class.
+Each step splits on a claim: it holds, or it fails. Both sides are assumptions, so nothing is ever added to the solver
+to block a graph. Where equivalent DAGs are consistent together, the solver is asked only for one of a class.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from rcpc_logic.logic.count.completions import completions
-from rcpc_logic.logic.solve.cuts import cut
+from rcpc_logic.logic.count.completions import completions, mag_completions
+from rcpc_logic.logic.solve.cuts import Sides, cut, some_facts
 from rcpc_logic.logic.solve.forced import Forced, settle_everything
-from rcpc_logic.logic.solve.formula import Clause
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import EquivalenceClass
-from rcpc_logic.model.graphs import Dag, Pair, reverse, skeleton_of, sort_vertices, unshielded_triples
+from rcpc_logic.model.graphs import Dag, Pair, Triple, pairs_of, reverse, skeleton_of, sort_vertices, unshielded_triples
+from rcpc_logic.model.kinds import Clause, negation, no_collider
+from rcpc_logic.model.mags import discriminated_triples
 
 Assumed = tuple[int, ...]
-Split = Callable[[int, Assumed], Clause | None]
+Split = Callable[[int, Assumed, Dag], list[Clause] | None]
+"""From the number of splits so far, their literals and a graph that has them: what to split on next, if anything."""
 
 
 class Space:
-    """The consistent DAGs of a solver that has some. `within` narrows a walk to the edges among those vertices."""
+    """The consistent graphs of a solver that has some. `within` narrows a walk to the edges among those vertices."""
 
-    def __init__(self, solver: Solver, dag: Dag) -> None:
-        settle_everything(solver, dag)
-        self.solver, self.formula, self.dag = solver, solver.formula, dag
-        self.forced = Forced(solver, dag)
-        self.everything = (1 << len(dag)) - 1
+    def __init__(self, solver: Solver, graph: Dag) -> None:
+        settle_everything(solver, graph)
+        self.solver, self.formula, self.graph = solver, solver.formula, graph
+        self.forced = Forced(solver, graph)
+        self.everything = (1 << len(graph)) - 1
+        self.by_classes = solver.demands.same_for_equivalent_dags and not self.formula.hidden_causes
+        self.by_needs = solver.demands.arrows_only_help and solver.loop.listed is not None
 
-    def dags(self) -> Iterator[Dag]:
-        if self.forced.possible:
-            for parents, optional in self.cubes(self.everything):
-                yield from completions(parents, optional)
-        else:
+    def graphs(self) -> Iterator[Dag]:
+        if self.by_classes and not (self.by_needs and self.forced.possible):
             for dag in self.classes(self.everything):
-                yield from EquivalenceClass(dag, self.forced.parents)
+                yield from self.class_of(dag, self.everything)
+        else:
+            yield from self.one_by_one(self.everything)
+
+    def one_by_one(self, within: int) -> Iterator[Dag]:
+        if not self.by_needs:
+            atoms: list[list[Clause]] = [[(atom,)] for pair in self._open_pairs(within) for atom in self.formula.edge(*pair)]
+            yield from (graph for _, graph in self._branches(_in_turn(atoms), (), self.graph))
+            return
+        for graph, arrows, bidirected in self.free_sets(within):
+            yield from (
+                mag_completions(graph, arrows, bidirected) if self.formula.hidden_causes else completions(graph, arrows)
+            )
 
     def classes(self, within: int) -> Iterator[Dag]:
-        """One consistent DAG of each class."""
+        """One consistent graph of each class."""
         formula, forced = self.formula, self.forced
-        pairs = [formula.edge(x, y) for x, y in forced.possible if within >> x & 1]
-        for assumed, dag in self._branches(_in_turn(pairs), (), self.dag):
-            triples = unshielded_triples(skeleton_of(dag)) if pairs else forced.ambiguous
-            open_ones = [formula.not_all([(a, b), (c, b)]) for a, b, c in triples if within >> b & 1]
-            splits = [clause for clauses in open_ones for clause in clauses if not self.solver.forces([clause])]
-            yield from (member for _, member in self._branches(_in_turn(splits), assumed, dag))
+        pairs = [[formula.edge(x, y)] for x, y in forced.possible if within >> x & 1]
+        for assumed, graph in self._branches(_in_turn(pairs), (), self.graph):
+            triples = unshielded_triples(skeleton_of(graph)) if pairs else forced.ambiguous
+            claims = (no_collider(formula, a, b, c) for a, b, c in triples if within >> b & 1)
+            splits = [clauses for clauses in claims if not self.solver.forces(clauses)]
+            for more, member in self._branches(_in_turn(splits), assumed, graph):
+                leaves = (
+                    self._branches(self._shielded(within), more, member) if formula.hidden_causes else [(more, member)]
+                )
+                yield from (leaf for _, leaf in leaves)
 
-    def cubes(self, within: int) -> Iterator[tuple[list[int], list[Pair]]]:
-        """Disjoint sets of DAGs: some arrows, and others to add at will so long as no cycle forms."""
-        formula, listed = self.formula, self.solver.listed
+    def free_sets(self, within: int) -> Iterator[tuple[list[int], list[Pair], list[Pair]]]:
+        """Disjoint sets of graphs: some edges, and further arrows and bidirected edges that no fact cares about."""
+        formula, listed = self.formula, self.solver.loop.listed
         assert listed is not None
-        open_pairs = [(x, y) for x, y in self.forced.possible + self.forced.undirected if within >> x & 1]
+        open_pairs = self._open_pairs(within)
         atoms = dict.fromkeys(atom for pair in open_pairs for atom in formula.edge(*pair))
-        base = self.pinned_outside(self.dag, within)
+        edges = [formula.edge(x, y) for x, y in open_pairs if self.forced.edges[x] >> y & 1]
+        base = self.pinned_outside(self.graph, within)
 
         def chosen(assumed: Assumed) -> list[int]:
-            parents = list(base)
-            for tail, head in (formula.arrow_at[literal] for literal in assumed if literal > 0):
-                parents[head] |= 1 << tail
-            return parents
+            return [a | b for a, b in zip(base, formula.graph_of(assumed), strict=True)]
 
-        def by_need(depth: int, assumed: Assumed) -> Clause | None:
-            """An arrow that some dependence may still need. Once none is needed, more arrows do no harm."""
-            parents = chosen(assumed)
-            needs = [formula.edge(x, y) for x, y in self.forced.undirected if within >> x & 1]
-            if (
-                statement := next(listed.some(listed.unexplained(parents, sort_vertices(parents)[0])), None)
-            ) is not None:
-                needs.append(tuple(cut(formula, parents, reverse(parents), statement)[0]))
+        def by_need(depth: int, assumed: Assumed, _: Dag) -> list[Clause] | None:
+            """An edge that some dependence may still need. Once none is needed, more edges do no harm."""
+            sides, needs = Sides(graph := chosen(assumed), formula.hidden_causes), list(edges)
+            unexplained = listed.unexplained(graph, sort_vertices(sides.parents)[0])
+            if (statement := next(some_facts(listed.table, unexplained), None)) is not None:
+                needs.append(tuple(cut(formula, sides, statement)[0]))
             unmet = (need for need in needs if set(need).isdisjoint(assumed))
-            return next(((atom,) for need in unmet for atom in need if atom in atoms and -atom not in assumed), None)
+            wanted = next((atom for need in unmet for atom in need if atom in atoms and -atom not in assumed), None)
+            return None if wanted is None else [(wanted,)]
 
-        harmless = not listed.faithful or not any(listed.table.independent)
-        for assumed, _ in self._branches(by_need if harmless else _in_turn([(atom,) for atom in atoms]), (), self.dag):
+        for assumed, _ in self._branches(by_need, (), self.graph):
             decided = set(map(abs, assumed))
-            yield chosen(assumed), [formula.arrow_at[atom] for atom in atoms if atom not in decided]
+            arrows, bidirected = (
+                [pairs[atom] for atom in atoms if atom in pairs and atom not in decided]
+                for pairs in (formula.arrow_at, formula.bidirected_at)
+            )
+            yield chosen(assumed), arrows, bidirected
 
-    def pinned_outside(self, dag: Dag, within: int) -> list[int]:
-        """The forced arrows, and all of this DAG's into other vertices."""
-        return [forced if within >> v & 1 else dag[v] for v, forced in enumerate(self.forced.parents)]
+    def pinned_outside(self, graph: Dag, within: int) -> list[int]:
+        """The forced arrows, and all of this graph's edges into other vertices."""
+        return [forced if within >> v & 1 else graph[v] for v, forced in enumerate(self.forced.parents)]
+
+    def class_of(self, dag: Dag, within: int) -> EquivalenceClass:
+        """The equivalent DAGs that agree with the knowledge, and with this one at other vertices."""
+        one_way = map(int.__and__, dag, reverse(self.solver.evidence.known.forbidden))
+        return EquivalenceClass(dag, list(map(int.__or__, one_way, self.pinned_outside(dag, within))))
+
+    def _open_pairs(self, within: int) -> list[Pair]:
+        forced = self.forced
+        masks = zip(forced.edges, forced.doubtful, skeleton_of(forced.parents), strict=True)
+        return [pair for pair in pairs_of([(a | b) & ~fixed for a, b, fixed in masks]) if within >> pair[0] & 1]
+
+    def _shielded(self, within: int) -> Split:
+        """MAGs that agree on the triples split on so far agree on which triple comes next."""
+
+        def split(depth: int, assumed: Assumed, graph: Dag) -> list[Clause] | None:
+            triples: list[Triple] = [triple for triple in discriminated_triples(graph) if within >> triple[1] & 1]
+            return no_collider(self.formula, *triples[depth]) if depth < len(triples) else None
+
+        return split
 
     def _branches(self, split: Split, start: Assumed, first: Dag) -> Iterator[tuple[Assumed, Dag]]:
+        formula = self.formula
         stack: list[tuple[int, Assumed, Dag | None]] = [(0, start, first)]
         while stack:
             checkpoint()
-            depth, assumed, dag = stack.pop()
-            if (dag := dag or self.solver.find(assumed)) is None:
+            depth, assumed, graph = stack.pop()
+            if (graph := graph or self.solver.find(assumed)) is None:
                 continue
-            while (clause := split(depth, assumed)) is not None:
-                sides = [(self.formula.guard(clause),), tuple([-literal for literal in clause])]
-                taken, other = sides if self.formula.holds(clause, dag) else sides[::-1]
+            while (claim := split(depth, assumed, graph)) is not None:
+                sides = [tuple(map(formula.guard, clauses)) for clauses in (claim, negation(claim))]
+                taken, other = sides if all(formula.holds(clause, graph) for clause in claim) else sides[::-1]
                 depth += 1
                 stack.append((depth, assumed + other, None))
                 assumed += taken
-            yield assumed, dag
+            yield assumed, graph
 
 
-def _in_turn(clauses: Sequence[Clause]) -> Split:
-    return lambda depth, _: clauses[depth] if depth < len(clauses) else None
+def _in_turn(claims: Sequence[list[Clause]]) -> Split:
+    return lambda depth, *_: claims[depth] if depth < len(claims) else None

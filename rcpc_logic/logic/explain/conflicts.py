@@ -6,22 +6,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from rcpc_logic.logic.explain.adjacency import gap_fact
-from rcpc_logic.logic.explain.reasons import PROPOSALS, Reason, arrows_among, contradiction, find_reason
-from rcpc_logic.logic.explain.trial import Effort
-from rcpc_logic.logic.solve.evidence import Evidence
+from rcpc_logic.logic.explain.reasons import PROPOSALS, Reason, Reasons, known_arrows, statements
+from rcpc_logic.logic.explain.switchboard import Effort
+from rcpc_logic.logic.solve.evidence import Evidence, Listed
+from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.facts import Fact, Statement, ordered
-from rcpc_logic.model.graphs import arrows_of, reverse, skeleton_of
+from rcpc_logic.model.graphs import reverse, skeleton_of
+from rcpc_logic.model.kinds import Clause
 from rcpc_logic.model.knowledge import Constraint, KnownArrows
-from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.model.pattern import EDGE_KEYS, ONE_WAY_KEYS, Pattern
 from rcpc_logic.model.results import Conflict
 from rcpc_logic.model.walks import open_walks
 from rcpc_logic.oracles.table import FactTable
 
+# More than these would not be read.
 MAX_CONFLICTS = 5
 MAX_UNEXPLAINED = 1000
 
@@ -38,56 +40,59 @@ def find_conflicts(solver: Solver) -> tuple[Conflict, ...]:
     return tuple([conflict for conflict in found if conflict.minimal] or found[:1])
 
 
+def _contradiction(formula: Formula) -> list[Clause]:
+    return [()]
+
+
 def _conflicts(solver: Solver) -> Iterator[Conflict]:
     effort = Effort(PROPOSALS)
-    while solver.dag is None:
-        evidence = solver.evidence
+    while solver.graph is None:
+        evidence, reasons = solver.evidence, Reasons(solver)
         effort.gave_up = False
-        reason = find_reason(solver, contradiction, None, effort)
+        reason = reasons.from_facts_alone(_contradiction) or reasons.given_skeleton(_contradiction, (), None, effort)
         facts, knowledge = reason.facts(evidence), reason.knowledge(evidence)
         if reason.skeleton_given and not facts and len(knowledge) == 1:  # a required arrow, across a gap
             tail, head = reason.premises[0].about
-            yield Conflict((gap_fact(evidence, (tail, head)),), knowledge)
+            yield Conflict((evidence.gap_fact((tail, head)),), knowledge)
         else:
             given = reason.skeleton_given and not _self_contradictory(knowledge)
             yield Conflict(facts, knowledge, given, reason.minimal)
         if effort.left <= 0:
             return
-        solver = Solver(_without(evidence, reason))
+        solver = Solver(_without(solver, reason), solver.demands)
 
 
 def _self_contradictory(knowledge: tuple[Constraint, ...]) -> bool:
     return len(knowledge) == 2 and knowledge[0].nodes == knowledge[1].nodes
 
 
-def _without(evidence: Evidence, reason: Reason) -> Evidence:
-    kept = []
-    for kind, masks in zip(("required", "forbidden"), evidence.known, strict=True):
-        used = arrows_among(evidence.size, reason.premises, kind)
-        kept.append([mask & ~gone for mask, gone in zip(masks, used, strict=True)])
-    evidence = replace(evidence, known=KnownArrows(*kept))
-    statements = reason.statements("dependent") + reason.statements("independent")
-    if not reason.skeleton_given or not evidence.one_skeleton:
-        assert evidence.table is not None
-        table = evidence.table.without(statements)
-        return replace(evidence, table=table, pairs=table.unseparated())
+def _without(solver: Solver, reason: Reason) -> Evidence:
+    evidence = solver.evidence
+    kinds = zip(evidence.known, known_arrows(evidence.size, reason.premises), strict=True)
+    known = KnownArrows(*([mask & ~gone for mask, gone in zip(masks, used, strict=True)] for masks, used in kinds))
+    facts = statements(reason.premises, "dependent") + statements(reason.premises, "independent")
+    if isinstance(evidence, Listed) and not (reason.skeleton_given and evidence.one_skeleton):
+        table = evidence.table.without(facts)
+        pairs = table.unseparated() if solver.demands.independences_are_gaps else evidence.pairs
+        return replace(evidence, known=known, table=table, pairs=pairs, inseparable=False)
     # One missing edge breaks many facts about the same variables. Move on to another place.
-    ends = mask_of(end for statement in statements for end in statement[:2])
-    skeleton = evidence.skeleton
-    rest = evidence.table.without(variables=ends) if evidence.table else None
-    return replace(evidence, table=rest, pairs=skeleton, edges=skeleton, ignored=evidence.ignored | ends)
+    return replace(evidence, known=known).without_dependences_of(mask_of(end for fact in facts for end in fact[:2]))
 
 
 def unexplained(solver: Solver, pattern: Pattern) -> tuple[Fact, ...]:
     """Dependences with no open walk, however the pattern's open edges and triples are read. One for each pair."""
     evidence = solver.evidence
-    table = evidence.table or FactTable.of(
-        evidence.size,
-        {ordered(lemma.statement): False for lemma in solver.formula.lemmas if lemma.statement and lemma.kind != "gap"},
+    met = (lemma.statement for lemma in solver.formula.lemmas if not lemma.independent)
+    table = (
+        evidence.table
+        if isinstance(evidence, Listed)
+        else FactTable.of(evidence.size, dict.fromkeys(filter(None, met), False))
     )
     neighbours = skeleton_of(pattern.masks(*EDGE_KEYS))
-    parents = pattern.masks("directed")
-    children = reverse(parents)
+    children = reverse(pattern.masks("directed"))
+    heads = pattern.masks(*ONE_WAY_KEYS)
+    if pattern.hidden_causes:  # otherwise a bidirected edge is a clash, and may be read either way
+        heads = [a | b for a, b in zip(heads, skeleton_of(pattern.masks("bidirected")), strict=True)]
     open_triples: dict[tuple[int, int], int] = {}
     for a, b, c in map(pattern.names.numbers, pattern.noncolliders):
         open_triples[a, b] = open_triples.get((a, b), 0) | 1 << c
@@ -97,7 +102,7 @@ def unexplained(solver: Solver, pattern: Pattern) -> tuple[Fact, ...]:
         return 0 if children[b] >> a & 1 else neighbours[b] & ~children[b] & ~open_triples.get((a, b), 0)
 
     def passes(a: int, b: int) -> int:
-        return neighbours[b] & ~parents[b] if parents[b] >> a & 1 else neighbours[b]
+        return neighbours[b] & ~heads[b] if heads[b] >> a & 1 else neighbours[b]
 
     reached = open_walks(neighbours, table.rows.source, table.rows.given, collides, passes)
     found: dict[tuple[int, int], Statement] = {}
@@ -109,15 +114,3 @@ def unexplained(solver: Solver, pattern: Pattern) -> tuple[Fact, ...]:
             rows &= ~table.rows.source[table.rows.questions[row][0]]
     facts = evidence.oracle.facts(list(found.values()), False)
     return tuple(sorted(facts, key=lambda fact: (fact.p or 0, len(fact.given), fact))[:MAX_UNEXPLAINED])
-
-
-def own_graph_notes(solver: Solver) -> tuple[str, ...]:
-    """Says so where a case's own graph is not among the consistent DAGs."""
-    evidence = solver.evidence
-    graph = evidence.oracle.graph
-    if graph is None or (solver.dag is not None and solver.accepts(graph)):
-        return ()
-    note = "the case's own graph is not among the consistent DAGs"
-    for arrow in arrows_of([mask & ~pairs for mask, pairs in zip(graph, evidence.skeleton, strict=True)]):
-        return (f"{note}: it joins two variables that are separated ({gap_fact(evidence, arrow)})",)
-    return (note,)

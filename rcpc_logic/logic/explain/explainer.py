@@ -2,104 +2,116 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rcpc_logic.logic.explain.adjacency import deciding_test, gap_fact
-from rcpc_logic.logic.explain.conflicts import find_conflicts
-from rcpc_logic.logic.explain.reasons import PROPOSALS, find_reason
-from rcpc_logic.logic.explain.trial import Effort
-from rcpc_logic.logic.goals import clauses_of, negation
-from rcpc_logic.logic.solve.evidence import assumptions, gather
-from rcpc_logic.logic.solve.formula import Clause, Formula
+from rcpc_logic.logic.explain.reasons import PROPOSALS, Reason, Reasons, statements
+from rcpc_logic.logic.explain.steps import Arguer
+from rcpc_logic.logic.explain.switchboard import Effort, Goal
+from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.solver import Solver
-from rcpc_logic.logic.verdicts import Judge
+from rcpc_logic.logic.solve.verdicts import Verdicts
 from rcpc_logic.model.bits import members
-from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.knowledge import Knowledge
+from rcpc_logic.model.graphs import Pair
+from rcpc_logic.model.kinds import KINDS, Clause, negation
 from rcpc_logic.model.results import Explanation
-from rcpc_logic.oracles.base import Oracle
 
 _ROUTES_WORTH_READING = 6
-_STEPS_SPENT_ON_ROUTES = 2000
+_STEPS_SPENT_ON_ROUTES = 2000  # by then there are too many routes to read, or too long ones
+# Without the skeleton, each bystander needs facts that keep it out of the way, and they drown those that matter.
+_FACTS_WORTH_READING = 12
+_TOO_FEW_FOR_BYSTANDERS = 5
+_BRIEF_PROPOSALS = 20_000  # times the variables
 
 
 class Explainer:
     """Explains any number of claims about one oracle, from one solver."""
 
-    def __init__(self, oracle: Oracle, knowledge: Knowledge | None, assume: str) -> None:
-        self.oracle = oracle
-        self.assumptions = assumptions(oracle, knowledge, assume)
-        self.solver = Solver(gather(oracle, knowledge, assume))
-        self.judge = Judge(self.solver)
+    def __init__(self, solver: Solver, verdicts: Verdicts) -> None:
+        self.solver, self.evidence, self.verdicts = solver, solver.evidence, verdicts
+        self._reasons = Reasons(solver)
 
-    def explain(self, claim: Claim, proposals: int = PROPOSALS) -> Explanation:
-        """`proposals` bounds the search for facts to drop, where the skeleton is given."""
-        oracle, solver, evidence = self.oracle, self.solver, self.solver.evidence
-        nodes = oracle.names.numbers(claim.nodes)
+    def by_one_test(self, blank: Explanation) -> Explanation | None:
+        """On data an edge or a gap rests on one test, whether or not any graph fits the others."""
+        claim, evidence = blank.claim, self.evidence
+        if (differing := self.verdicts.off_skeleton(claim)) is not None:
+            return replace(blank, facts=(evidence.gap_fact(differing),))
+        if not self.verdicts.is_assumed(claim):
+            return None
+        x, y = evidence.oracle.names.numbers(claim.nodes)
+        return self._with_orientations(replace(blank, verdict="assumed", facts=(evidence.gap_fact((x, y)),)), (x, y))
+
+    def explain(self, blank: Explanation, brief: bool) -> Explanation:
+        """The solver must have a consistent graph."""
+        claim, evidence, names = blank.claim, self.evidence, self.evidence.oracle.names
+        kind, nodes = KINDS[claim.kind], names.numbers(claim.nodes)
         pair = min(nodes[:2]), max(nodes[:2])
-        result = Explanation(
-            claim, "undecided", oracle.variables, self.assumptions, notes=oracle.notes, data=oracle.data
-        )
-        # On data an edge or a gap rests on one test, whether or not any DAG fits the others.
-        if (differing := self.judge.off_skeleton(claim)) is not None:
-            return replace(result, facts=(deciding_test(evidence, differing),))
-        if evidence.edges is not None and claim.kind in ("edge", "gap"):
-            result = replace(result, verdict="assumed", facts=(deciding_test(evidence, pair),))
-            return self._with_orientations(result, pair) if solver.dag is not None else result
-        if solver.dag is None:
-            tests = (deciding_test(evidence, pair),) if oracle.data and len(nodes) == 2 else ()
-            return replace(result, verdict="inconsistent", facts=tests, conflicts=find_conflicts(solver))
-        self.judge.settle([claim])
-        judged = self.judge.verdict(claim)
-        result = replace(result, verdict=judged.verdict or "undecided", witness=judged.witness, example=judged.example)
+        self.verdicts.settle([claim])
+        judged = self.verdicts.of(claim)
+        result = replace(blank, verdict=judged.verdict or "undecided", witness=judged.witness, example=judged.example)
         if judged.verdict == "unsupported":
             return result
-        certified = judged.verdict == "certified"
-        skeleton = evidence.skeleton
-        if len(nodes) == 2 and not skeleton[pair[0]] >> pair[1] & 1:
-            return replace(result, facts=(gap_fact(evidence, pair),))
+        if len(kind.adjacencies) == 1 and not evidence.pairs[pair[0]] >> pair[1] & 1:
+            return replace(result, facts=(evidence.gap_fact(pair),))
 
         def goal(formula: Formula) -> list[Clause]:
-            clauses = clauses_of(formula, claim.kind, nodes)
-            return clauses if certified else negation(clauses)
+            clauses = kind.clauses(formula, nodes)
+            return clauses if judged.verdict == "certified" else negation(clauses)
 
-        reason = find_reason(solver, goal, pair if claim.kind in ("edge", "gap") else None, Effort(proposals))
+        reason = self._reason(goal, nodes, pair if claim.kind in ("edge", "gap") else None, brief)
         routes = {
-            oracle.fact(statement, False): tuple(map(oracle.names.at, paths))
-            for statement in reason.statements("dependent")
-            if (paths := _routes(reason.pairs, statement))
+            evidence.oracle.fact(statement, False): tuple(map(names.at, paths))
+            for statement in statements(reason.premises, "dependent")
+            if (paths := _routes(reason.pairs, statement, evidence.hidden_causes))
         }
+        by_facts = self.solver.demands.fact_by_fact
         result = replace(
             result,
             facts=reason.facts(evidence),
             knowledge=reason.knowledge(evidence),
+            rivals=tuple(names.arrows(premise.about) for premise in reason.premises if premise.kind == "rival"),
             skeleton_given=reason.skeleton_given,
             minimal=reason.minimal,
             routes=routes,
+            steps=Arguer(reason.formula, reason.lemmas, names).steps(goal(reason.formula)) if by_facts else (),
         )
         return self._with_orientations(result, pair)
 
-    def _with_orientations(self, result: Explanation, pair: tuple[int, int]) -> Explanation:
-        arrows = self.solver.formula.edge(*pair)
-        dags = [dag for arrow in arrows if result.claim.kind == "edge" and (dag := self.solver.find([arrow]))]
-        return replace(result, orientations=tuple(map(self.judge.arrows, dags))) if len(dags) == 2 else result
+    def _reason(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, brief: bool) -> Reason:
+        evidence, reasons = self.evidence, self._reasons
+        small, has_knowledge = evidence.size <= _TOO_FEW_FOR_BYSTANDERS, any(map(any, evidence.known))
+        if not self.solver.demands.fact_by_fact or (brief and not small and not has_knowledge):
+            return reasons.from_lemmas(goal, nodes, to_prove)
+        alone = reasons.from_facts_alone(goal, nodes) if small or not brief else None
+        if alone and (small or len(alone.premises) <= _FACTS_WORTH_READING):
+            return alone
+        effort = Effort(min(PROPOSALS, _BRIEF_PROPOSALS // evidence.size if brief else math.inf))
+        return reasons.given_skeleton(goal, nodes, to_prove, effort)
+
+    def _with_orientations(self, result: Explanation, pair: Pair) -> Explanation:
+        ways = self.solver.formula.edge(*pair) if result.claim.kind == "edge" and self.solver.graph else ()
+        graphs = [graph for atom in ways if (graph := self.solver.find([atom]))]
+        return replace(result, orientations=tuple(map(self.verdicts.arrows, graphs))) if len(graphs) > 1 else result
 
 
-def _routes(neighbours: Sequence[int], statement: Statement) -> list[tuple[int, ...]]:
-    """Every path that some DAG could leave open, or none if they are too many to read.
+def _routes(neighbours: Sequence[int], statement: Statement, hidden_causes: bool) -> list[tuple[int, ...]]:
+    """Every path that some graph could leave open, or none if they are too many to read.
 
-    Given variables must be colliders, so no two of them are next to each other on such a path.
+    Given variables must be colliders, so in a DAG no two of them are next to each other on such a path.
     """
     x, y, given = statement
+    apart = 0 if hidden_causes else given
     found: list[tuple[int, ...]] = []
     pending: list[tuple[tuple[int, ...], int]] = [((x,), 1 << x)]
     for _ in range(_STEPS_SPENT_ON_ROUTES):
+        if len(found) > _ROUTES_WORTH_READING:
+            break
         if not pending:
-            return sorted(found, key=lambda path: (len(path), path)) if len(found) <= _ROUTES_WORTH_READING else []
+            return sorted(found, key=lambda path: (len(path), path))
         path, seen = pending.pop()
-        for vertex in members(neighbours[path[-1]] & ~seen & ~(given if given >> path[-1] & 1 else 0)):
+        for vertex in members(neighbours[path[-1]] & ~seen & ~(apart if apart >> path[-1] & 1 else 0)):
             if vertex == y:
                 found.append((*path, y))
             else:

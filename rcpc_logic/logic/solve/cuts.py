@@ -1,4 +1,4 @@
-"""Lemmas from listed facts: a cut for a dependence that a DAG leaves unexplained, a walk for the converse."""
+"""Lemmas from open walks: a cut for a dependence that a graph leaves unexplained, and a walk for the converse."""
 
 from __future__ import annotations
 
@@ -6,76 +6,93 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from rcpc_logic.logic.solve.formula import Formula
+from rcpc_logic.logic.solve.proposer import Proposal
 from rcpc_logic.model.bits import members, union
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import Pair, reverse
+from rcpc_logic.model.graphs import Dag, bidirected_part, directed_part, reverse
+from rcpc_logic.model.kinds import Clause
+from rcpc_logic.model.mags import with_hidden_parents
 from rcpc_logic.oracles.reach import reach
-from rcpc_logic.oracles.table import FactTable
+from rcpc_logic.oracles.table import FactTable, Rows
 
-_FACTS_A_ROUND = 8
+_FACTS_A_ROUND = 8  # further cuts of the same graph mostly repeat these
 
 
-class ListedFacts:
-    def __init__(self, table: FactTable, formula: Formula, faithful: bool) -> None:
-        self.table, self.formula, self.faithful = table, formula, faithful
+class Sides:
+    """A graph by the marks at each vertex."""
+
+    def __init__(self, graph: Sequence[int], hidden_causes: bool) -> None:
+        self.parents = directed_part(graph) if hidden_causes else graph
+        self.children = reverse(self.parents)
+        self.spouses = bidirected_part(graph) if hidden_causes else None
+
+
+def reached_rows(rows: Rows, graph: Sequence[int], order: Sequence[int], hidden_causes: bool = False) -> list[int]:
+    """For each vertex, the rows whose open walks reach it."""
+    if not hidden_causes:
+        return reach(graph, order, rows.source, rows.free)
+    parents = with_hidden_parents(graph)
+    added = range(rows.size, len(parents))
+    source, free = rows.source + [0] * len(added), rows.free + [rows.everything] * len(added)
+    return reach(parents, [*added, *order], source, free)[: rows.size]
+
+
+def some_facts(table: FactTable, rows_at: Sequence[int]) -> Iterator[Statement]:
+    """A fact each for some of the vertices. Small conditioning sets give the shortest lemmas."""
+    used = 0
+    for y, rows in enumerate(rows_at):
+        if rows and not used >> y & 1:
+            statement = table.statement(table.rows.simplest(rows), y)
+            used |= 1 << statement[0]
+            yield statement
+
+
+class ListedDependences:
+    """Checks them all in one pass. `dependent` is the table's, unless some are switched off."""
+
+    def __init__(self, table: FactTable, formula: Formula) -> None:
+        self.table, self.formula = table, formula
         self.dependent = table.dependent
 
-    def unexplained(self, parents: Sequence[int], order: Sequence[int]) -> list[int]:
+    def unexplained(self, graph: Sequence[int], order: Sequence[int]) -> list[int]:
         """For each vertex, the rows on which it depends but is not reached."""
-        reached = reach(parents, order, self.table.rows.source, self.table.rows.free)
+        reached = reached_rows(self.table.rows, graph, order, self.formula.hidden_causes)
         return [rows ^ rows & found for rows, found in zip(self.dependent, reached, strict=True)]
 
-    def wrongly_open(self, parents: Sequence[int], order: Sequence[int] | None) -> list[int]:
-        """For each vertex, the rows of which it is independent but is reached, where that is a fault."""
-        if not self.faithful:
-            return [0] * len(parents)
-        reached = reach(parents, order, self.table.rows.source, self.table.rows.free)
-        return [rows & found for rows, found in zip(self.table.independent, reached, strict=True)]
-
-    def refute(self, parents: Sequence[int], order: Sequence[int]) -> bool:
-        """Add lemmas that rule this DAG out, if any fact does."""
-        unexplained, opened = self.unexplained(parents, order), self.wrongly_open(parents, order)
-        if not any(unexplained) and not any(opened):
-            return False
-        children = reverse(parents)
-        after, placed = [0] * len(parents), 0
-        for vertex in reversed(order):
-            after[vertex], placed = placed, placed | 1 << vertex
-        for x, y, given in sorted(self.some(unexplained), key=lambda fact: fact[2].bit_count())[:_FACTS_A_ROUND]:
-            late = -1
-            for member in members(given):
-                late &= after[member]
-            for start, end in ((x, y), (y, x)):
-                arrows, stopped = cut(self.formula, parents, children, (start, end, given), late & after[end])
-                ends = members(given | 1 << end)
-                early = [self.formula.watched_before(vertex, last) for vertex in members(stopped) for last in ends]
-                self.formula.add("cut", (*arrows, *early), (start, end, given))
-        for statement in self.some(opened):
-            self.formula.add("walk", self.formula.not_all(open_walk(parents, children, statement))[0], statement)
-        return True
-
-    def some(self, rows_at: Sequence[int]) -> Iterator[Statement]:
-        """A fact each for some of the vertices. Small conditioning sets give the shortest cuts."""
-        used = 0
-        for y, rows in enumerate(rows_at):
-            if rows and not used >> y & 1:
-                statement = self.table.statement(self.table.rows.simplest(rows), y)
-                used |= 1 << statement[0]
-                yield statement
+    def refute(self, proposal: Proposal) -> bool:
+        facts = some_facts(self.table, self.unexplained(proposal.graph, proposal.order))
+        chosen = sorted(facts, key=lambda fact: fact[2].bit_count())[:_FACTS_A_ROUND]
+        add_cuts(self.formula, proposal, [way for x, y, given in chosen for way in ((x, y, given), (y, x, given))])
+        return bool(chosen)
 
 
-def cut(
-    formula: Formula, parents: Sequence[int], children: Sequence[int], statement: Statement, late: int = 0
-) -> tuple[list[int], int]:
-    """Arrows that the DAG lacks, and some `late` vertices, such that every open walk between the ends uses one of
-    the arrows or comes down into one of the vertices, whatever other arrows are added.
+def add_cuts(formula: Formula, proposal: Proposal, statements: Sequence[Statement]) -> None:
+    """For dependences that the proposal separates."""
+    if not statements:
+        return
+    sides = Sides(proposal.graph, formula.hidden_causes)
+    after, placed = [0] * formula.size, 0
+    for vertex in reversed(proposal.order):
+        after[vertex], placed = placed, placed | 1 << vertex
+    for x, y, given in statements:
+        lowest, late = members(given | 1 << y), -1
+        for vertex in lowest:
+            late &= after[vertex]
+        edges, stopped = cut(formula, sides, (x, y, given), late)
+        early = [formula.watched_before(vertex, last) for vertex in members(stopped) for last in lowest]
+        formula.add("cut", (*edges, *early), (x, y), given)
 
-    A walk at a vertex may be free to leave for its children (`falls`) or for its parents (`rises`). Take the
-    states that x reaches in the DAG, and those that lead on to y by any allowed arrow without meeting them.
-    The cut is the arrows from the one kind to the other.
+
+def cut(formula: Formula, graph: Sides, statement: Statement, late: int = 0) -> tuple[list[int], int]:
+    """Edges that the graph lacks, and some `late` vertices, such that every open walk between the ends uses one of
+    the edges or comes down into one of the vertices, whatever other edges are added.
+
+    A walk at a vertex may be free to leave by a tail (`falls`) or by a head (`rises`). Take the states that x reaches
+    in the graph, and those that lead on to y by any allowed edge without meeting them. The cut is the edges from the
+    one kind to the other.
 
     A walk that comes down into a vertex goes on down to y or to a given variable, so the vertex comes before one
-    of those. `late` vertices come after all of them in this DAG. Stopping there replaces the exponentially many
+    of those. `late` vertices come after all of them in this graph. Stopping there replaces the exponentially many
     cuts through a dense part beyond with one literal about order.
     """
     x, y, given = statement
@@ -83,7 +100,9 @@ def cut(
     falls = rises = new_falls = new_rises = 1 << x
     stopped = 0
     while new_falls or new_rises:
-        below, above = union(children, new_falls), union(parents, new_rises) & free
+        below, above = union(graph.children, new_falls), union(graph.parents, new_rises) & free
+        if graph.spouses:
+            below |= union(graph.spouses, new_rises)
         stopped |= below & late
         new_falls, new_rises = (below & early | above) & ~falls, (below & given | above) & ~rises
         falls |= new_falls
@@ -91,36 +110,44 @@ def cut(
     stopped &= ~falls
     fall_to_y = rise_to_y = new_falls = new_rises = 1 << y
     while new_falls or new_rises:
-        above = union(formula.parents, new_falls & ~stopped | new_rises & given) & free & ~falls
+        entered_by_head = new_falls & ~stopped | new_rises & given
+        above = union(formula.parents, entered_by_head) & free & ~falls
         below = union(formula.children, new_rises & free)
+        if graph.spouses:
+            below |= union(formula.spouses, entered_by_head)
         new_falls, new_rises = above & ~fall_to_y, (below | above) & ~rises & ~rise_to_y
         fall_to_y |= new_falls
         rise_to_y |= new_rises
     from_above, from_below = fall_to_y & ~stopped | rise_to_y & given, rise_to_y & free
-    atom, arrows = formula.arrows, set()
+    atom, edges = formula.arrows, set()
     for tail in members(falls):
-        if heads := formula.children[tail] & from_above:
-            for head in members(heads):
-                arrows.add(atom[tail, head])
-    for head in members(rises):
-        if tails := formula.parents[head] & from_below:
-            for tail in members(tails):
-                arrows.add(atom[tail, head])
-    return sorted(arrows), stopped & fall_to_y
+        for head in members(formula.children[tail] & from_above):
+            edges.add(atom[tail, head])
+    for vertex in members(rises):
+        for tail in members(formula.parents[vertex] & from_below):
+            edges.add(atom[tail, vertex])
+        for spouse in members(formula.spouses[vertex] & from_above) if graph.spouses else ():
+            edges.update(formula.bidirected(vertex, spouse))
+    return sorted(edges), stopped & fall_to_y
 
 
-def open_walk(parents: Sequence[int], children: Sequence[int], statement: Statement) -> list[Pair]:
-    """The arrows of a shortest open walk between the ends of a d-connected statement."""
+def not_this_walk(formula: Formula, graph: Dag, statement: Statement) -> Clause:
+    """Not all the edges of a shortest open walk between the ends of a statement that the graph connects."""
     x, y, given = statement
-    walks: dict[tuple[int, bool], tuple[Pair, ...]] = {(x, False): ()}
+    sides = Sides(graph, formula.hidden_causes)
+    walks: dict[tuple[int, bool], Clause] = {(x, False): ()}
     pending = deque(walks)
     while (state := pending.popleft())[0] != y:
-        vertex, from_above = state
+        vertex, by_head = state
         is_given = bool(given >> vertex & 1)
-        steps = [] if is_given else [(child, True) for child in members(children[vertex])]
-        steps += [(parent, False) for parent in members(parents[vertex])] if is_given == from_above else []
-        for step in steps:
+        steps = [] if is_given else [((v, True), formula.arrow(vertex, v)) for v in members(sides.children[vertex])]
+        if is_given == by_head:
+            steps += [((v, False), formula.arrow(v, vertex)) for v in members(sides.parents[vertex])]
+            steps += [
+                ((v, True), formula.bidirected(v, vertex)) for v in members(graph[vertex] & ~sides.parents[vertex])
+            ]
+        for step, edge in steps:
             if step not in walks:
-                walks[step] = (*walks[state], (vertex, step[0]) if step[1] else (step[0], vertex))
+                walks[step] = walks[state] + edge
                 pending.append(step)
-    return sorted(set(walks[state]))
+    return tuple(sorted({-atom for atom in walks[state]}))

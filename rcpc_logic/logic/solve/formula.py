@@ -1,40 +1,52 @@
 """The lemmas so far, and the SAT solver that holds them.
 
-There are two kinds of atom: `arrow(x, y)`, and `before(x, y)`, which speaks of one topological order of the
-DAG. An arrow that a gap or knowledge rules out has no atom, and is left out of every clause.
+The basic atoms are `arrow(x, y)`, `before(x, y)`, which speaks of one topological order of the graph, and with hidden
+causes `bidirected(x, y)`. An edge that a gap or knowledge rules out has no atom, and is left out of every clause.
+Claims and assumptions may define further atoms.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from pysat.solvers import Glucose4
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement, ordered
-from rcpc_logic.model.graphs import Dag, Pair, pairs_of, reverse
+from rcpc_logic.model.graphs import Dag, Pair, bidirected_part, closure, directed_part, pairs_of, reverse
+from rcpc_logic.model.kinds import KINDS, Clause
 
-Clause = tuple[int, ...]
-LemmaKind = Literal["order", "cycle", "required", "given", "gap", "edge", "cut", "parents", "walk"]
-
-_CONFLICTS_BETWEEN_CHECKPOINTS = 1000
+_CONFLICTS_BETWEEN_CHECKPOINTS = 1000  # some tens of milliseconds
 
 
 class Lemma(NamedTuple):
-    """A clause that every consistent DAG satisfies. `about` is the fact, or the vertices, that show it."""
+    """A clause that every consistent graph satisfies, and why. docs/certificates.md lists the kinds.
 
-    kind: LemmaKind
+    With `given`, it rests on the fact about its first and last `nodes` given that set. `rival` is a Markov DAG that
+    the assumption prefers to those that the clause rules out.
+    """
+
+    kind: str
     clause: Clause
-    about: tuple[int, ...]
+    nodes: tuple[int, ...] = ()
+    given: int | None = None
+    independent: bool = False
+    rival: Dag | None = None
 
     @property
     def statement(self) -> Statement | None:
-        if self.kind not in ("gap", "cut", "parents", "walk"):
-            return None
-        x, y, given = self.about
-        return x, y, given
+        return None if self.given is None else ordered((self.nodes[0], self.nodes[-1], self.given))
+
+
+class Meaning(NamedTuple):
+    """What a defined atom says, as a certificate states it."""
+
+    kind: str
+    nodes: tuple[int, ...]
+    number: int | None = None
 
 
 def new_sat(clauses: Iterable[Sequence[int]] = (), with_proof: bool = False) -> Any:
@@ -56,21 +68,30 @@ def solve(sat: Any, assumptions: Sequence[int]) -> bool:
 
 
 class Formula:
-    def __init__(self, pairs: Sequence[int], forbidden: Sequence[int]) -> None:
-        self.size = len(pairs)
+    """`parents`, `children`, `spouses` and `neighbours` are those that each vertex may have."""
+
+    def __init__(self, pairs: Sequence[int], forbidden: Sequence[int], hidden_causes: bool = False) -> None:
+        self.size, self.hidden_causes = len(pairs), hidden_causes
         self.parents = [mask & ~barred for mask, barred in zip(pairs, forbidden, strict=True)]
-        """For each vertex, the parents that it may have."""
         self.children = reverse(self.parents)
-        self.neighbours = [into | out for into, out in zip(self.parents, self.children, strict=True)]
+        self.spouses = list(pairs) if hidden_causes else [0] * self.size
+        self.neighbours = [a | b | c for a, b, c in zip(self.parents, self.children, self.spouses, strict=True)]
         self.sat = new_sat()
         self.lemmas: list[Lemma] = []
         self.atoms = 0
         self.arrows: dict[Pair, int] = {}
-        self.orders: dict[Pair, int] = {}
         self.arrow_at: dict[int, Pair] = {}
+        self.bidirected_at: dict[int, Pair] = {}
+        self.orders: dict[Pair, int] = {}
+        self.defined: dict[Meaning, int] = {}
+        self.meanings: dict[int, Meaning] = {}
         self.switches: dict[Statement, int] = {}
-        """In a trial, the atom to assume in order to have each dependence's lemmas."""
+        """For dependences that can be switched off, the atom to assume in order to have their lemmas."""
         self.watched: dict[Pair, int] = {}
+        """The order atoms that each proposal is read with."""
+        self.late_gaps: list[Pair] = []
+        self._bidirected: dict[Pair, Clause] = {}
+        self._tests: dict[int, Callable[[Dag], bool]] = {}
         self._ordered = list(self.neighbours)
         self._clauses: set[Clause] = set()
         self._guards: dict[Clause, int] = {}
@@ -81,18 +102,82 @@ class Formula:
                     atom = self.arrows[tail, head] = self.new_atom()
                     self.arrow_at[atom] = tail, head
                     self.add("order", (-atom, implied), (tail, head))
+            if hidden_causes:
+                self._define_bidirected(x, y)
 
-    def add(self, kind: LemmaKind, clause: Clause, about: tuple[int, ...]) -> None:
-        if self.switches and kind in ("cut", "parents"):
-            clause = (*clause, -self.switches[ordered((about[0], about[1], about[2]))])
+    def add(
+        self,
+        kind: str,
+        clause: Clause,
+        nodes: tuple[int, ...] = (),
+        given: int | None = None,
+        *,
+        independent: bool = False,
+        rival: Dag | None = None,
+    ) -> None:
+        if self.switches and given is not None and not independent:
+            clause = (*clause, -self.switches[ordered((nodes[0], nodes[-1], given))])
         if clause not in self._clauses:
             self._clauses.add(clause)
-            self.lemmas.append(Lemma(kind, clause, about))
+            self.lemmas.append(Lemma(kind, clause, nodes, given, independent, rival))
             self.sat.add_clause(clause)
 
     def new_atom(self) -> int:
         self.atoms += 1
         return self.atoms
+
+    def define(self, meaning: Meaning, test: Callable[[Dag], bool] | None = None) -> int:
+        """The atom with this meaning. If claims use it, `test` says whether it holds in a graph."""
+        if meaning not in self.defined:
+            self.defined[meaning] = self.new_atom()
+            self.meanings[self.atoms] = meaning
+            if test is not None:
+                self._tests[self.atoms] = test
+        return self.defined[meaning]
+
+    def arrow(self, tail: int, head: int) -> Clause:
+        return (atom,) if (atom := self.arrows.get((tail, head))) else ()
+
+    def bidirected(self, x: int, y: int) -> Clause:
+        return self._bidirected.get((x, y), ())
+
+    def head(self, other: int, end: int) -> Clause:
+        return self.arrow(other, end) + self.bidirected(other, end)
+
+    def edge(self, x: int, y: int) -> Clause:
+        return self.arrow(min(x, y), max(x, y)) + self.head(max(x, y), min(x, y))
+
+    def ancestor(self, cause: int, effect: int) -> Clause:
+        """Lemmas make it true along every path. `refute_missing_path` sees to the converse."""
+        if (meaning := Meaning("ancestor", (cause, effect))) not in self.defined:
+            between = closure(self.children, 1 << cause) & closure(self.parents, 1 << effect, ~(1 << cause))
+            if not between >> effect & 1:
+                return ()
+            new = [v for v in members(between) if Meaning("ancestor", (cause, v)) not in self.defined]
+            reached = {
+                v: self.define(Meaning("ancestor", (cause, v)), partial(KINDS["ancestor"].holds, nodes=(cause, v)))
+                for v in members(between)
+            }
+            for head in new:
+                for tail in members(self.parents[head] & (between | 1 << cause)):
+                    so_far = () if tail == cause else (-reached[tail],)
+                    self.add("path", (*so_far, -self.arrows[tail, head], reached[head]), tuple(dict.fromkeys((cause, tail, head))))
+        return (self.defined[meaning],)
+
+    def edges_of(self, graph: Dag) -> list[int]:
+        """The atom of each edge of a graph."""
+        arrows = [self.arrows[tail, head] for head, mask in enumerate(directed_part(graph)) for tail in members(mask)]
+        return arrows + [self._bidirected[pair][0] for pair in pairs_of(bidirected_part(graph))]
+
+    def graph_of(self, atoms: Iterable[int]) -> list[int]:
+        """The graph with those of these atoms that are edges."""
+        graph = [0] * self.size
+        for atom in atoms:
+            if pair := self.arrow_at.get(atom) or self.bidirected_at.get(atom):
+                graph[pair[1]] |= 1 << pair[0]
+                if atom in self.bidirected_at:
+                    graph[pair[0]] |= 1 << pair[1]
+        return graph
 
     def before(self, x: int, y: int) -> int:
         if (literal := self.orders.get((x, y))) is None:
@@ -111,18 +196,6 @@ class Formula:
                 self._ordered[y] |= 1 << x
         return literal
 
-    def any_of(self, arrows: Iterable[Pair]) -> Clause:
-        """At least one of these arrows."""
-        return tuple(filter(None, map(self.arrows.get, arrows)))
-
-    def edge(self, x: int, y: int) -> Clause:
-        return self.any_of(((x, y), (y, x)) if x < y else ((y, x), (x, y)))
-
-    def not_all(self, arrows: Sequence[Pair]) -> list[Clause]:
-        """Not all of these arrows: one clause, or none if one of them is ruled out already."""
-        literals = self.any_of(arrows)
-        return [tuple([-literal for literal in literals])] if len(literals) == len(arrows) else []
-
     def forbid_cycle(self, cycle: Sequence[int]) -> None:
         start = cycle.index(min(cycle))
         vertices = (*cycle[start:], *cycle[:start])
@@ -137,6 +210,12 @@ class Formula:
                 self.lemmas.append(lemma)
                 self.sat.add_clause(lemma.clause)
 
+    def forbid_edge(self, x: int, y: int, given: int) -> None:
+        """For a separating set that turns up after the pair got its atoms."""
+        self.late_gaps.append((x, y))
+        for atom in self.edge(x, y):
+            self.add("gap", (-atom,), (x, y), given, independent=True)
+
     def guard(self, clause: Clause) -> int:
         """A literal to assume in order to have `clause` hold. It is no part of any lemma."""
         if len(clause) == 1:
@@ -146,9 +225,21 @@ class Formula:
             self.sat.add_clause((-self._guards[clause], *clause))
         return self._guards[clause]
 
-    def holds(self, clause: Clause, dag: Dag) -> bool:
+    def holds(self, clause: Clause, graph: Dag) -> bool:
         for literal in clause:
-            tail, head = self.arrow_at[abs(literal)]
-            if dag[head] >> tail & 1 == (literal > 0):
+            if arrow := self.arrow_at.get(abs(literal)):
+                tail, head = arrow
+                true = graph[head] >> tail & 1 == 1 and not graph[tail] >> head & 1
+            else:
+                true = self._tests[abs(literal)](graph)
+            if true == (literal > 0):
                 return True
         return False
+
+    def _define_bidirected(self, x: int, y: int) -> None:
+        atom = self.define(Meaning("bidirected", (x, y)), partial(KINDS["bidirected"].holds, nodes=(x, y)))
+        self._bidirected[x, y] = self._bidirected[y, x] = (atom,)
+        self.bidirected_at[atom] = x, y
+        for arrow in ((x, y), (y, x)):
+            for literal in self.arrow(*arrow):
+                self.add("ancestral", (-atom, -literal), arrow)

@@ -10,13 +10,16 @@ from collections.abc import Sequence
 
 from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.formula import Formula
-from rcpc_logic.model.bits import first, members, subsets, union
-from rcpc_logic.model.graphs import reverse
+from rcpc_logic.logic.solve.on_demand import OnDemand
+from rcpc_logic.logic.solve.proposer import Proposal
+from rcpc_logic.model.bits import first, mask_of, members, subsets, union
+from rcpc_logic.model.graphs import nearest, reverse
 from rcpc_logic.oracles.arrays import DEPENDENT
 
+# A vertex with d open edges has 2 ** d families. Past these, proposals reach too few of them to repay seeding all.
 _LOOSE_EDGES_SEEDED = 3
 _OPEN_PARENTS_SEEDED = 4
-_LEMMAS_A_VERTEX = 3
+_LEMMAS_A_VERTEX = 3  # in one round; more mostly close the same cycles
 
 Family = tuple[int, int]
 """A vertex and its parents."""
@@ -74,33 +77,35 @@ class LocalMarkov:
                 return option
         return first(choice)
 
-    def refute(self, parents: Sequence[int], order: Sequence[int]) -> bool:
+    def refute(self, proposal: Proposal) -> bool:
         """Add a lemma for each vertex that depends on its predecessors given its parents."""
+        parents, order, evidence = proposal.graph, proposal.order, self.evidence
         self.learn(list(enumerate(parents)))
         refuted = False
         placed = 0
         for vertex in order:
             family = vertex, parents[vertex]
             if wrong := self.dependents[family] & placed:
-                self._add(family, self._nearest(vertex, wrong))
+                # The nearer they are, the shorter the cycles that their lemmas close.
+                self._add(family, mask_of(members(nearest(self.formula.neighbours, vertex, wrong))[:_LEMMAS_A_VERTEX]))
                 refuted = True
             placed |= 1 << vertex
-        if refuted or self.evidence.table is not None or self.evidence.oracle.compositional:
+        if refuted or not isinstance(evidence, OnDemand) or evidence.oracle.compositional:
             return refuted
         placed = 0
         for vertex in order:
-            refuted |= self._refute_jointly((vertex, parents[vertex]), placed)
+            refuted |= self._refute_jointly((vertex, parents[vertex]), placed, evidence.ignored)
             placed |= 1 << vertex
         return refuted
 
-    def _refute_jointly(self, family: Family, placed: int) -> bool:
+    def _refute_jointly(self, family: Family, placed: int, ignored: int) -> bool:
         """A variable can depend on a set and on none of its members, so take the set by the chain rule."""
         vertex, parents = family
         cleared = self._cleared.get(family, 0)
-        if not placed & ~parents & ~cleared or self.evidence.ignored >> vertex & 1:
+        if not placed & ~parents & ~cleared or ignored >> vertex & 1:
             return False
         chain, given = [], parents
-        for other in members(placed & ~parents & ~self.evidence.ignored):
+        for other in members(placed & ~parents & ~ignored):
             chain.append((vertex, other, given))
             given |= 1 << other
         for (_, other, given), answer in zip(chain, self.evidence.oracle.ask_each(chain), strict=True):
@@ -110,14 +115,6 @@ class LocalMarkov:
                 return True
         self._cleared[family] = placed
         return False
-
-    def _nearest(self, vertex: int, wrong: int) -> int:
-        """A few of `wrong`. The nearer they are, the shorter the cycles that their lemmas close."""
-        seen = layer = 1 << vertex
-        while layer and not layer & wrong:
-            layer = union(self.formula.neighbours, layer) & ~seen
-            seen |= layer
-        return sum(1 << other for other in members(layer & wrong or wrong)[:_LEMMAS_A_VERTEX])
 
     def _add(self, family: Family, dependents: int) -> None:
         if dependents:
@@ -130,8 +127,9 @@ def add_lemma(formula: Formula, vertex: int, other: int, given: int) -> None:
     if (vertex, other) not in formula.orders:
         formula.forbid_triangles(vertex, other, formula.neighbours[vertex] & formula.neighbours[other])
     outside = [formula.arrows[parent, vertex] for parent in members(formula.parents[vertex] & ~given)]
+    spouses = [atom for spouse in members(formula.spouses[vertex]) for atom in formula.bidirected(vertex, spouse)]
     later = [formula.before(vertex, member) for member in members(given | 1 << other)]
-    formula.add("parents", (*outside, *later), (vertex, other, given))
+    formula.add("parents", (*outside, *spouses, *later), (vertex, other), given)
 
 
 def seed_open_skeleton(evidence: Evidence, formula: Formula) -> None:

@@ -1,83 +1,91 @@
-"""One incremental solver for every question about an oracle.
-
-The SAT solver proposes a DAG, the facts check it, and each fault becomes a lemma. A DAG is returned only once
-the facts accept it, and "none" only once the lemmas alone rule all out.
-"""
+"""One incremental solver for every question about an oracle."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Protocol
 
-from rcpc_logic.logic.solve.cuts import ListedFacts
-from rcpc_logic.logic.solve.evidence import Evidence
-from rcpc_logic.logic.solve.formula import Clause, Formula, solve
+from rcpc_logic.logic.solve.ancestry import refute_missing_path, refute_non_mag
+from rcpc_logic.logic.solve.blankets import Blankets
+from rcpc_logic.logic.solve.cuts import ListedDependences
+from rcpc_logic.logic.solve.evidence import Evidence, Listed
+from rcpc_logic.logic.solve.on_demand import OnDemand
 from rcpc_logic.logic.solve.parents import LocalMarkov, seed_open_skeleton
-from rcpc_logic.model.bits import members, others
+from rcpc_logic.logic.solve.proposer import Check, Proposal, Proposer
+from rcpc_logic.logic.solve.seeds import formula_for, seed_colliders, seed_edges
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.graphs import (
-    Dag,
-    Pair,
-    arrows_of,
-    pairs_of,
-    shortest_cycle,
-    skeleton_of,
-    sort_vertices,
-)
-from rcpc_logic.oracles.arrays import unpack
-from rcpc_logic.search.skeleton import ends_of, neighbour_pools, separating_sets
+from rcpc_logic.model.graphs import Dag, Pair, directed_part, pairs_of, skeleton_of, sort_vertices
+from rcpc_logic.model.kinds import Clause
+from rcpc_logic.model.mags import separators_in
 
-_TRIANGLES_SEEDED = 50_000
-_NEIGHBOURS_FOR_AN_EDGE_LEMMA = 16
-_CYCLES_A_ROUND = 200
+
+class Demands(Protocol):
+    """What a consistent graph must satisfy besides being Markov. `assumptions.base.Assumption` documents it."""
+
+    independences_are_gaps: bool
+    arrows_only_help: bool
+    same_for_equivalent_dags: bool
+    fact_by_fact: bool
+
+    def prepare(self, loop: Loop) -> None: ...
+    def refute(self, loop: Loop, proposal: Proposal) -> bool: ...
+
+
+class Loop(Proposer):
+    """The proposer of the graphs that are Markov to the evidence, agree with its knowledge, and meet the demands.
+
+    `markov_checks` leave the demands out. `listed` checks the dependences of a table.
+    """
+
+    def __init__(self, evidence: Evidence, demands: Demands) -> None:
+        formula = formula_for(evidence)
+        self.evidence = evidence
+        self.listed = ListedDependences(evidence.table, formula) if isinstance(evidence, Listed) else None
+        self.markov_checks: list[Check] = [partial(refute_missing_path, formula)]
+        if evidence.hidden_causes:
+            self.markov_checks.append(partial(refute_non_mag, formula))
+        if self.listed is not None:
+            self.markov_checks.append(self.listed.refute)
+        elif evidence.hidden_causes:
+            self.markov_checks.append(Blankets(evidence, formula).refute)
+        checks: list[Check] = [*self.markov_checks, partial(demands.refute, self)]
+        super().__init__(formula, checks, densest=demands.arrows_only_help and not evidence.hidden_causes)
 
 
 class Solver:
-    """`dag` is a consistent DAG, or None if there is none.
+    """`graph` is a consistent graph, or None if there is none.
 
-    `refutations` has, for each clause that `settle` has decided, a consistent DAG in which it fails, or None
-    if it holds in all of them.
+    `refutations` has, for each clause that `settle` has decided, a consistent graph in which it fails, or None
+    if it holds in all of them. `witnesses` has every graph found.
     """
 
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
-        self.formula = formula = Formula(evidence.skeleton, evidence.known.forbidden)
+    def __init__(self, evidence: Evidence, demands: Demands) -> None:
+        self.evidence, self.demands = evidence, demands
+        self.loop = loop = Loop(evidence, demands)
+        self.formula, self.find = loop.formula, loop.find
         self.refutations: dict[Clause, Dag | None] = {}
-        self._witnesses: list[Dag] = []
+        self.witnesses: list[Dag] = []
+        self.local: LocalMarkov | None = None
         self._masks: dict[int, int] = {}
-        self.listed = ListedFacts(evidence.table, formula, evidence.faithful) if evidence.table else None
-        self._seed_knowledge()
-        self._seed_triangles()
-        settled = self._seed_colliders()
-        unproved = self._seed_edges()
-        self.local = LocalMarkov(evidence, formula, settled) if evidence.one_skeleton else None
-        if self.local is None:
-            seed_open_skeleton(evidence, formula)
-        self.dag = self._find_first(unproved)
-        if self.dag is not None:
-            self._witnesses.append(self.dag)
-
-    def find(self, assumptions: Sequence[int] = ()) -> Dag | None:
-        """A consistent DAG in which these literals hold."""
-        while solve(self.formula.sat, assumptions):
-            model = self.formula.sat.get_model()
-            parents = self._read(model, assumptions)
-            earlier = self.local.predecessors(parents, model) if self.local else list(parents)
-            for (x, y), atom in self.formula.watched.items():
-                tail, head = (x, y) if model[atom - 1] > 0 else (y, x)
-                earlier[head] |= 1 << tail
-            order, backwards = sort_vertices(earlier)
-            for tail, head in backwards[:_CYCLES_A_ROUND]:
-                self.formula.forbid_cycle(shortest_cycle(earlier, tail, head))
-            if not backwards and not self._refute(parents, order):
-                return tuple(parents)
-        return None
+        if not evidence.hidden_causes:
+            self._seed_families()
+        unproved = seed_edges(evidence, self.formula)
+        demands.prepare(loop)
+        if (own := evidence.oracle.mag) is not None and isinstance(evidence, OnDemand):
+            self._lean_towards(own)
+        self.graph = self.find()
+        if self.graph is not None and isinstance(evidence, OnDemand):
+            self.graph = self._prove_edges(evidence, self.graph, unproved)
+        if self.graph is not None:
+            self.witnesses.append(self.graph)
 
     def settle(self, clauses: Iterable[Clause], stage: str | None = None) -> None:
-        """Decide each clause. Every DAG found strikes out all that it refutes, so few need be found."""
+        """Decide each clause. Every graph found strikes out all that it refutes, so few need be found."""
         pending = [clause for clause in dict.fromkeys(clauses) if clause not in self.refutations][::-1]
         total = len(pending)
-        for dag in self._witnesses:
-            pending = self._strike(pending, dag)
+        for graph in self.witnesses:
+            pending = self._strike(pending, graph)
         self._lean_against(pending)
         while pending:
             checkpoint(stage, total - len(pending), total)
@@ -86,56 +94,49 @@ class Solver:
                 self.refutations[pending.pop()] = None
                 continue
             # Witnesses differ in few families, and sharing the rest keeps thousands of them small.
-            self._witnesses.append(tuple(map(self._masks.setdefault, found, found)))
-            pending = self._strike(pending, self._witnesses[-1])
+            self.witnesses.append(tuple(map(self._masks.setdefault, found, found)))
+            pending = self._strike(pending, self.witnesses[-1])
             self._lean_against(pending)
 
     def forces(self, clauses: Iterable[Clause]) -> bool:
         """Whether `settle` has shown that all of these hold."""
         return all(self.refutations.get(clause, ()) is None for clause in clauses)
 
-    def accepts(self, dag: Dag) -> bool:
-        """Whether this very DAG is consistent."""
-        if any(mask & ~allowed for mask, allowed in zip(dag, self.formula.parents, strict=True)):
-            return False
-        literals = [atom if dag[head] >> tail & 1 else -atom for (tail, head), atom in self.formula.arrows.items()]
-        return self.find(literals) is not None
-
-    def _refute(self, parents: Sequence[int], order: Sequence[int]) -> bool:
-        if self.local and self.local.refute(parents, order):
-            return True
-        return self.listed is not None and self.listed.refute(parents, order)
-
-    def _read(self, model: Sequence[int], assumptions: Sequence[int]) -> list[int]:
+    def accepts(self, graph: Dag) -> bool:
+        """Whether this very graph is consistent."""
         formula = self.formula
-        parents = [0] * formula.size
-        if self.evidence.faithful:
-            for atom, (tail, head) in formula.arrow_at.items():
-                if model[atom - 1] > 0:
-                    parents[head] |= 1 << tail
-            return parents
-        # Adding an arrow never closes a walk, so take the densest DAG that the proposed order allows.
-        for x, y, atom in formula.pairs:
-            if model[atom - 1] > 0:
-                parents[y] |= 1 << x
-            else:
-                parents[x] |= 1 << y
-        for literal in assumptions:
-            if arrow := formula.arrow_at.get(-literal):
-                parents[arrow[1]] &= ~(1 << arrow[0])
-        for x, y in self.evidence.late_gaps:
-            parents[x] &= ~(1 << y)
-            parents[y] &= ~(1 << x)
-        return [mask & allowed for mask, allowed in zip(parents, formula.parents, strict=True)]
+        allowed = zip(directed_part(graph), formula.parents, graph, formula.neighbours, strict=True)
+        if any(parents & ~may_be_parents or heads & ~pairs for parents, may_be_parents, heads, pairs in allowed):
+            return False
+        present = set(formula.edges_of(graph))
+        atoms = (*formula.arrow_at, *formula.bidirected_at)
+        return self.find([atom if atom in present else -atom for atom in atoms]) is not None
 
-    def _strike(self, pending: list[Clause], dag: Dag) -> list[Clause]:
+    def _seed_families(self) -> None:
+        settled = seed_colliders(self.evidence, self.formula)
+        if self.evidence.one_skeleton:
+            self.local = LocalMarkov(self.evidence, self.formula, settled)
+            self.loop.predecessors = self.local.predecessors
+            self.loop.checks.insert(0, self.local.refute)
+        else:
+            seed_open_skeleton(self.evidence, self.formula)
+
+    def _strike(self, pending: list[Clause], graph: Dag) -> list[Clause]:
         standing = []
         for clause in pending:
-            if self.formula.holds(clause, dag):
+            if self.formula.holds(clause, graph):
                 standing.append(clause)
             else:
-                self.refutations[clause] = dag
+                self.refutations[clause] = graph
         return standing
+
+    def _lean_towards(self, graph: Dag) -> None:
+        """A model's own graph is most often consistent, so have it proposed first."""
+        formula = self.formula
+        edges = {atom: formula.holds((atom,), graph) for atom in (*formula.arrow_at, *formula.bidirected_at)}
+        place = {vertex: at for at, vertex in enumerate(sort_vertices(directed_part(graph))[0])}
+        orders = [literal for (x, y), literal in formula.orders.items() if place[x] < place[y]]
+        formula.sat.set_phases([*(atom if present else -atom for atom, present in edges.items()), *orders])
 
     def _lean_against(self, pending: Sequence[Clause]) -> None:
         """Have the next proposal fail as many of these as it can. With an open skeleton, that costs more cuts than
@@ -144,79 +145,36 @@ class Solver:
             return
         phases: list[int] = []
         for literal in dict.fromkeys(literal for clause in pending for literal in clause):
-            order = self.formula.orders[self.formula.arrow_at[abs(literal)]]
-            phases += (-literal, -order if literal > 0 else order)
+            if arrow := self.formula.arrow_at.get(abs(literal)):
+                order = self.formula.orders[arrow]
+                phases += (-literal, -order if literal > 0 else order)
         self.formula.sat.set_phases(phases)
 
-    def _seed_knowledge(self) -> None:
-        for arrow in arrows_of(self.evidence.known.required):
-            self.formula.add("required", self.formula.any_of([arrow]), arrow)
-        for x, y in pairs_of(self.evidence.edges or ()):
-            self.formula.add("given", self.formula.edge(x, y), (x, y))
+    def _prove_edges(self, evidence: OnDemand, graph: Dag, unproved: Sequence[Pair]) -> Dag | None:
+        """Prove each pair an edge, or else find a Markov graph without it, which shows a set that separates it.
 
-    def _seed_triangles(self) -> None:
-        neighbours = self.formula.neighbours
-        thirds = [(x, y, (neighbours[x] & neighbours[y]) >> y << y) for x, y, _ in self.formula.pairs]
-        if sum(mask.bit_count() for _, _, mask in thirds) <= _TRIANGLES_SEEDED:
-            for x, y, mask in thirds:
-                self.formula.forbid_triangles(x, y, mask)
-
-    def _seed_colliders(self) -> list[int]:
-        """Two variables dependent given all others are adjacent or share a child. Returns the arrows forced."""
-        formula = self.formula
-        settled = [mask & allowed for mask, allowed in zip(self.evidence.known.required, formula.parents, strict=True)]
-        for x, mask in enumerate(self.evidence.dependent_given_rest()):
-            for y in members(mask):
-                shared = members(formula.children[x] & formula.children[y])
-                clause = formula.edge(x, y) + formula.any_of([(x, child) for child in shared])
-                formula.add("cut", clause, (x, y, others(formula.size, x, y)))
-                if len(clause) == 1:
-                    tail, head = formula.arrow_at[clause[0]]
-                    settled[head] |= 1 << tail
-        return settled
-
-    def _seed_edges(self) -> list[Pair]:
-        """Two variables that no set of either's neighbours separates are adjacent. Returns the pairs left."""
-        evidence, neighbours = self.evidence, self.evidence.pairs
-        if evidence.edges is not None or not evidence.one_skeleton:
-            return []
-        proved, unproved = pairs_of(neighbours), []
-        if evidence.table is None:
-            in_triangles = [(x, y) for x, y in proved if neighbours[x] & neighbours[y]]
-            proved = [pair for pair in in_triangles if _subsets_are_cheaper(neighbours, *pair)]
-            pools = neighbour_pools(evidence.oracle, unpack(neighbours, evidence.size), *ends_of(proved))
-            found = (separating_sets(evidence.oracle, pools, length)[0] for length in range(pools.largest + 1))
-            separated = {pair for pairs in found for pair in pairs.tolist()}
-            proved = [pair for number, pair in enumerate(proved) if number not in separated]
-            unproved = sorted(set(in_triangles).difference(proved))
-        for x, y in proved:
-            self.formula.add("edge", self.formula.edge(x, y), (x, y))
-        return unproved
-
-    def _find_first(self, unproved: Sequence[Pair]) -> Dag | None:
-        """Prove each pair an edge, or else find a Markov DAG without it, whose parents then separate it."""
-        dag = self.find()
-        if dag is None or not unproved:
-            return dag
-        self._close_gaps(dag)
-        for done, pair in enumerate(unproved):
+        An edge that is proved may be separated all the same, by a set far away. Then no graph is consistent.
+        """
+        self._close(evidence, self._gaps_in(graph))
+        for done, (x, y) in enumerate(unproved):
             checkpoint("edges", done, len(unproved))
-            if pair in self.evidence.late_gaps:
+            if not evidence.pairs[x] >> y & 1:
                 continue
-            if (sparser := self.find([-literal for literal in self.formula.edge(*pair)])) is not None:
-                self._close_gaps(dag := sparser)
-        return dag
+            edge = self.formula.edge(x, y)
+            if (sparser := self.find([-literal for literal in edge])) is None:
+                self.formula.sat.add_clause(edge)
+            else:
+                self._close(evidence, self._gaps_in(graph := sparser))
+        if separators := evidence.try_edges(graph):
+            self._close(evidence, separators)
+            return self.find()
+        return graph
 
-    def _close_gaps(self, dag: Dag) -> None:
-        order = sort_vertices(dag)[0]
-        for x, y in pairs_of([a & ~b for a, b in zip(self.evidence.skeleton, skeleton_of(dag), strict=True)]):
-            given = self.evidence.late_gaps[x, y] = dag[max(x, y, key=order.index)]
-            for literal in self.formula.edge(x, y):
-                self.formula.add("gap", (-literal,), (x, y, given))
+    def _gaps_in(self, graph: Dag) -> dict[Pair, int]:
+        gaps = pairs_of([pairs & ~edges for pairs, edges in zip(self.evidence.pairs, skeleton_of(graph), strict=True)])
+        return dict(zip(gaps, separators_in(graph)(gaps), strict=True)) if gaps else {}
 
-
-def _subsets_are_cheaper(neighbours: Sequence[int], x: int, y: int) -> bool:
-    """Trying every subset is exponential in the neighbours; leaving it to the solver, in the shared ones."""
-    degree = max(neighbours[x].bit_count(), neighbours[y].bit_count())
-    shared = (neighbours[x] & neighbours[y]).bit_count()
-    return degree <= min(_NEIGHBOURS_FOR_AN_EDGE_LEMMA, 7 + 2 * shared)
+    def _close(self, evidence: OnDemand, separators: dict[Pair, int]) -> None:
+        evidence.close(separators)
+        for (x, y), given in separators.items():
+            self.formula.forbid_edge(x, y, given)

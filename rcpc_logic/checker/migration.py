@@ -1,0 +1,30 @@
+"""Certificates of earlier versions, as the present one."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from rcpc_logic.checker.steps import require, step
+from rcpc_logic.model.errors import shown
+
+VERSION = 2
+
+
+def migrated(certificate: object) -> dict[str, Any]:
+    with step("header"):
+        require(isinstance(certificate, dict) and certificate.get("format") == "rcpc-certificate", "not a certificate")
+        assert isinstance(certificate, dict)
+        version = certificate["version"]
+        require(type(version) is int and 1 <= version <= VERSION, f"found version {shown(version)}, expected 1 or 2")
+        return _from_version_1(certificate) if version == 1 else certificate
+
+
+def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
+    """It did not name its evidence, and on data its threshold was alpha over the number of tests."""
+    new = {**old, "version": 2, "hidden_causes": False, "ancestors": [], "rivals": []}
+    if not old.get("data"):
+        return new | {"evidence": "distribution" if "independent_given_rest_except" in old else "facts"}
+    degrees = Counter(name for pair in old["skeleton"] for name in pair)
+    tests = sum((len(old["variables"]) - 1 - degrees[name]) << degrees[name] for name in old["variables"])
+    return new | {"evidence": "tests", "threshold": old["data"]["alpha"] / max(1, tests)}

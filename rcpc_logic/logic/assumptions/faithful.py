@@ -1,0 +1,48 @@
+"""What SGS, PC and FCI assume."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rcpc_logic.logic.assumptions.adjacency_faithful import AdjacencyFaithful
+from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.solve.cuts import not_this_walk, reached_rows, some_facts
+from rcpc_logic.logic.solve.evidence import Listed, Problem
+from rcpc_logic.logic.solve.proposer import Proposal
+from rcpc_logic.logic.solve.solver import Loop, Solver
+from rcpc_logic.model.errors import LimitError
+from rcpc_logic.model.names import MAX_VARIABLES
+from rcpc_logic.oracles.base import ALWAYS_TABULATED
+
+
+class Faithful(Assumption):
+    name = "faithful"
+    words = "every independence is a d-separation"
+    max_variables = MAX_VARIABLES
+    independences_are_gaps = same_for_equivalent_dags = fact_by_fact = True
+
+    def check_input(self, problem: Problem) -> None:
+        super().check_input(problem)
+        if problem.oracle.on_demand and not problem.oracle.faithful:
+            raise LimitError(
+                f"assuming 'faithful' needs every independence, and a distribution of over {ALWAYS_TABULATED} "
+                "variables has too many to search. Use the default, adjacency-faithful, or give a plain [graph]"
+            )
+
+    def solver(self, problem: Problem) -> Solver:
+        """On a large plain graph, a Markov graph with the right skeleton is faithful. So is any, on no independence."""
+        weaker = AdjacencyFaithful()
+        evidence = weaker.evidence(problem)
+        return Solver(evidence, self if isinstance(evidence, Listed) and any(evidence.table.independent) else weaker)
+
+    def refute(self, loop: Loop, proposal: Proposal) -> bool:
+        assert loop.listed is not None
+        table, formula = loop.listed.table, loop.formula
+        reached = reached_rows(table.rows, proposal.graph, proposal.order, formula.hidden_causes)
+        opened = [rows & found for rows, found in zip(table.independent, reached, strict=True)]
+        for x, y, given in some_facts(table, opened):
+            formula.add("walk", not_this_walk(formula, proposal.graph, (x, y, given)), (x, y), given, independent=True)
+        return any(opened)
+
+    def certificate_keys(self, solver: Solver) -> dict[str, Any]:
+        return {}

@@ -1,0 +1,104 @@
+"""The sparsest Markov representation (Raskutti and Uhler 2018), which BOSS and GRaSP aim at."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rcpc_logic.logic.assumptions.adjacency_faithful import AdjacencyFaithful
+from rcpc_logic.logic.assumptions.orders import Orders
+from rcpc_logic.logic.assumptions.rivals import ByRivals, at_least, is_markov, thinned
+from rcpc_logic.logic.solve.evidence import Evidence, Listed, Problem
+from rcpc_logic.logic.solve.solver import Loop, Solver
+from rcpc_logic.model.errors import LimitError
+from rcpc_logic.model.graphs import Dag, complete_graph, count_arrows, sort_vertices
+from rcpc_logic.model.kinds import Clause
+from rcpc_logic.model.names import MAX_VARIABLES
+from rcpc_logic.oracles.base import MAX_TABULATED
+
+_BY_LEMMAS_ALONE = 6  # variables: up to here that is as fast, and an explanation then needs only its own facts
+
+
+@dataclass(kw_only=True)
+class Bounded(Listed):
+    """`rival` is a Markov DAG. Any order with an arrow among `too_costly` needs more edges than it has, and every
+    order needs `fewest`."""
+
+    rival: Dag
+    too_costly: list[int]
+    fewest: int
+
+    @property
+    def forbidden(self) -> Sequence[int]:
+        return [a | b for a, b in zip(self.known.forbidden, self.too_costly, strict=True)]
+
+
+class Frugal(ByRivals):
+    name = "frugal"
+    words = "no Markov DAG has fewer edges"
+    max_variables = MAX_VARIABLES
+    same_for_equivalent_dags = True
+
+    def solver(self, problem: Problem) -> Solver:
+        """Every Markov DAG has the edges that nothing separates. So if some have no others, they are the frugal."""
+        oracle = problem.oracle
+        if (oracle.on_demand or oracle.table.complete) and (tried := AdjacencyFaithful().solver(problem)).graph:
+            return tried
+        if oracle.size > MAX_TABULATED:
+            raise LimitError(
+                f"assuming 'frugal', the limit is {MAX_TABULATED} variables, not {oracle.size}, unless every statement "
+                "is known and some DAG is adjacency-faithful. Leave out the variables far from the conflicts"
+            )
+        return super().solver(problem)
+
+    def evidence(self, problem: Problem) -> Evidence:
+        oracle, known = problem.oracle, problem.known
+        if oracle.size <= _BY_LEMMAS_ALONE:
+            return super().evidence(problem)
+        orders = Orders(oracle.answers, known)
+        rivals = (dag for dag in orders.cheapest() if is_markov(oracle.table, dag, sort_vertices(dag)[0]))
+        if (found := next(rivals, None)) is None:
+            return super().evidence(problem)
+        rival = found if count_arrows(found) == orders.fewest else thinned(oracle.table, found, known.required)
+        return Bounded(
+            oracle=oracle,
+            known=known,
+            hidden_causes=False,
+            pairs=complete_graph(oracle.size),
+            table=oracle.table,
+            rival=rival,
+            too_costly=orders.too_costly(count_arrows(rival)),
+            fewest=orders.fewest,
+        )
+
+    def prepare(self, loop: Loop) -> None:
+        """Look for ever sparser rivals. The last bounds the edges, and then no proposal needs a check."""
+        assert loop.listed is not None
+        evidence, formula = loop.evidence, loop.formula
+        rival, fewest = (evidence.rival, evidence.fewest) if isinstance(evidence, Bounded) else (loop.find(), 0)
+        while rival is not None:
+            rival = thinned(loop.listed.table, rival, evidence.known.required)
+            for atom in at_least(formula, (edges := count_arrows(rival)) + 1):
+                formula.add("sparser", (-atom,), rival=rival)
+            rival = loop.find([-atom for atom in at_least(formula, edges)]) if edges > fewest else None
+
+    def remarks(self, solver: Solver) -> tuple[str, ...]:
+        if solver.demands is not self:
+            return ("some DAGs are adjacency-faithful, so those are the frugal ones, and an independence is a gap",)
+        if isinstance(solver.evidence, Bounded):
+            edges = count_arrows(solver.evidence.rival)
+            return (f"arrows are left out that, in any order of the variables, would take over {edges} edges in all",)
+        return ()
+
+    def certificate_keys(self, solver: Solver) -> dict[str, Any]:
+        if solver.demands is not self:
+            return {"via": AdjacencyFaithful.name}
+        evidence = solver.evidence
+        bound = {"orders_within": count_arrows(evidence.rival)} if isinstance(evidence, Bounded) else {}
+        return super().certificate_keys(solver) | bound
+
+    def obligations(self, solver: Solver, graph: Dag) -> list[Clause]:
+        fewest = solver.evidence.fewest if isinstance(solver.evidence, Bounded) else 0
+        shown = solver.demands is not self or count_arrows(graph) == fewest
+        return [] if shown else [at_least(solver.formula, count_arrows(graph))]

@@ -1,0 +1,74 @@
+"""What the assumptions share that prefer one Markov DAG, a rival, to another."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.solve.cuts import reached_rows
+from rcpc_logic.logic.solve.formula import Formula, Meaning
+from rcpc_logic.logic.solve.solver import Solver
+from rcpc_logic.model.graphs import Dag, arrows_of, sort_vertices
+from rcpc_logic.model.bits import mask_of
+from rcpc_logic.oracles.arrays import DEPENDENT, INDEPENDENT, UNKNOWN
+from rcpc_logic.oracles.table import FactTable
+
+_LETTERS = {INDEPENDENT: "0", DEPENDENT: "1", UNKNOWN: "?"}
+
+
+class Markov(Assumption):
+    """No demand at all. Among the Markov DAGs some have no rival, so if none is consistent, none is Markov."""
+
+    name, words = "markov", "nothing more"
+    arrows_only_help = same_for_equivalent_dags = fact_by_fact = True
+
+
+class ByRivals(Assumption):
+    def for_conflicts(self) -> Assumption:
+        return Markov()
+
+    def certificate_keys(self, solver: Solver) -> dict[str, Any]:
+        """A rival is Markov only if no other dependence is known, so the certificate has the whole table."""
+        answers = solver.evidence.oracle.answers
+        size = len(answers)
+        sets = np.array([mask_of(given) for length in range(size) for given in combinations(range(size), length)])
+        rows = (answers[x, sets[sets & (1 << x | 1 << y) == 0], y] for x, y in combinations(range(size), 2))
+        return {"table": "".join(_LETTERS[answer] for row in rows for answer in row.tolist())}
+
+
+def is_markov(table: FactTable, dag: Sequence[int], order: Sequence[int]) -> bool:
+    reached = reached_rows(table.rows, dag, order)
+    return all(rows & found == rows for rows, found in zip(table.dependent, reached, strict=True))
+
+
+def thinned(table: FactTable, dag: Sequence[int], required: Sequence[int]) -> Dag:
+    """A minimal Markov subgraph of a Markov DAG. Adding an arrow never closes a walk, so one pass is enough."""
+    order, kept = sort_vertices(dag)[0], list(dag)
+    for tail, head in arrows_of([mask & ~needed for mask, needed in zip(dag, required, strict=True)]):
+        kept[head] ^= 1 << tail
+        if not is_markov(table, kept, order):
+            kept[head] ^= 1 << tail
+    return tuple(kept)
+
+
+def at_least(formula: Formula, edges: int) -> tuple[int, ...]:
+    """An atom that lemmas make true when the DAG has so many edges, or no atom if it cannot. Sinz's counter."""
+    pairs = [(x, y) for x, y, _ in formula.pairs]
+    if not 0 < edges <= len(pairs):
+        return ()
+
+    def among(place: int, count: int) -> int:
+        return formula.define(Meaning("edges", pairs[place], count))
+
+    for count in (count for count in range(1, edges + 1) if Meaning("edges", pairs[-1], count) not in formula.defined):
+        for place in range(count - 1, len(pairs)):
+            one_fewer = (-among(place - 1, count - 1),) if count > 1 else ()
+            for arrow in formula.edge(*pairs[place]):
+                formula.add("count", (*one_fewer, -arrow, among(place, count)))
+            if place >= count:
+                formula.add("count", (-among(place - 1, count), among(place, count)))
+    return (among(len(pairs) - 1, edges),)

@@ -1,0 +1,118 @@
+"""Evidence from a large distribution, which is asked as the need arises."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from rcpc_logic.logic.solve.evidence import Evidence, Problem, without_pairs
+from rcpc_logic.model.bits import members, others
+from rcpc_logic.model.errors import LimitError
+from rcpc_logic.model.facts import Fact, Statement
+from rcpc_logic.model.graphs import Dag, Pair, core, pairs_of, skeleton_of
+from rcpc_logic.model.mags import separators_in
+from rcpc_logic.model.names import quote
+from rcpc_logic.oracles.arrays import INDEPENDENT, pack
+from rcpc_logic.search.edges import try_edges
+from rcpc_logic.search.skeleton import quick_skeleton
+
+MAX_DENSITY = 14  # an edge among such variables takes tens of thousands of facts to prove
+_SET_WORTH_THINNING = 12  # a larger one is unreadable even when thinned
+
+
+@dataclass(kw_only=True)
+class OnDemand(Evidence):
+    """`moral` has the pairs that are dependent given all others, and every other pair is a gap.
+
+    Further gaps have their sets in `separated`, or else get them from `more_separators`. `untried` has the edges that
+    a set not yet tried might separate; it is None until they have been tried. The dependences of the `ignored`
+    variables are left out.
+    """
+
+    moral: list[int]
+    separated: dict[Pair, int]
+    more_separators: Callable[[Sequence[Pair]], Sequence[int | None]]
+    untried: list[Pair] | None = None
+    ignored: int = 0
+
+    @property
+    def one_skeleton(self) -> bool:
+        return True
+
+    def dependents(self, questions: Sequence[tuple[int, int]]) -> list[int]:
+        found = zip(questions, self.oracle.dependents(questions), strict=True)
+        return [self._heeded(x, mask) for (x, _), mask in found]
+
+    def dependent_given_rest(self) -> list[int]:
+        return [self._heeded(x, mask) for x, mask in enumerate(self.moral)]
+
+    def separators(self, gaps: Sequence[Pair]) -> list[int]:
+        found = zip(gaps, self.more_separators(gaps), strict=True)
+        return [self.separated.get(gap, others(self.size, *gap) if given is None else given) for gap, given in found]
+
+    def gap_fact(self, pair: Pair) -> Fact:
+        x, y = sorted(pair)
+        near = (0, self.pairs[x], self.pairs[y], self.pairs[x] | self.pairs[y])
+        given = min(self._holding(x, y, near) + self.separators([(x, y)]), key=int.bit_count)
+        for member in members(given) if given.bit_count() <= _SET_WORTH_THINNING else ():
+            if self._holding(x, y, [given ^ 1 << member]):
+                given ^= 1 << member
+        return self.oracle.fact((x, y, given), True)
+
+    def without_dependences_of(self, variables: int) -> Self:
+        return replace(self, edges=self.pairs, ignored=self.ignored | variables)
+
+    def premises(self) -> tuple[dict[str, Any], list[Statement]]:
+        gaps = pairs_of([moral & ~pairs for moral, pairs in zip(self.moral, self.pairs, strict=True)])
+        keys = {"evidence": "distribution", "independent_given_rest_except": self.named_pairs(self.moral)}
+        return keys, [(*gap, given) for gap, given in zip(gaps, self.separators(gaps), strict=True)]
+
+    def close(self, separators: Mapping[Pair, int]) -> None:
+        self.separated.update(separators)
+        self.pairs = without_pairs(self.pairs, separators)
+
+    def try_edges(self, graph: Dag) -> dict[Pair, int]:
+        """Sets that separate edges of a Markov graph, the first time that one is known."""
+        if self.untried is not None:
+            return {}
+        separators, self.untried = try_edges(self.oracle, graph)
+        return separators
+
+    def _heeded(self, x: int, dependents: int) -> int:
+        return 0 if self.ignored >> x & 1 else dependents & ~self.ignored
+
+    def _holding(self, x: int, y: int, sets: Sequence[int]) -> list[int]:
+        statements = [(x, y, given & others(self.size, x, y)) for given in sets]
+        answers = zip(statements, self.oracle.ask_each(statements), strict=True)
+        return [statement[2] for statement, answer in answers if answer == INDEPENDENT]
+
+
+def on_demand(problem: Problem) -> OnDemand:
+    """A model's own graph gives most gaps at once. Any other oracle is searched."""
+    oracle, own = problem.oracle, problem.oracle.mag
+    more_separators: Callable[[Sequence[Pair]], Sequence[int | None]]
+    if own is not None:
+        moral, more_separators = pack(oracle.moral_graph()), separators_in(own)
+        pairs = [dependent & joined for dependent, joined in zip(moral, skeleton_of(own), strict=True)]
+    else:
+        search = quick_skeleton(oracle)
+        assert search.start is not None
+        moral, pairs, more_separators = pack(search.start), search.neighbours, search.recorded_sets
+    if dense := core(pairs, MAX_DENSITY + 1):
+        raise LimitError(
+            f"{dense.bit_count()} variables, {quote(oracle.names.of(dense)[0])} among them, each have over "
+            f"{MAX_DENSITY} possible neighbours among themselves, and proving such edges takes exponential "
+            "time. Verify a sparser model, or these variables apart"
+        )
+    evidence = OnDemand(
+        oracle=oracle,
+        known=problem.known,
+        hidden_causes=problem.hidden_causes,
+        pairs=pairs,
+        moral=moral,
+        separated={},
+        more_separators=more_separators,
+    )
+    evidence.close(problem.offered | ({} if own is None else evidence.try_edges(own)))
+    return evidence

@@ -1,0 +1,67 @@
+"""A verdict on each claim of a pattern, and what the pattern missed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+
+from rcpc_logic.logic.solve.solver import Solver
+from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.graphs import Pair, pairs_of, skeleton_of
+from rcpc_logic.model.kinds import KINDS, Clause, negation
+from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+
+
+class Verdicts:
+    def __init__(self, solver: Solver) -> None:
+        self.solver, self.evidence = solver, solver.evidence
+        self.names = solver.evidence.oracle.names
+        self.arrows = cache(self.names.arrows)
+
+    def claims_of(self, pattern: Pattern) -> list[Claim]:
+        """Its claims, with those of its gaps that no independence fact settles outright."""
+        touched = skeleton_of(pattern.masks(*EDGE_KEYS))
+        gaps = pairs_of([mask & ~taken for mask, taken in zip(self.evidence.pairs, touched, strict=True)])
+        return [*pattern.claims(), *(Claim("gap", self.names.at(pair)) for pair in gaps)]
+
+    def clauses(self, claim: Claim) -> list[Clause]:
+        return KINDS[claim.kind].clauses(self.solver.formula, self.names.numbers(claim.nodes))
+
+    def settle(self, claims: Iterable[Claim]) -> None:
+        solver = self.solver
+        goals = [self.clauses(claim) for claim in claims if self.off_skeleton(claim) is None]
+        solver.settle([clause for goal in goals for clause in goal], "claims")
+        solver.settle([clause for goal in goals if not solver.forces(goal) for clause in negation(goal)], "witnesses")
+
+    def off_skeleton(self, claim: Claim) -> Pair | None:
+        """Where a skeleton is taken as given, a pair on which the claim differs from it."""
+        if edges := self.evidence.edges:
+            nodes = self.names.numbers(claim.nodes)
+            for (one, other), adjacent in KINDS[claim.kind].adjacencies.items():
+                if edges[nodes[one]] >> nodes[other] & 1 != adjacent:
+                    return nodes[one], nodes[other]
+        return None
+
+    def is_assumed(self, claim: Claim) -> bool:
+        return bool(self.evidence.edges) and claim.kind in ("edge", "gap")
+
+    def of(self, claim: Claim) -> Claim:
+        """The claim with its verdict, by what has been settled so far."""
+        kind, nodes, solver = claim.kind, claim.nodes, self.solver
+        if (pair := self.off_skeleton(claim)) is not None:
+            return Claim(kind, nodes, "undecided", p=self.evidence.gap_fact(pair).p)
+        if self.is_assumed(claim):
+            return Claim(kind, nodes, "assumed")
+        goal = self.clauses(claim)
+        if solver.forces(goal):
+            return Claim(kind, nodes, "certified")
+        if (witness := next(filter(None, map(solver.refutations.get, goal)), None)) is not None:
+            opposite = negation(goal)
+            if solver.forces(opposite):
+                return Claim(kind, nodes, "contradicted", self.arrows(witness))
+            if (example := next(filter(None, map(solver.refutations.get, opposite)), None)) is not None:
+                return Claim(kind, nodes, "unsupported", self.arrows(witness), self.arrows(example))
+        return Claim(kind, nodes, "undecided")
+
+    def missed(self, pattern: Pattern, exact: Pattern) -> tuple[Claim, ...]:
+        return tuple(claim for claim in pattern.lacks(exact) if not self.is_assumed(claim))
