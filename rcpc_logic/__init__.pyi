@@ -41,3 +41,10 @@ from .oracles.graph import Graph as Graph
 from .oracles.linear import Linear as Linear
 from .render.svg import to_svg as to_svg
 from .render.tikz import to_tikz as to_tikz
+from .api.discovery import rcpc_plus as rcpc_plus
+from .api.parts import MEEK_RULES as MEEK_RULES
+from .api.parts import RCPC_RULES as RCPC_RULES
+from .api.parts import PartialGraph as PartialGraph
+from .api.parts import skeleton as skeleton
+from .logic.assumptions.base import Assumption as Assumption
+from .model.kinds import Kind as Kind

@@ -1,27 +1,25 @@
-"""Verdicts on a graph, on every algorithm's graph, and on one claim."""
+"""Verdicts on a graph, on every algorithm's graph, under every assumption, and on one claim."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Unpack
 
-from rcpc_logic.algorithms.procedures import check_options
-from rcpc_logic.api.discovery import ALGORITHMS, discover
+from rcpc_logic.api.discovery import ALGORITHMS, Algorithm, name_of, runner
 from rcpc_logic.api.inputs import read_inputs
 from rcpc_logic.api.judges import Terms, judge_for
+from rcpc_logic.api.user_algorithms import read_pattern
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError, OutOfTime
 from rcpc_logic.model.judge import Judge
-from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Explanation, Inconsistent, Report
 from rcpc_logic.oracles.base import Oracle
 
 NO_DAG = "no DAG is consistent with the facts"
-_NAMES_IN_A_MESSAGE = 8
 
 
 def verify(
@@ -41,46 +39,68 @@ def verify(
     `pattern` is a Pattern, its dict, a networkx, pgmpy or causal-learn graph, or an algorithm.
     `as_cpdag` reads its unlisted triples as claims. With `certificate` or `ancestors`, the report has those.
     """
-    source, terms["knowledge"] = read_inputs(oracle, terms.get("knowledge"))
-    given = None if isinstance(pattern, str) or callable(pattern) else _read_pattern(pattern, source)
-    judge = judge_for(source, **_allowing(given, terms))
     with limited(time_limit):
-        try:
-            found = given or _run(pattern, source, judge, max_depth=max_depth, start=start, **terms)
-        except Inconsistent:
-            found = Pattern(source.variables)
-        except OutOfTime:
-            [report] = judge.reports([Pattern(source.variables)])
-            notes = ("the time limit came before the algorithm had a pattern",)
-            return Report(
-                report.pattern, "undecided", report.assumptions, notes=notes, data=source.data, timed_out=True
-            )
-        if found.hidden_causes and given is None and pattern != "exact":
-            judge = judge_for(source, **_allowing(found, terms))
-        found = found.as_cpdag() if as_cpdag else found
-        return judge.reports([found], certificate=certificate, ancestors=ancestors)[0]
+        judge, found = subject_of(oracle, pattern, max_depth=max_depth, start=start, **terms)
+        return report_on(judge, found, as_cpdag=as_cpdag, certificate=certificate, ancestors=ancestors)
+
+
+def subject_of(
+    oracle: object, subject: object, *, max_depth: int | None, start: str | None, **terms: Unpack[Terms]
+) -> tuple[Judge, Pattern]:
+    """The pattern to judge, and its judge. If the time limit came first, it is empty and marked `undecided`."""
+    source, terms["knowledge"] = read_inputs(oracle, terms.get("knowledge"))
+    judge = judge_for(source, **terms)
+    try:
+        if subject == "exact":
+            return judge, judge.exact()
+        if isinstance(subject, str) or callable(subject):
+            pattern = runner(source, max_depth=max_depth, start=start, **terms)(subject)
+        else:
+            pattern = replace(read_pattern(subject, source), undecided=False)
+    except Inconsistent:
+        return judge, Pattern(source.variables)
+    except OutOfTime:
+        return judge, Pattern(source.variables, undecided=True)
+    if pattern.hidden_causes and not terms.get("hidden_causes"):
+        terms["hidden_causes"] = True
+        judge = judge_for(source, **terms)
+    return judge, pattern
+
+
+def report_on(judge: Judge, pattern: Pattern, *, as_cpdag: bool, certificate: bool, ancestors: bool) -> Report:
+    if pattern == Pattern(pattern.variables) and pattern.undecided:
+        with limited(0):
+            [blank] = judge.reports([pattern])
+        notes = ("the time limit came before the algorithm had a pattern",)
+        return Report(blank.pattern, "undecided", blank.assumptions, notes=notes, data=blank.data, timed_out=True)
+    return judge.reports([pattern.as_cpdag() if as_cpdag else pattern], certificate=certificate, ancestors=ancestors)[0]
 
 
 def compare(
     oracle: object,
     *,
-    algorithms: Iterable[str | Callable[[Any], object]] = (),
+    algorithms: Iterable[Algorithm] = (),
+    assumptions: bool = False,
     time_limit: float | None = None,
     max_depth: int | None = None,
     start: str | None = None,
     **terms: Unpack[Terms],
 ) -> dict[str, Report | str]:
-    """A report on each built-in algorithm, the exact pattern and any further `algorithms`, or why there is none."""
+    """A report on each built-in algorithm, the exact pattern and any further `algorithms`, or why there is none.
+
+    With `assumptions`, a report for each assumption instead, all on the arrows that any of them forces.
+    """
     source, terms["knowledge"] = read_inputs(oracle, terms.get("knowledge"))
-    check_options(max_depth, start)
-    judge = judge_for(source, **terms)
-    chosen = {getattr(algorithm, "__name__", str(algorithm)): algorithm for algorithm in (*ALGORITHMS, *algorithms)}
-    patterns: dict[str, Pattern] = {}
-    results: dict[str, Report | str] = {}
     with limited(time_limit):
+        if assumptions:
+            return _by_assumption(source, terms)
+        judge, run = judge_for(source, **terms), runner(source, max_depth=max_depth, start=start, **terms)
+        chosen = {name_of(algorithm): algorithm for algorithm in (*ALGORITHMS, *algorithms)}
+        patterns: dict[str, Pattern] = {}
+        results: dict[str, Report | str] = {}
         for name in reversed(chosen):  # the cheapest first, in case time runs out
             try:
-                patterns[name] = _run(chosen[name], source, judge, max_depth=max_depth, start=start, **terms)
+                patterns[name] = judge.exact() if name == "exact" else run(chosen[name])
             except Inconsistent:
                 results[name] = NO_DAG
             except (InputError, OutOfTime) as error:
@@ -91,13 +111,37 @@ def compare(
     return {name: results[name] for name in chosen}
 
 
+def _by_assumption(oracle: Oracle, terms: Terms) -> dict[str, Report | str]:
+    from rcpc_logic.logic.assumptions.by_name import ASSUMPTIONS
+
+    if terms.get("assume") is not None:
+        raise InputError("--assumptions tries every assumption, so leave --assume out")
+    judges: dict[str, Judge] = {}
+    results: dict[str, Report | str] = {}
+    heads: set[tuple[str, ...]] = set()
+    for name in ASSUMPTIONS:
+        try:
+            its_terms: Terms = {**terms, "assume": name, "margin": terms.get("margin") if name == "frugal" else None}
+            forced = (judge := judge_for(oracle, **its_terms)).exact()
+        except Inconsistent:
+            results[name] = NO_DAG
+        except (InputError, OutOfTime) as error:
+            results[name] = str(error)
+        else:
+            judges[name] = judge
+            heads.update(claim.nodes for claim in forced.claims() if claim.kind in ("arrow", "arrowhead"))
+    pattern = Pattern.from_dict({"variables": oracle.variables, "directed": heads})
+    results |= {name: judge.reports([pattern])[0] for name, judge in judges.items()}
+    return {name: results[name] for name in ASSUMPTIONS}
+
+
 def explain(
     oracle: object, claim: str | Claim, *, time_limit: float | None = None, **terms: Unpack[Terms]
 ) -> Explanation:
     """A minimal set of facts that forces the claim, or DAGs that disagree on it.
 
     A claim is "A -> B", "A - B" (an edge), "A -/- B" (a gap), "A -> B <- C", "A - B - C" (a non-collider) or
-    "A ~> B" (a directed path); with hidden causes also "A *-> B" (an arrowhead) or "A --* B" (a tail).
+    "A ~> B" (a directed path); with hidden causes also "A *-> B" (an arrowhead), "A --* B" (a tail) or "A <-> B".
     """
     source, terms["knowledge"] = read_inputs(oracle, terms.get("knowledge"))
     wanted = claim if isinstance(claim, Claim) else Claim.parse(claim)
@@ -105,40 +149,12 @@ def explain(
     judge = judge_for(source, **terms)
     with limited(time_limit):
         result = judge.explain(wanted)
-        if wanted.kind == "arrow" and result.verdict not in ("inconsistent", "undecided") and _rcpc_applies(result):
-            with suppress(InputError, OutOfTime):  # it stops at an unknown statement, and at a hub
-                result = replace(result, rule=discover(source, knowledge=terms["knowledge"]).rules.get(wanted.nodes))
-        if len(wanted.nodes) == 3 and result.verdict != "undecided":
-            from rcpc_logic.api.cancellation import cancellation_notes
+        settled = result.verdict not in ("inconsistent", "undecided")
+        with suppress(InputError, OutOfTime):  # RCPC stops at an unknown statement, and at a hub
+            if wanted.kind == "arrow" and settled and result.fit is None and not result.hidden_causes:
+                result = replace(result, rule=runner(source, **terms)("rcpc").rules.get(wanted.nodes))
+            if len(wanted.nodes) == 3:
+                from rcpc_logic.api.cancellation import cancellation_notes
 
-            with suppress(OutOfTime):
                 result = replace(result, notes=(*result.notes, *cancellation_notes(source, wanted.nodes)))
     return result
-
-
-def _rcpc_applies(result: Explanation) -> bool:
-    return result.fit is None and not result.hidden_causes
-
-
-def _run(algorithm: Any, oracle: Oracle, judge: Judge, **options: Any) -> Pattern:
-    return judge.exact() if algorithm == "exact" else discover(oracle, algorithm, **options)
-
-
-def _allowing(pattern: Pattern | None, terms: Terms) -> Terms:
-    """A PAG implies hidden causes."""
-    return {**terms, "hidden_causes": True} if pattern and pattern.hidden_causes else terms
-
-
-def _read_pattern(graph: object, oracle: Oracle) -> Pattern:
-    from rcpc_logic.formats.graphs.objects import as_pattern
-
-    pattern = as_pattern(graph, oracle.variables)
-    ours, theirs = set(oracle.variables), set(pattern.variables)
-    sides = {"only in the graph": sorted(theirs - ours), "only in the input": sorted(ours - theirs)}
-    if differences := [
-        f"{side}: {joined(names[:_NAMES_IN_A_MESSAGE])}{', ...' if len(names) > _NAMES_IN_A_MESSAGE else ''}"
-        for side, names in sides.items()
-        if names
-    ]:
-        raise InputError(f"the graph is over other variables than the input ({'; '.join(differences)})")
-    return pattern

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rcpc_logic.cli.table_options import add_table_options, table_options
@@ -51,12 +51,17 @@ def add_time_limit(parser: Any) -> None:
 
 def read_input(options: Namespace, format_is_taken: bool = False) -> tuple[Oracle, Terms]:
     """`format_is_taken` says that --graph-format speaks of another file."""
-    from rcpc_logic.api.inputs import knowledge_of
     from rcpc_logic.formats.inputs import load
 
     oracle = load(options.input, format=None if format_is_taken else options.graph_format, **table_options(options))
-    return oracle, {
-        "knowledge": knowledge_of(options.knowledge, oracle.variables),
+    return oracle, terms_of(options, oracle.variables)
+
+
+def terms_of(options: Namespace, variables: Sequence[str]) -> Terms:
+    from rcpc_logic.api.inputs import knowledge_of
+
+    return {
+        "knowledge": knowledge_of(options.knowledge, variables),
         "assume": options.assume,
         "margin": options.margin,
         "hidden_causes": options.hidden_causes,

@@ -47,12 +47,6 @@ def unlimited() -> Iterator[None]:
         _deadline.reset(token)
 
 
-def detach() -> None:
-    """In a forked worker: the limit and the listener are the parent's business."""
-    _deadline.set(math.inf)
-    _listener.set(None)
-
-
 @contextmanager
 def reporting(listener: Listener) -> Iterator[None]:
     token = _listener.set(listener)

@@ -24,12 +24,15 @@ _SPELLINGS = {
     ",": [","],
 }
 _SIGNS = {spelling: sign for sign, spellings in _SPELLINGS.items() for spelling in spellings}
+_PARTS_OF_WORDS = "\u200c\u200d\u200e\u200f"  # joiners and direction marks, which Persian, Hindi and emoji need
 _PLAIN = re.compile(r"\w([\w.]|-(?=\w))*")
 
 
 def printable(text: str) -> str:
-    """`text` with nothing left in it that a terminal would obey."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+    """`text` with nothing left in it that a terminal would obey, or that would reorder the text around it."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in _PARTS_OF_WORDS else json.dumps(c)[1:-1] for c in text)
 
 
 def quote(name: str) -> str:

@@ -15,6 +15,8 @@ from rcpc_logic.model.knowledge import Constraint
 from rcpc_logic.model.pattern import Pattern
 
 Status = Literal["sound", "unsound", "inconsistent", "undecided"]
+MARKS = ("arrow", "arrowhead", "tail")
+"""The kinds of claim that say which way an edge points."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Report:
     @property
     def missed_arrows(self) -> list[Claim]:
         """With hidden causes, the missed marks."""
-        return [claim for claim in self.missed if claim.kind in ("arrow", "arrowhead", "tail")]
+        return [claim for claim in self.missed if claim.kind in MARKS]
 
     def _repr_svg_(self) -> str | None:
         return notebook.picture(self, len(self.pattern.variables))

@@ -22,12 +22,13 @@ from rcpc_logic.model.errors import InputError, located, shown
 from rcpc_logic.model.graphs import closure
 from rcpc_logic.model.knowledge import ArrowLike
 from rcpc_logic.oracles import sampling
-from rcpc_logic.oracles.arrays import Bools, Ints
+from rcpc_logic.oracles.arrays import DEPENDENT, Answers, Bools, Ints
 from rcpc_logic.oracles.graph import Structural
 from rcpc_logic.oracles.numbers import Number, exact
 from rcpc_logic.oracles.residues import PRIME, Residues, inverses, reduced, residue
 
 _CELLS_AT_ONCE = 1 << 16  # so that the elimination stays in cache
+_SMALL_SET = 11  # a minor costs the cube of its size
 _REMEMBERED = 200_000  # exact covariances: some tens of megabytes
 
 
@@ -63,6 +64,15 @@ class Linear(Structural):
             self.set_graph((tail, head) for head, row in enumerate(self.weights) for tail in row)
         self._effects: dict[int, dict[int, Fraction]] = {}
         self._partial: dict[tuple[int, int, tuple[int, ...]], Fraction] = {}
+
+    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
+        """For small sets in a large graph, a minor shows a dependence sooner than a pass over the graph does."""
+        if not self.on_demand or given.shape[1] > _SMALL_SET:
+            return super().ask(x, y, given)
+        answers = np.full(len(x), DEPENDENT, np.int8)
+        if len(zeros := np.flatnonzero(self._minor_is_zero(x, y, given))):
+            answers[zeros] = super().ask(x[zeros], y[zeros], given[zeros])
+        return answers
 
     def cancels(self, x: Ints, y: Ints, given: Ints) -> Bools:
         if given.shape[1] == self.size - 2:

@@ -11,7 +11,7 @@ from rcpc_logic.model import kinds
 from rcpc_logic.model.claims import Arrows, Claim, arrow_text
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.names import joined, quote
-from rcpc_logic.model.results import Conflict, Explanation, Report
+from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report
 
 KINDS = {name: kind.noun for name, kind in kinds.KINDS.items()}
 MEANINGS = {
@@ -23,6 +23,10 @@ MEANINGS = {
     "assumed": "taken from the tests, not proved",
     "missed": "holds in every consistent DAG, but the graph does not say so",
 }
+OPEN_PATH = (
+    "A path is open when each collider on it (-> X <-) is given or has a given descendant, and no other "
+    "variable on it is given."
+)
 RULES = {
     "collider": "the collider test: the middle variable is in none of the sets that separate the ends",
     "R1": "R1: the other way would turn a known non-collider into a collider",
@@ -34,41 +38,64 @@ RULES = {
     "parent-sets": "the parent-sets rule: the other way would leave a variable with no possible set of parents",
     "knowledge": "the background knowledge",
 }
-_WHOLE_DAG = 16
-_PAIRS_SUGGESTED = 3
-_NAMES_IN_A_FACT = 8
+_WHOLE_DAG = 16  # arrows: about two lines
+_PAIRS_SUGGESTED = 3  # more would point nowhere in particular
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
+def graph_noun(hidden_causes: bool) -> str:
+    return "MAG" if hidden_causes else "DAG"
+
+
+def mark_noun(report: Report) -> str:
+    return "mark" if report.hidden_causes else "arrow"
+
+
+def meaning(verdict: str, hidden_causes: bool) -> str:
+    return MEANINGS[verdict].replace("DAG", graph_noun(hidden_causes))
+
+
 def described(claim: Claim) -> str:
-    return f"{claim} ({KINDS[claim.kind]})" if claim.kind != "arrow" else str(claim)
+    first, second, *_ = map(quote, claim.nodes)
+    glosses = {"arrowhead": f": {second} does not cause {first}", "tail": f": {first} causes {second}"}
+    return str(claim) if claim.kind == "arrow" else f"{claim} ({kinds.KINDS[claim.kind].noun}{glosses.get(claim.kind, '')})"
+
+
+def provided(answer: str, proviso: str | None) -> str:
+    return f"{answer} That is provided that {proviso}." if proviso else answer
 
 
 def headline(report: Report) -> str:
+    graph, mark = graph_noun(report.hidden_causes), mark_noun(report)
+    if report.status == "inconsistent" and report.data:
+        return f"INCONSISTENT: the tests contradict one another, so no {mark} can be certified."
     if report.status == "inconsistent":
-        if report.data:
-            return "INCONSISTENT: the tests contradict one another, so no arrow can be certified."
-        return "INCONSISTENT: no DAG fits all the facts, so nothing is certified."
-    tally = report.tally()
-    arrows = len(report.missed_arrows)
-    parts = [counted(arrows, "forced arrow")] * bool(arrows)
-    parts += [counted(len(report.missed) - arrows, f"{'other ' * bool(arrows)}forced claim")] * (
-        len(report.missed) > arrows
-    )
-    missed = f" It misses {' and '.join(parts)}." if parts else " Nothing is missed." if report.complete else ""
+        return f"INCONSISTENT: no {graph} fits all the facts, so nothing is certified."
     if report.status == "unsound":
-        faults = [f"{counted(len(report.refuted), 'claim')} cannot be drawn from the facts"] * bool(report.refuted)
-        return f"UNSOUND: {', and '.join(faults + ['no DAG has such a graph'] * bool(report.faults))}.{missed}"
-    if report.status == "undecided":
-        number = sum(count for (_, verdict), count in tally.items() if verdict == "undecided")
+        faults = [f"{counted(len(report.refuted), 'claim')} cannot be drawn from the facts"] if report.refuted else []
+        verdict = f"UNSOUND: {', and '.join([*faults, f'no {graph} has such a graph'] if report.faults else faults)}."
+    elif report.status == "undecided":
+        number = sum(count for (_, verdict), count in report.tally().items() if verdict == "undecided")
         why = "the time limit came first" if report.timed_out else "they differ from the skeleton that the tests give"
-        return f"UNDECIDED: {counted(number, 'claim')} without a verdict; {why}.{missed}"
-    every = "every arrow and triple" if report.data else "every claim"
-    unknown = " The time limit came before the search for missed claims ended." * report.timed_out
-    return f"SOUND: {every} is certified ({counted(tally['arrow', 'certified'], 'arrow')}).{missed}{unknown}"
+        verdict = f"UNDECIDED: {counted(number, 'claim')} without a verdict; {why}." if number else f"UNDECIDED: {why}."
+    else:
+        certified = sum(claim.kind in MARKS and claim.verdict == "certified" for claim in report.claims)
+        verdict = f"SOUND: every {f'{mark} and triple' if report.data else 'claim'} is certified ({counted(certified, mark)})."
+    return provided(" ".join([verdict, *_missed(report)]), report.proviso)
+
+
+def _missed(report: Report) -> list[str]:
+    marks = len(report.missed_arrows)
+    parts = [counted(marks, f"forced {mark_noun(report)}")] if marks else []
+    if others := len(report.missed) - marks:
+        parts.append(counted(others, "other forced claim" if marks else "forced claim"))
+    said = [f"It misses {' and '.join(parts)}."] if parts else ["Nothing is missed."] if report.complete else []
+    if report.timed_out and report.status == "sound":
+        said.append("The time limit came before the search for missed claims ended.")
+    return said
 
 
 def data_line(data: Mapping[str, Any]) -> str:
@@ -76,10 +103,12 @@ def data_line(data: Mapping[str, Any]) -> str:
     return f"Test: {data['test']} at alpha {data['alpha']:g}, on {counted(data['rows'], 'row')}{dropped}."
 
 
+def data_lines(data: Mapping[str, Any] | None) -> list[str]:
+    return [data_line(data)] if data else []
+
+
 def fact_text(fact: Fact, size: int) -> str:
-    if len(fact.given) == size - 2 > _NAMES_IN_A_FACT:
-        return f"{fact._replace(given=(), p=None)} given all other variables"
-    return str(fact)
+    return fact.described(size)
 
 
 def dag_text(dag: Arrows, claim: Claim) -> str:
@@ -107,29 +136,33 @@ def suggestion(conflict: Conflict, on_data: bool) -> str | None:
     these = "this dependence" if len(conflict.facts) == 1 else "all of these dependences at once"
     cause = "an edge too weak for the tests, a hidden common cause, or a relation that the test does not model"
     cause = cause if on_data else "an edge whose effect cancels"
-    lead = f"No way of directing the edges{' that keeps this knowledge' * bool(conflict.knowledge)} explains {these}."
+    lead = f"No way of directing the edges{' that keeps this knowledge' if conflict.knowledge else ''} explains {these}."
     return f"{lead} {'If it is right, look' if conflict.knowledge else 'Look'} first between {pairs}, for {cause}."
 
 
 def route_text(path: Sequence[str], fact: Fact) -> str:
-    signs = (" -> " if b in fact.given else " <- " if a in fact.given else " - " for a, b in pairwise(path))
-    return quote(path[0]) + "".join(sign + quote(name) for sign, name in zip(signs, path[1:], strict=True))
+    """Each given variable is a collider."""
+    signs = {(False, False): " - ", (False, True): " -> ", (True, False): " <- ", (True, True): " <-> "}
+    return quote(path[0]) + "".join(signs[a in fact.given, b in fact.given] + quote(b) for a, b in pairwise(path))
 
 
 def reason_lines(result: Explanation) -> list[tuple[str, str]]:
     """Each fact of an explanation, with what it says of the DAG."""
     faithful = any(assumption.startswith("faithful") for assumption in result.assumptions)
+    by_triangles = any(assumption.startswith("triangle") for assumption in result.assumptions)
     lines = []
     for fact in result.facts:
         if result.data and result.verdict in ("assumed", "undecided"):
             meaning = "this test removed the edge" if fact.independent else "no test came nearer to removing the edge"
+        elif fact.independent and by_triangles:
+            meaning = "so in a triangle with them, the path through the third corner is closed"
         elif fact.independent:
-            meaning = (
-                f"so {joined((fact.x, fact.y), ' and ')} are not adjacent"
-                + ", and no path between them is open" * faithful
-            )
+            meaning = f"so {joined((fact.x, fact.y), ' and ')} are not adjacent"
+            meaning += ", and no path between them is open" if faithful else ""
         elif routes := result.routes.get(fact):
             paths = ";  ".join(route_text(path, fact) for path in routes)
+            if result.hidden_causes:  # the other end of an edge into a collider may have a head too
+                paths = paths.replace(" -> ", " *-> ").replace(" <- ", " <-* ")
             meaning = (
                 f"so this path is there and open:  {paths}"
                 if len(routes) == 1

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+from typing import Any
 
 from rcpc_logic.cli.algorithm_options import algorithm_name
 from rcpc_logic.cli.options import add_input, read_input, search_options
 from rcpc_logic.cli.output import Exit, show
 from rcpc_logic.model.results import Report
-from rcpc_logic.render import text
+from rcpc_logic.render import comparisons
 
-SUMMARY = "put all the algorithms beside the exact pattern"
+SUMMARY = "put all the algorithms beside the exact pattern, or all the assumptions side by side"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
-    parser.add_argument(
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument(
         "--algorithm",
         type=algorithm_name,
         action="append",
@@ -23,26 +26,38 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="MODULE:FUNCTION",
         help="one of your own too; may repeat",
     )
+    what.add_argument("--assumptions", action="store_true", help="show under which assumptions each arrow is certified")
 
 
 def run(options: Namespace) -> Exit:
     from rcpc_logic.api.verdicts import NO_DAG, compare
 
     oracle, terms = read_input(options)
-    results = compare(oracle, algorithms=options.algorithm, **terms, **search_options(options))
-
-    def as_json() -> object:
-        return {
-            "algorithms": {
-                name: {**result.to_dict(), "pattern": result.pattern.to_dict()}
-                if isinstance(result, Report)
-                else {"skipped": result}
-                for name, result in results.items()
-            }
-        }
-
-    show(options, as_json, lambda: text.comparison_text(results))
+    chosen = {"algorithms": options.algorithm, "assumptions": options.assumptions}
+    results = compare(oracle, **chosen, **terms, **search_options(options))
     reports = [result for result in results.values() if isinstance(result, Report)]
+    if options.assumptions:
+        show(options, lambda: _assumptions_json(results), lambda: comparisons.assumptions_text(results))
+        if not reports and NO_DAG in results.values():
+            return Exit.INCONSISTENT
+        return Exit.DONE if reports and not any(report.timed_out for report in reports) else Exit.UNDECIDED
+    show(options, lambda: _algorithms_json(results), lambda: comparisons.algorithms_text(results))
     if results["exact"] == NO_DAG:
         return Exit.INCONSISTENT
     return Exit.UNDECIDED if isinstance(results["exact"], str) or any(r.timed_out for r in reports) else Exit.DONE
+
+
+def _algorithms_json(results: Mapping[str, Report | str]) -> dict[str, Any]:
+    def entry(result: Report | str) -> dict[str, Any]:
+        return {"skipped": result} if isinstance(result, str) else result.to_dict() | {"pattern": result.pattern.to_dict()}
+
+    return {"algorithms": {name: entry(result) for name, result in results.items()}}
+
+
+def _assumptions_json(results: Mapping[str, Report | str]) -> dict[str, Any]:
+    def entry(result: Report | str) -> dict[str, Any]:
+        return {"skipped": result} if isinstance(result, str) else {"assumptions": list(result.assumptions)}
+
+    rows = comparisons.verdicts_by_assumption(results)
+    arrows = [claim.to_dict() | {"verdicts": verdicts} for claim, verdicts in rows.items()]
+    return {"assumptions": {name: entry(result) for name, result in results.items()}, "arrows": arrows}

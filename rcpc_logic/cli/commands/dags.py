@@ -9,15 +9,18 @@ from decimal import Decimal
 from functools import partial
 from itertools import islice
 
-from rcpc_logic.cli.options import add_input, read_input, whole
+from rcpc_logic.cli.options import add_input, read_input, terms_of, whole
 from rcpc_logic.cli.output import Exit, complain
 from rcpc_logic.cli.progress import clear_bar
+from rcpc_logic.formats.files import read_text
 from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.clock import checkpoint, limited
-from rcpc_logic.model.errors import OutOfTime
-from rcpc_logic.render import words
+from rcpc_logic.model.errors import OutOfTime, located
+from rcpc_logic.model.judge import Judge
+from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.render.words import counted
 
-SUMMARY = "list or count the consistent DAGs"
+SUMMARY = "list or count the consistent DAGs, or those that extend a partly directed graph"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,31 +33,58 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.api.exact import count_dags, dag_arrows
+    from rcpc_logic.api.exact import lister_for
 
-    oracle, terms = read_input(options)
-    if options.count and options.limit is None:
-        count = count_dags(oracle, **terms, classes=options.classes, time_limit=options.time_limit)
-        clear_bar()
-        print(Decimal(count))  # str() refuses integers of over 4,300 digits
-        return Exit.DONE
-    noun, count = "consistent class" if options.classes else "consistent DAG", 0
-    line = json.dumps if options.json else partial(arrow_text, both_ways=" - ")
+    graph = _graph_to_extend(options)
+    source, terms = read_input(options) if graph is None else (graph, terms_of(options, graph.variables))
+    _, judge, are_mags = lister_for(source, **terms)
+    with limited(options.time_limit):
+        if not options.count or options.limit is not None:
+            return _list(options, judge, are_mags)
+        count = judge.count(options.classes)
+    _state_proviso(judge)
+    print(Decimal(count))  # str() refuses integers of over 4,300 digits
+    return Exit.DONE
+
+
+def _list(options: Namespace, judge: Judge, are_mags: bool) -> Exit:
+    noun, count = "consistent " + ("class" if options.classes else "MAG" if are_mags else "DAG"), 0
+    line = json.dumps if options.json else partial(arrow_text, both_ways=" <-> " if are_mags else " - ")
     on_terminal = sys.stdout.isatty()
     try:
-        with limited(options.time_limit):
-            for arrows in islice(dag_arrows(oracle, **terms, classes=options.classes), options.limit):
-                checkpoint("listing", count)
-                if on_terminal:
-                    clear_bar()
-                if not options.count:
-                    sys.stdout.write(line(arrows) + "\n")
-                count += 1
+        found = judge.dags(options.classes)
+        _state_proviso(judge)
+        for arrows in islice(found, options.limit):
+            checkpoint("listing", count)
+            if on_terminal:
+                clear_bar()
+            if not options.count:
+                sys.stdout.write(line(arrows) + "\n")
+            count += 1
     except OutOfTime:
-        complain(f"undecided: the time limit came after {words.counted(count, noun)}")
+        complain(f"undecided: the time limit came after {counted(count, noun)}")
         return Exit.UNDECIDED
     if options.count:
         print(count)
     elif not count and not options.json and options.limit != 0:
-        print(words.counted(0, noun))
+        print(counted(0, noun))
     return Exit.DONE
+
+
+def _state_proviso(judge: Judge) -> None:
+    """On standard error, since programs read the other line by line."""
+    clear_bar()
+    if proviso := judge.proviso():
+        complain(f"provided that {proviso}:")
+
+
+def _graph_to_extend(options: Namespace) -> Pattern | None:
+    """INPUT, if it is a graph with something left open. A DAG is an oracle."""
+    if options.input.lower().endswith(".toml"):
+        return None
+    from rcpc_logic.formats.graphs.files import format_of, parse_open_graph
+
+    with located(options.input):
+        text = read_text(options.input)
+        format = options.graph_format or format_of(text, options.input)
+        return parse_open_graph(text, format) if format else None

@@ -7,9 +7,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, algorithm_name
-from rcpc_logic.cli.options import add_input, read_input, search_options
+from rcpc_logic.cli.options import add_input, read_input
 from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, complain, exit_for, show
 from rcpc_logic.formats.files import write_text
+from rcpc_logic.model.clock import limited
 from rcpc_logic.render import text
 from rcpc_logic.render.pictures import PICTURES, picture_text
 
@@ -18,6 +19,10 @@ SUMMARY = "give a verdict on each claim of a graph, and say what it missed"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
+    _add_own_arguments(parser)
+
+
+def _add_own_arguments(parser: ArgumentParser) -> None:
     subject = parser.add_mutually_exclusive_group()
     subject.add_argument("--algorithm", type=algorithm_name, metavar="NAME", help=f"{ALGORITHM_HELP} (default: rcpc)")
     subject.add_argument("--graph", metavar="FILE", help="check this graph instead")
@@ -34,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.api.verdicts import verify
+    from rcpc_logic.api.verdicts import report_on, subject_of
 
     check_outputs((options.certificate, options.report, options.out), (options.input, options.graph, options.knowledge))
     check_suffix("--certificate", options.certificate, (".json",))
@@ -47,23 +52,18 @@ def run(options: Namespace) -> Exit:
         from rcpc_logic.formats.graphs.files import read_graph
 
         graph = read_graph(options.graph, options.graph_format, oracle.variables)
-    report = verify(
-        oracle,
-        graph,
-        **terms,
-        **search_options(options),
-        as_cpdag=options.as_cpdag,
-        certificate=bool(options.certificate),
-        ancestors=options.ancestors,
-    )
+    with limited(options.time_limit):
+        judge, pattern = subject_of(oracle, graph, max_depth=options.max_depth, start=options.start, **terms)
+        wanted = {"certificate": bool(options.certificate), "ancestors": options.ancestors}
+        report = report_on(judge, pattern, as_cpdag=options.as_cpdag, **wanted)
     if options.certificate and report.certificate is None:
         complain(f"{options.certificate} is not written: the time limit came before anything was proved")
     elif options.certificate:
         write_text(options.certificate, json.dumps(report.certificate, separators=(",", ":")) + "\n")
     if options.report:
-        from rcpc_logic.api.pages import to_html
+        from rcpc_logic.api.pages import report_page
 
-        write_text(options.report, to_html(oracle, report, subject, **terms))
+        write_text(options.report, report_page(judge, oracle, report, subject, _explain_command(options, report.hidden_causes)))
     if options.out:
         write_text(options.out, picture_text(report, Path(options.out).suffix[1:].lower() or "svg"))
     show(options, report.to_dict, lambda: text.report_text(report, subject))
@@ -72,3 +72,15 @@ def run(options: Namespace) -> Exit:
     if options.require_complete and report.status == "sound" and report.complete is None:
         return Exit.UNDECIDED
     return exit_for(report.status)
+
+
+def _explain_command(options: Namespace, hidden_causes: bool) -> list[str]:
+    """This run's command line, less what `explain` does not take, or would take as speaking of another file."""
+    leaving_out = ArgumentParser(add_help=False)
+    _add_own_arguments(leaving_out)
+    for flag in ("--json", "--hidden-causes"):
+        leaving_out.add_argument(flag, action="store_true")
+    for option in ("--time-limit", *(["--graph-format"] if options.graph else [])):
+        leaving_out.add_argument(option)
+    _, *kept = leaving_out.parse_known_args(options.arguments)[1]
+    return ["rcpc", "explain", *(["--hidden-causes"] if hidden_causes else []), *kept]

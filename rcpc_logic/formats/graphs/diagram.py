@@ -62,18 +62,11 @@ class Diagram:
                 f"{quote(self.hidden[0])} is declared hidden, and a pattern has only observed variables. A DAG with "
                 "hidden variables can be INPUT; to audit or convert it, give its MAG or PAG"
             )
-        confounded = self.confounded and bool(groups["bidirected"])
-        hidden_causes = self.hidden_causes or confounded
+        hidden_causes = self.hidden_causes or (self.confounded and bool(groups["bidirected"]))
         _refuse_double_edges(groups, hidden_causes or _has_circles(groups))
-        pattern = Pattern.from_dict(
+        return Pattern.from_dict(
             {"variables": self.variables, "hidden_causes": hidden_causes, **groups, **self.triples}
         )
-        if confounded and (fault := _why_no_mag(pattern)):
-            raise InputError(
-                f"a DAG with <-> for hidden causes can be audited or converted only if it is a MAG, and this one has "
-                f"{fault}. It can be INPUT"
-            )
-        return pattern
 
     def oracle(self) -> Oracle:
         """The graph as a model. A MAG has the separations of the DAG with a hidden parent for each A <-> B."""
@@ -124,15 +117,6 @@ def _refuse_double_edges(groups: Mapping[str, Sequence[tuple[str, str]]], hidden
             earlier = seen.setdefault((edge[0], edge[3]), edge)
             if earlier != edge and (hidden_causes or group != "directed"):
                 raise InputError(f"found both {spelt(earlier)} and {spelt(edge)}, expected one edge for a pair")
-
-
-def _why_no_mag(pattern: Pattern) -> str | None:
-    if pattern.faults:
-        return f"a {pattern.faults[0]}"
-    parents, spouses = pattern.masks("directed"), skeleton_of(pattern.masks("bidirected"))
-    for path in inducing_paths(spouses, ancestors(parents, sort_vertices(parents)[0])):
-        return f"the inducing path {joined(pattern.names.at(path), ' <-> ')}, whose ends no set separates"
-    return None
 
 
 def needs_selection(edge: MarkedEdge) -> InputError:

@@ -81,6 +81,16 @@ def parse_oracle(text: str, format: str) -> Oracle:
     return _parse_diagram(text, format, None).oracle()
 
 
+def parse_open_graph(text: str, format: str) -> Pattern | None:
+    """The graph in a file if it leaves something open, as a CPDAG does. None if it is a DAG or a MAG."""
+    if format == "json":
+        pattern = parse_graph(text, format)
+        return pattern if pattern.undirected or pattern.partial or pattern.circles or pattern.possible else None
+    diagram = _parse_diagram(text, format, None)
+    is_open = any({at_a, at_b} == {"tail"} or "circle" in (at_a, at_b) for _, at_a, at_b, _ in diagram.edges)
+    return diagram.pattern() if is_open else None
+
+
 def _parse_diagram(text: str, format: str | None, variables: Sequence[str] | None) -> Diagram:
     readers: dict[str, Callable[[str], Diagram]] = {
         "json": lambda text: pattern_json.as_diagram(parse_graph(text, "json")),

@@ -1,0 +1,41 @@
+"""Not an assumption about facts, but a pattern in their place."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.solve.evidence import Evidence, Problem
+from rcpc_logic.logic.solve.solver import Loop
+from rcpc_logic.model.graphs import skeleton_of
+from rcpc_logic.model.kinds import KINDS
+from rcpc_logic.model.names import MAX_VARIABLES
+from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+
+
+class Extends(Assumption):
+    """The graphs that keep a pattern's edges and marks, and have no unshielded collider that it lacks.
+
+    An ambiguous triple may go either way, and a possible pair may be joined or not.
+    """
+
+    name, words = "extends", "it keeps the given graph's edges and marks, and adds no unshielded collider"
+    max_variables = MAX_VARIABLES
+    same_for_equivalent_dags = fact_by_fact = independences_are_gaps = True
+
+    def __init__(self, pattern: Pattern) -> None:
+        self.pattern = pattern
+
+    def evidence(self, problem: Problem) -> Evidence:
+        """Its arrows count as knowledge, which is what equivalent DAGs may differ on."""
+        pattern, known = self.pattern, problem.known
+        required = list(map(int.__or__, known.required, pattern.masks("directed")))
+        pairs = skeleton_of(pattern.masks(*EDGE_KEYS))
+        return replace(super().evidence(problem), known=known._replace(required=required), pairs=pairs)
+
+    def prepare(self, loop: Loop) -> None:
+        pattern = replace(self.pattern, hidden_causes=loop.formula.hidden_causes).as_cpdag()
+        for claim in pattern.claims():
+            nodes = pattern.names.numbers(claim.nodes)
+            for clause in KINDS[claim.kind].clauses(loop.formula, nodes):
+                loop.formula.add("given", clause, nodes)
