@@ -42,8 +42,13 @@ def equivalence_class(arrows):
 _separations = {}
 
 
+@cache
+def _key(arrows):
+    return equivalence_class(arrows)
+
+
 def separations(variables, arrows):
-    key = variables, equivalence_class(arrows)
+    key = variables, _key(frozenset(arrows))
     if key not in _separations:
         graph = digraph(variables, arrows)
         _separations[key] = frozenset(
@@ -63,16 +68,17 @@ def facts_from(listed):
 
 
 class Twin:
-    def __init__(self, variables, facts, faithful=False, required=(), forbidden=(), tiers=()):
+    def __init__(self, variables, facts, assume="adjacency-faithful", required=(), forbidden=(), tiers=()):
         facts = facts.items() if isinstance(facts, dict) else facts
         self.variables = tuple(sorted(variables))
         self.independent = {statement for statement, holds in facts if holds}
         self.dependent = {statement for statement, holds in facts if not holds}
-        self.faithful = faithful
+        self.assume, self.faithful = assume, assume == "faithful"
         self.required = set(map(tuple, required))
         self.forbidden = set(map(tuple, forbidden))
         self.forbidden |= {(late, early) for a, b in combinations(tiers, 2) for early in a for late in b}
-        self.forbidden |= {arrow for x, y, _ in self.independent for arrow in ((x, y), (y, x))}
+        separated = self.independent if assume in ("adjacency-faithful", "faithful") else ()
+        self.gaps = {arrow for x, y, _ in separated for arrow in ((x, y), (y, x))}
 
     @classmethod
     def of(cls, oracle, **options):
@@ -80,30 +86,59 @@ class Twin:
 
     def accepts(self, arrows):
         arrows = frozenset(map(tuple, arrows))
+        if self.assume not in ("adjacency-faithful", "faithful"):
+            return arrows in self.dags()
         return nx.is_directed_acyclic_graph(digraph(self.variables, arrows)) and self._fits(arrows)
 
     def _fits(self, arrows):
-        if not self.required <= arrows or not self.forbidden.isdisjoint(arrows):
+        if not (self.required <= arrows and self.forbidden.isdisjoint(arrows) and self.gaps.isdisjoint(arrows)):
             return False
         separated = separations(self.variables, arrows)
         return self.dependent.isdisjoint(separated) and (not self.faithful or self.independent <= separated)
 
     def dags(self):
-        return [arrows for arrows in all_dags(self.variables) if self._fits(arrows)]
+        markov = [arrows for arrows in all_dags(self.variables) if self._fits(arrows)]
+        if self.assume == "frugal":
+            fewest = min(map(len, markov), default=0)
+            return [dag for dag in markov if len(dag) == fewest]
+        if self.assume == "p-minimal":
+            models = {separations(self.variables, dag) for dag in markov}
+            best = {model for model in models if not any(model < other for other in models)}
+            return [dag for dag in markov if separations(self.variables, dag) in best]
+        if self.assume in ("minimal", "triangle-faithful"):
+            minimal = []
+            for dag in sorted(markov, key=len):
+                if not any(other < dag for other in minimal):
+                    minimal.append(dag)
+            return minimal if self.assume == "minimal" else list(filter(self._has_faithful_triangles, minimal))
+        return markov
+
+    def _has_faithful_triangles(self, dag):
+        edges = skeleton(dag)
+        return not any(
+            {frozenset((x, y)), frozenset((y, z)), frozenset((x, z))} <= edges
+            and ({(x, y), (z, y)} <= dag) == (y in given)
+            for x, z, given in self.independent
+            for y in self.variables
+        )
 
 
 def holds(kind, nodes, arrows):
-    arrows = set(map(tuple, arrows))
+    """In a MAG, two opposite arrows are a bidirected edge."""
+    heads = set(map(tuple, arrows))
+    directed = {arrow for arrow in heads if arrow[::-1] not in heads}
 
     def adjacent(x, y):
-        return (x, y) in arrows or (y, x) in arrows
+        return (x, y) in heads or (y, x) in heads
 
-    if kind == "arrow":
-        return tuple(nodes) in arrows
+    if kind in ("arrow", "tail", "arrowhead", "bidirected"):
+        return tuple(nodes) in {"arrowhead": heads, "bidirected": heads - directed}.get(kind, directed)
+    if kind == "ancestor":
+        return nx.has_path(digraph(nodes, directed), *nodes)
     if kind in ("edge", "gap"):
         return adjacent(*nodes) == (kind == "edge")
     a, b, c = nodes
-    collides = (a, b) in arrows and (c, b) in arrows
+    collides = (a, b) in heads and (c, b) in heads
     return adjacent(a, b) and adjacent(b, c) and not adjacent(a, c) and collides == (kind == "collider")
 
 

@@ -3,18 +3,23 @@
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
+import networkx as nx
 from hypothesis import strategies as st
 
 import rcpc_logic as rl
 import twin
+from twin_mags import MagTwin
+
+WEAKER = ("frugal", "p-minimal", "minimal", "triangle-faithful")
 
 
 @dataclass
 class World:
     variables: tuple
     facts: dict
-    faithful: bool
+    assume: str
     knowledge: dict
+    hidden_causes: bool = False
 
     @property
     def oracle(self):
@@ -23,30 +28,34 @@ class World:
 
     @property
     def options(self):
-        return {
-            "assume": "faithful" if self.faithful else "adjacency-faithful",
-            "knowledge": rl.Knowledge(**self.knowledge),
-        }
+        return {"assume": self.assume, "knowledge": rl.Knowledge(**self.knowledge), "hidden_causes": self.hidden_causes}
 
     @property
     def twin(self):
-        return twin.Twin(self.variables, self.facts, self.faithful, **self.knowledge)
+        return self.twin_of(self.facts, **self.knowledge)
+
+    def twin_of(self, facts, **knowledge):
+        return (MagTwin if self.hidden_causes else twin.Twin)(self.variables, facts, self.assume, **knowledge)
 
 
 def random_dag(rng, variables, density):
     return frozenset(pair for pair in combinations(rng.sample(variables, len(variables)), 2) if rng.random() < density)
 
 
-def random_world(rng, size, complete=False, with_knowledge=True):
+def random_world(rng, size, complete=False, with_knowledge=True, assume=None, hidden_causes=False):
     """A DAG's facts, with some made independent, flipped or forgotten, so that every status comes up."""
     variables = tuple("ABCDE"[:size])
     dag = random_dag(rng, variables, rng.choice([0.3, 0.5, 0.7]))
     separated = twin.separations(variables, dag)
+    if hidden_causes and size > 2:
+        whole = twin.digraph(variables, [*dag, *((cause, end) for cause in "LM" for end in rng.sample(variables, 2))])
+        separated = {s for s in twin.statements(variables) if nx.is_d_separator(whole, s[0], s[1], set(s[2]))}
+    gaps = {statement[:2] for statement in separated}
     extra, flipped = rng.choice([0, 0.15, 0.4]), rng.choice([0, 0, 0, 0.05])
     kept = 1 if complete else rng.choice([1, 1, 0.8, 0.4, 0.1])
     facts = {}
     for statement in twin.statements(variables):
-        apart = frozenset(statement[:2]) not in twin.skeleton(dag)
+        apart = statement[:2] in gaps or assume in WEAKER
         if rng.random() < kept:
             facts[statement] = (statement in separated or (apart and rng.random() < extra)) != (rng.random() < flipped)
     knowledge = {}
@@ -57,7 +66,8 @@ def random_world(rng, size, complete=False, with_knowledge=True):
             "forbidden": rng.sample(arrows, rng.randint(0, 2)),
             "tiers": [[name] for name in rng.sample(variables, rng.choice([0, 0, 2]))],
         }
-    return World(variables, facts, not complete and rng.random() < 0.3, knowledge)
+    assume = assume or ("faithful" if not complete and rng.random() < 0.3 else "adjacency-faithful")
+    return World(variables, facts, assume, knowledge, hidden_causes)
 
 
 def random_pattern(rng, variables):

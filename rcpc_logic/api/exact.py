@@ -41,7 +41,9 @@ def dags(oracle: object, *, classes: bool = False, **terms: Unpack[Terms]) -> It
 
     def graph(arrows: Arrows) -> networkx.DiGraph:
         if are_mags:
-            return Pattern.from_dict({"variables": source.variables, "directed": arrows, "hidden_causes": True}).to_networkx()
+            return Pattern.from_dict(
+                {"variables": source.variables, "directed": arrows, "hidden_causes": True}
+            ).to_networkx()
         return Pattern(source.variables, arrows).to_networkx()
 
     return map(graph, judge.dags(classes))

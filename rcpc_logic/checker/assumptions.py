@@ -73,7 +73,9 @@ def is_faithful(premises: Premises, graph: Graph, questions: Questions, follows:
     require(not any(map(int.__and__, questions.independent, reached)), "it d-connects an independence")
     for vertex in range(premises.size) if premises.moral is not None else ():
         connected = permutations(graph.collider_connected(vertex), 2)
-        require((premises.moral or set()).issuperset(connected), "it connects a pair that is independent given the rest")
+        require(
+            (premises.moral or set()).issuperset(connected), "it connects a pair that is independent given the rest"
+        )
 
 
 def is_frugal(premises: Premises, graph: Graph, questions: Questions, follows: Follows) -> None:
@@ -105,7 +107,10 @@ def has_faithful_triangles(premises: Premises, graph: Graph, questions: Question
         if graph.edges.issuperset(combinations((x, y, z), 2)):
             middle = 1 << y if {x, z} <= graph.parents[y] else 0
             sets = [given | middle for given in subsets(others(premises.size, x, z) ^ 1 << y)]
-            require(not (premises.table[x, sets, z] == INDEPENDENT).any(), "an independence goes against one of its triangles")
+            require(
+                not (premises.table[x, sets, z] == INDEPENDENT).any(),
+                "an independence goes against one of its triangles",
+            )
 
 
 class Assumption(NamedTuple):

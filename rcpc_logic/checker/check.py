@@ -89,11 +89,16 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
         from rcpc_logic.checker.against import check_against
 
         check_against(premises, graphs, against)
-    proof = [f"{len(lemmas):,} lemmas, each re-derived from its reason", f"{len(steps):,} proof steps, each by unit propagation"]
+    proof = [
+        f"{len(lemmas):,} lemmas, each re-derived from its reason",
+        f"{len(steps):,} proof steps, each by unit propagation",
+    ]
     return _valid(premises, certificate["status"], proof, +verdicts, len(graphs), against is not None)
 
 
-def _valid(premises: Premises, status: str, proof: list[str], verdicts: Counter[str], graphs: int, asked: bool) -> Check:
+def _valid(
+    premises: Premises, status: str, proof: list[str], verdicts: Counter[str], graphs: int, asked: bool
+) -> Check:
     in_bulk = premises.evidence != "facts"
     facts = f"{len(premises.facts):,} facts" + (" and the gaps in bulk" if in_bulk else "")
     facts += "" if premises.table is None else " and the whole table"
@@ -106,7 +111,10 @@ def _valid(premises: Premises, status: str, proof: list[str], verdicts: Counter[
         return Check(True, None, status, (*checked, "that the lemmas contradict one another"), tuple(trusted))
     claims = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
     noun = ("MAG" if premises.hidden_causes else "DAG") + ("" if graphs == 1 else "s")
-    checked += [f"the claims: {claims or 'none'}", f"{graphs:,} consistent {noun}, against {'the input' if asked else 'those facts'}"]
+    checked += [
+        f"the claims: {claims or 'none'}",
+        f"{graphs:,} consistent {noun}, against {'the input' if asked else 'those facts'}",
+    ]
     return Check(True, None, status, tuple(checked), (*trusted, "that nothing else was missed"))
 
 

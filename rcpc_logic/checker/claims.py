@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 from rcpc_logic.checker.graphs import Graph, reachable
@@ -63,7 +63,7 @@ def verdicts_allowed(premises: Premises, claim: Mapping[str, Any]) -> tuple[str,
         return proved
     kind, nodes = claim["kind"], premises.vertices(claim["nodes"])
     wanted = {(nodes[0], nodes[-1]): kind not in ("gap", *_TRIPLES)}
-    wanted |= {nodes[:2]: True, nodes[1:]: True} if kind in _TRIPLES else {}
+    wanted |= dict.fromkeys(pairwise(nodes), True) if kind in _TRIPLES else {}
     if any((pair in premises.skeleton) != adjacent for pair, adjacent in wanted.items()):
         return ("undecided",)
     return ("assumed", "undecided") if kind in ("edge", "gap") else proved

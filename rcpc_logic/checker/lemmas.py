@@ -85,7 +85,9 @@ def edge(premises: Premises, lemma: Lemma) -> None:
         for size in range(len(pool) + 1):
             for chosen in combinations(pool - {x, y}, size):
                 key = min(x, y), max(x, y), None if size == premises.size - 2 else frozenset(chosen)
-                require(key in premises.dependences, "no fact makes them dependent given a set that could separate them")
+                require(
+                    key in premises.dependences, "no fact makes them dependent given a set that could separate them"
+                )
     lemma.has(premises.edge(x, y))
 
 

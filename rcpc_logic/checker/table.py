@@ -21,7 +21,9 @@ def read_table(text: object, size: int) -> Answers:
     """Indexed [x, given, y]. The text has a character for each statement, as in a list of models."""
     require(isinstance(text, str) and size <= MAX_TABULATED, "it is not a table of few enough variables")
     assert isinstance(text, str)
-    require(len(text) * 8 == size * (size - 1) << size and not text.strip("01?"), "it is not one of 0, 1, ? a statement")
+    require(
+        len(text) * 8 == size * (size - 1) << size and not text.strip("01?"), "it is not one of 0, 1, ? a statement"
+    )
     letters = np.frombuffer(text.encode(), np.uint8)
     flat = np.select([letters == ord("0"), letters == ord("1")], [INDEPENDENT, DEPENDENT], UNKNOWN)
     sets = np.array([mask_of(given) for length in range(size) for given in combinations(range(size), length)])

@@ -53,8 +53,11 @@ class Oracle:
     """Whether, besides, X is independent of a set once it is independent of each member."""
     faithful = False
     """Whether the answers are exactly the d-separations of the model's DAG."""
-    bridges_never_cancel = False
-    """Whether no set can separate the ends of an edge that lies on no cycle. A parity can, in a discrete model."""
+    cancels_only_on_cycles = False
+    """Whether no set can separate the ends of an arrow of `graph` whose head lies on no cycle.
+
+    That the arrow itself lies on none is not enough, and in a discrete model a parity hides any arrow.
+    """
     hidden: tuple[str, ...] = ()
     """The model's variables that are not among the oracle's."""
     cheap_batch = 2048

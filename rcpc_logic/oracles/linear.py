@@ -35,7 +35,7 @@ _REMEMBERED = 200_000  # exact covariances: some tens of megabytes
 class Linear(Structural):
     """Each variable is a weighted sum of its parents plus noise, of variance 1 unless `noise` says."""
 
-    semigraphoid = compositional = bridges_never_cancel = True
+    semigraphoid = compositional = cancels_only_on_cycles = True
 
     def __init__(
         self,

@@ -10,7 +10,7 @@ from rcpc_logic.model.names import printable
 # So that an answer fits on about one screen.
 WIDTH = 100
 LINES_A_LIST = 12
-_ITEMS_A_PARAGRAPH = 60
+ITEMS_A_PARAGRAPH = 60
 
 
 def listing(title: str, items: Sequence[str], most: int | None = LINES_A_LIST) -> list[str]:
@@ -20,12 +20,12 @@ def listing(title: str, items: Sequence[str], most: int | None = LINES_A_LIST) -
 
 def paragraph(title: str, items: Sequence[str]) -> list[str]:
     lines = [f"{title} ({len(items):,}):"]
-    for item in items[:_ITEMS_A_PARAGRAPH]:
+    for item in items[:ITEMS_A_PARAGRAPH]:
         if len(lines) > 1 and len(lines[-1]) + len(item) + 3 <= WIDTH:
             lines[-1] += f",  {item}"
         else:
             lines.append(f"  {item}")
-    return lines + more(items, _ITEMS_A_PARAGRAPH) if items else []
+    return lines + more(items, ITEMS_A_PARAGRAPH) if items else []
 
 
 def more(items: Sized, most: int | None) -> list[str]:

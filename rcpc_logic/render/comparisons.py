@@ -9,8 +9,9 @@ from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.results import MARKS, Report
 from rcpc_logic.render import words
 from rcpc_logic.render.blocks import listing, more, page, table
+from rcpc_logic.render.data_words import data_lines
 
-_ROWS = 60
+_ROWS = 60  # about a screen
 
 
 def algorithms_text(results: Mapping[str, Report | str]) -> str:
@@ -27,7 +28,7 @@ def algorithms_text(results: Mapping[str, Report | str]) -> str:
         verdicts = ["-" if report.status == "inconsistent" else f"{n:,}" for n in (*counts, len(report.missed_arrows))]
         rows.append([name, report.status, f"{drawn:,}", *verdicts, f"{len(report.pattern.ambiguous):,}"])
     head = [*_provisos(reports), *table(rows, left=2)]
-    return page([head, _not_run(results), words.data_lines(first.data), listing("Assuming", first.assumptions)])
+    return page([head, _not_run(results), data_lines(first.data), listing("Assuming", first.assumptions)])
 
 
 def assumptions_text(results: Mapping[str, Report | str]) -> str:

@@ -11,8 +11,10 @@ _NAMES_SHOWN = 8  # about a line; the JSON has them all
 _COLUMN_KINDS = {"categorical": "As categories", "ordered": "As ordered", "normal_scores": "By normal scores"}
 
 
-def data_lines(data: Mapping[str, Any]) -> list[str]:
+def data_lines(data: Mapping[str, Any] | None) -> list[str]:
     """Sentences for an oracle's `data`."""
+    if not data:
+        return []
     dropped = f" ({data['rows_dropped']:,} more had missing cells and were left out)" if data["rows_dropped"] else ""
     options = data.get("options", {"test": data["test"]})
     guarded = "" if "test" in options or data["test"] == "fisher-z" else ", guarded against sparse cells,"

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rcpc_logic.model.claims import Claim, arrow_text
 from rcpc_logic.model.facts import p_text
-from rcpc_logic.model.names import joined, printable
+from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Conflict, Explanation, Report
-from rcpc_logic.render import words
+from rcpc_logic.render import fit_text, words
 from rcpc_logic.render.blocks import LINES_A_LIST, listing, page, paragraph, table, wrapped
-from rcpc_logic.render.words import KINDS, MEANINGS, counted
+from rcpc_logic.render.data_words import data_lines
+from rcpc_logic.render.words import counted
 
 if TYPE_CHECKING:
     from rcpc_logic.checker.result import Check
 
-_VERDICTS = ("certified", "supported", "assumed", "unsupported", "contradicted", "undecided", "missed")
 _CERTIFIED = {
     "arrow": "Certified arrows",
     "arrowhead": "Certified arrowheads; A *-> B says that B does not cause A",
@@ -29,9 +28,11 @@ _ANCESTORS = "Forced ancestors; A ~> B says that A causes B, directly or not"
 
 
 def report_text(report: Report, subject: str) -> str:
+    if report.fit:
+        return fit_text.report_text(report, report.fit, subject)
     size = len(report.pattern.variables)
     blocks = [
-        [words.headline(report), f"Checked: {subject}, {counted(size, 'variable')}.", *words.data_lines(report.data)],
+        [words.headline(report), f"Checked: {subject}, {counted(size, 'variable')}.", *data_lines(report.data)],
         listing("Assuming", report.assumptions),
         listing("Faults of the graph itself", report.faults),
     ]
@@ -40,7 +41,7 @@ def report_text(report: Report, subject: str) -> str:
         facts = [fact.described(size) for fact in report.unexplained]
         blocks.append(listing("Dependences that the graph does not explain", facts, 6))
     else:
-        blocks.append(_tally(report))
+        blocks.append(table(words.tally_rows(report)))
         for verdict in ("contradicted", "unsupported", "undecided"):
             lines = [_claim_line(claim) for claim in report.claims if claim.verdict == verdict]
             blocks.append(listing(f"{verdict.capitalize()}: {words.meaning(verdict, report.hidden_causes)}", lines))
@@ -72,13 +73,18 @@ def pattern_text(pattern: Pattern, algorithm: str) -> str:
         "Ambiguous triples: it is open whether both edges point into the middle": (pattern.ambiguous, " - "),
     }
     supposed = [f"{joined(arrow, ' -> ')}: {why}" for arrow, why in sorted(pattern.suppositions.items())]
+    margins = [f"{joined(arrow, ' -> ')} {margin:,.1f}" for arrow, margin in pattern.margins.items()]
     cycles = [joined((*cycle, cycle[0]), " -> ") for cycle in pattern.cycles()]
     return page(
         [
-            [words.provided(f"{algorithm} finds {arrows} and {edges} among {size}.", pattern.proviso), *words.data_lines(pattern.data)],
+            [
+                words.provided(f"{algorithm} finds {arrows} and {edges} among {size}.", pattern.proviso),
+                *data_lines(pattern.data),
+            ],
             listing("Assuming", pattern.assumptions),
             *(paragraph(title, [joined(nodes, sign) for nodes in group]) for title, (group, sign) in groups.items()),
             listing("Drawn by a supposition that failed", supposed, 6),
+            paragraph("Margins, by which the best DAG without each arrow loses", margins),
             listing("Directed cycles: the tests clash here", cycles),
             listing("Independences found non-Markov and set aside", [f.statement for f in pattern.non_markov], 6),
             listing("Notes", pattern.notes, 6),
@@ -91,19 +97,28 @@ def inconsistent_text(
     conflicts: Sequence[Conflict], size: int, data: Mapping[str, Any] | None, notes: Sequence[str], hidden_causes: bool
 ) -> str:
     head = f"INCONSISTENT: no {words.graph_noun(hidden_causes)} fits all the facts, so nothing is forced."
-    return page([[head, *words.data_lines(data)], *_conflicts(conflicts, size, bool(data)), listing("Notes", notes)])
+    return page([[head, *data_lines(data)], *_conflicts(conflicts, size, bool(data)), listing("Notes", notes)])
 
 
 def explanation_text(result: Explanation) -> str:
+    if result.fit:
+        return fit_text.explanation_text(result, result.fit)
     claim, verdict = result.claim, result.verdict
     if verdict == "inconsistent":
         tests = page([listing("The test behind the edge", [str(fact) for fact in result.facts])])
-        head = inconsistent_text(result.conflicts, len(result.variables), result.data, result.notes, result.hidden_causes)
+        head = inconsistent_text(
+            result.conflicts, len(result.variables), result.data, result.notes, result.hidden_causes
+        )
         return f"{head}\n\n{tests}".rstrip()
     meaning = words.meaning(verdict, result.hidden_causes)
     if verdict == "undecided":
         meaning = "differs from the skeleton that the tests give" if result.facts else "the time limit came first"
-    blocks = [[words.provided(f"{words.described(claim)} is {verdict.upper()}: {meaning}.", result.proviso), *words.data_lines(result.data)]]
+    blocks = [
+        [
+            words.provided(f"{words.described(claim)} is {verdict.upper()}: {meaning}.", result.proviso),
+            *data_lines(result.data),
+        ]
+    ]
     lines = words.reason_lines(result)
     if verdict in ("certified", "contradicted"):
         given = "With the skeleton taken as given, these" if result.skeleton_given else "With all else unknown, these"
@@ -150,21 +165,10 @@ def _claim_line(claim: Claim) -> str:
     return words.described(claim) + ("" if claim.p is None else f": the deciding test has {p_text(claim.p)}")
 
 
-def _tally(report: Report) -> list[str]:
-    tally = +report.tally()
-    verdicts = [verdict for verdict in _VERDICTS if any(tally[kind, verdict] for kind in KINDS)]
-    rows = [
-        [f"{name}s", *(f"{tally[kind, verdict]:,}" for verdict in verdicts)]
-        for kind, name in KINDS.items()
-        if any(tally[kind, verdict] for verdict in verdicts)
-    ]
-    return table([["", *verdicts], *rows]) if verdicts else []
-
-
 def _conflicts(conflicts: Sequence[Conflict], size: int, on_data: bool) -> Iterator[list[str]]:
     if on_data:
         yield wrapped(
-            "This is the usual answer on real data. It does not make the whole graph wrong: each conflict below "
+            "By tests alone, this is the usual answer on real data. It does not make the whole graph wrong: each conflict below "
             "marks a place where the edges found cannot account for what the data show. `rcpc discover` prints "
             "the graph, unchecked."
         )
@@ -174,5 +178,3 @@ def _conflicts(conflicts: Sequence[Conflict], size: int, on_data: bool) -> Itera
         title += "" if conflict.minimal else " (it may not be minimal)"
         advice = words.suggestion(conflict, on_data)
         yield listing(title, words.conflict_lines(conflict, size), 2 * LINES_A_LIST) + wrapped(advice or "", "  ", 2)
-
-

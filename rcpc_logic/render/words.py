@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 from rcpc_logic.model import kinds
 from rcpc_logic.model.claims import Arrows, Claim, arrow_text
@@ -13,7 +12,6 @@ from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report
 
-KINDS = {name: kind.noun for name, kind in kinds.KINDS.items()}
 MEANINGS = {
     "certified": "holds in every consistent DAG",
     "supported": "a search found no plausible DAG in which it fails, but could not try them all",
@@ -61,7 +59,11 @@ def meaning(verdict: str, hidden_causes: bool) -> str:
 def described(claim: Claim) -> str:
     first, second, *_ = map(quote, claim.nodes)
     glosses = {"arrowhead": f": {second} does not cause {first}", "tail": f": {first} causes {second}"}
-    return str(claim) if claim.kind == "arrow" else f"{claim} ({kinds.KINDS[claim.kind].noun}{glosses.get(claim.kind, '')})"
+    return (
+        str(claim)
+        if claim.kind == "arrow"
+        else f"{claim} ({kinds.KINDS[claim.kind].noun}{glosses.get(claim.kind, '')})"
+    )
 
 
 def provided(answer: str, proviso: str | None) -> str:
@@ -70,7 +72,7 @@ def provided(answer: str, proviso: str | None) -> str:
 
 def headline(report: Report) -> str:
     graph, mark = graph_noun(report.hidden_causes), mark_noun(report)
-    if report.status == "inconsistent" and report.data:
+    if report.status == "inconsistent" and report.data and any(conflict.facts for conflict in report.conflicts):
         return f"INCONSISTENT: the tests contradict one another, so no {mark} can be certified."
     if report.status == "inconsistent":
         return f"INCONSISTENT: no {graph} fits all the facts, so nothing is certified."
@@ -82,8 +84,9 @@ def headline(report: Report) -> str:
         why = "the time limit came first" if report.timed_out else "they differ from the skeleton that the tests give"
         verdict = f"UNDECIDED: {counted(number, 'claim')} without a verdict; {why}." if number else f"UNDECIDED: {why}."
     else:
-        certified = sum(claim.kind in MARKS and claim.verdict == "certified" for claim in report.claims)
-        verdict = f"SOUND: every {f'{mark} and triple' if report.data else 'claim'} is certified ({counted(certified, mark)})."
+        trusted = "supported" if report.fit and not report.fit.exhaustive else "certified"
+        marks = counted(sum(claim.kind in MARKS and claim.verdict == trusted for claim in report.claims), mark)
+        verdict = f"SOUND: every {f'{mark} and triple' if report.data else 'claim'} is {trusted} ({marks})."
     return provided(" ".join([verdict, *_missed(report)]), report.proviso)
 
 
@@ -98,17 +101,13 @@ def _missed(report: Report) -> list[str]:
     return said
 
 
-def data_line(data: Mapping[str, Any]) -> str:
-    dropped = f" ({data['rows_dropped']:,} more had missing cells and were left out)" if data["rows_dropped"] else ""
-    return f"Test: {data['test']} at alpha {data['alpha']:g}, on {counted(data['rows'], 'row')}{dropped}."
-
-
-def data_lines(data: Mapping[str, Any] | None) -> list[str]:
-    return [data_line(data)] if data else []
-
-
-def fact_text(fact: Fact, size: int) -> str:
-    return fact.described(size)
+def tally_rows(report: Report) -> list[list[str]]:
+    """A row for each kind of claim that occurs, and a column for each verdict."""
+    tally = +report.tally()
+    verdicts = [verdict for verdict in MEANINGS if any(found == verdict for _, found in tally)]
+    occurring = [kind for kind in kinds.KINDS.values() if any(name == kind.name for name, _ in tally)]
+    rows = [[f"{kind.noun}s", *(f"{tally[kind.name, verdict]:,}" for verdict in verdicts)] for kind in occurring]
+    return [["", *verdicts], *rows] if rows else []
 
 
 def dag_text(dag: Arrows, claim: Claim) -> str:
@@ -122,7 +121,7 @@ def dag_text(dag: Arrows, claim: Claim) -> str:
 
 
 def conflict_lines(conflict: Conflict, size: int) -> list[str]:
-    return [*(fact_text(fact, size) for fact in conflict.facts), *(f"knowledge: {c}" for c in conflict.knowledge)]
+    return [*(fact.described(size) for fact in conflict.facts), *(f"knowledge: {c}" for c in conflict.knowledge)]
 
 
 def suggestion(conflict: Conflict, on_data: bool) -> str | None:
@@ -136,7 +135,9 @@ def suggestion(conflict: Conflict, on_data: bool) -> str | None:
     these = "this dependence" if len(conflict.facts) == 1 else "all of these dependences at once"
     cause = "an edge too weak for the tests, a hidden common cause, or a relation that the test does not model"
     cause = cause if on_data else "an edge whose effect cancels"
-    lead = f"No way of directing the edges{' that keeps this knowledge' if conflict.knowledge else ''} explains {these}."
+    lead = (
+        f"No way of directing the edges{' that keeps this knowledge' if conflict.knowledge else ''} explains {these}."
+    )
     return f"{lead} {'If it is right, look' if conflict.knowledge else 'Look'} first between {pairs}, for {cause}."
 
 
@@ -170,5 +171,5 @@ def reason_lines(result: Explanation) -> list[tuple[str, str]]:
             )
         else:
             meaning = "so some path between them is open"
-        lines.append((fact_text(fact, len(result.variables)), meaning))
+        lines.append((fact.described(len(result.variables)), meaning))
     return lines

@@ -44,7 +44,9 @@ def try_edges(oracle: Oracle, graph: Dag) -> EdgeTrial:
     block_of = {
         (x, y): block for block in blocks(neighbours) for x in members(block) for y in members(block & neighbours[x])
     }
-    edges = [pair for pair in pairs_of(neighbours) if block_of[pair].bit_count() > 2 or not oracle.bridges_never_cancel]
+    on_cycles = mask_of(x for (x, _), block in block_of.items() if block.bit_count() > 2)
+    at_risk = [heads if on_cycles >> v & 1 or not oracle.cancels_only_on_cycles else 0 for v, heads in enumerate(graph)]
+    edges = pairs_of(skeleton_of(at_risk))
     if oracle.signatures(np.zeros((1, 1), np.intp)) is None:
         return _by_neighbours(oracle, neighbours, _one_by_one(oracle, graph, edges))
     part_of = {vertex: part for part in components(neighbours, (1 << len(graph)) - 1) for vertex in members(part)}

@@ -153,7 +153,7 @@ CHANGES = [
 
 def follows(c):
     """Whether, by brute force, the certificate's own facts and knowledge give what it says."""
-    judge = twin.Twin(c["variables"], twin.facts_from(c["facts"]), c["assume"] == "faithful", **c["knowledge"])
+    judge = twin.Twin(c["variables"], twin.facts_from(c["facts"]), c["assume"], **c["knowledge"])
     dags = judge.dags()
     if c["status"] == "inconsistent" or not dags:
         return c["status"] == "inconsistent" and not dags

@@ -29,7 +29,7 @@ COIN = 'rows = [["1/2", "1/2"]]\n'
         (["verify", "planted-100", "--time-limit", "0"], 4, "UNDECIDED"),
         (["discover", "far-separator", "--algorithm", "exact"], 3, "INCONSISTENT"),
         (["discover", "rcpc-example-1"], 0, "rcpc finds 5 arrows"),
-        (["compare", "planted-100"], 0, "algorithm"),
+        (["compare", "planted-100"], 0, "Provided that some consistent DAG exists:\nalgorithm"),
         (["compare", "first-order-facts"], 0, "algorithm"),
         (["compare", "noisy-xor"], 3, "algorithm"),
         (["dags", "noisy-xor", "--count"], 0, "0\n"),

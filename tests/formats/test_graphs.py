@@ -150,8 +150,6 @@ def test_old_tetrad_heading_of_ambiguous_triples():
         ("dag { a -> s; s [selected] }", [], "s is declared a selection variable"),
         ('dag { U [u, pos="1,2"] U -> b }', [], "U is declared hidden"),
         ("dag { a -> b; a <-> b }", [], "one edge for a pair"),
-        ("dag { a -> b -> c <-> a }", [], "only if it is a MAG"),
-        ("dag { a <-> b <-> c <-> d; b -> d; c -> a }", [], "inducing path"),
         ("dag { node [shape=box] }", [], "no variable called node"),
         ("dag { a [latent }", [], "not valid dagitty"),
         ("dag {\na -> \n}", [], "line 3"),

@@ -77,13 +77,17 @@ def subsets_of_premises(world, facts, knowledge):
     for left_out in [None, *premises]:
         kept = [premise for premise in premises if premise is not left_out]
         arrows = {kind: [nodes for is_kind, nodes in kept if is_kind == kind] for kind in ("required", "forbidden")}
-        yield twin.Twin(world.variables, [p for p in kept if p[0] not in arrows], world.faithful, **arrows).dags()
+        yield world.twin_of([p for p in kept if p[0] not in arrows], **arrows).dags()
 
 
-@given(worlds().filter(lambda world: len(world.variables) > 2), randoms)
+@given((worlds() | worlds(4, hidden_causes=True)).filter(lambda world: len(world.variables) > 2), randoms)
 def test_explanations_are_sufficient_and_minimal(world, rng):
     dags = world.twin.dags()
-    claims = [rl.Claim(kind, nodes) for kind in ("arrow", "edge", "gap") for nodes in permutations(world.variables, 2)]
+    claims = [
+        rl.Claim(kind, nodes)
+        for kind in ("arrow", "edge", "gap", "ancestor")
+        for nodes in permutations(world.variables, 2)
+    ]
     claims += [
         rl.Claim(kind, nodes) for kind in ("collider", "noncollider") for nodes in permutations(world.variables, 3)
     ]
@@ -104,7 +108,7 @@ def test_explanations_are_sufficient_and_minimal(world, rng):
         assert result.verdict not in found[1:]
 
 
-@given(worlds(), randoms)
+@given(worlds() | worlds(4, hidden_causes=True) | worlds(4, assume="triangle-faithful"), randoms)
 def test_conflicts_are_minimal_and_disjoint(world, rng):
     for statement in rng.sample(sorted(world.facts), min(3, len(world.facts))):
         world.facts[statement] = not world.facts[statement]
@@ -124,3 +128,36 @@ def test_cpc_and_rcpc_claim_only_what_is_forced(world):
     for algorithm in (rl.cpc, rl.rcpc):
         pattern = algorithm(world.oracle, knowledge=world.options["knowledge"])
         assert not dags or all(twin.verdict(c.kind, c.nodes, dags) == "certified" for c in pattern.claims())
+
+
+@given(worlds())
+def test_forced_ancestors(world):
+    if dags := world.twin.dags():
+        report = rl.verify(world.oracle, "exact", ancestors=True, certificate=True, **world.options)
+        forced = [
+            pair for pair in permutations(world.variables, 2) if all(twin.holds("ancestor", pair, d) for d in dags)
+        ]
+        assert [claim.nodes for claim in report.ancestors] == forced
+        assert rl.check(report.certificate, world.oracle).problem is None
+
+
+@given(st.integers(2, 5), randoms)
+def test_the_dags_that_extend_a_partly_directed_graph(size, rng):
+    variables = tuple("ABCDE"[:size])
+    graph = random_pattern(rng, variables).to_dict() | {"colliders": [], "noncolliders": []}
+    triples = rl.Pattern.from_dict(graph).settled_triples()
+    graph["ambiguous"] = [triple for triple in triples if rng.random() < 0.2]
+    arrows, edges = set(map(tuple, graph["directed"])), twin.skeleton(graph["directed"] + graph["undirected"])
+    barred = {
+        (a, b, c) for a, b, c in triples if (a, b, c) not in graph["ambiguous"] and not {(a, b), (c, b)} <= arrows
+    }
+    expected = {
+        dag
+        for dag in twin.all_dags(variables)
+        if arrows <= dag
+        and edges == twin.skeleton(dag) - twin.skeleton(graph["possible"])
+        and barred.isdisjoint(twin.equivalence_class(dag)[1])
+    }
+    pattern = rl.Pattern.from_dict(graph)
+    assert sorted(map(sorted, expected)) == sorted(sorted(dag.edges) for dag in rl.dags(pattern))
+    assert rl.count_dags(pattern) == len(expected)

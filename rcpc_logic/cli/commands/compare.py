@@ -49,7 +49,9 @@ def run(options: Namespace) -> Exit:
 
 def _algorithms_json(results: Mapping[str, Report | str]) -> dict[str, Any]:
     def entry(result: Report | str) -> dict[str, Any]:
-        return {"skipped": result} if isinstance(result, str) else result.to_dict() | {"pattern": result.pattern.to_dict()}
+        return (
+            {"skipped": result} if isinstance(result, str) else result.to_dict() | {"pattern": result.pattern.to_dict()}
+        )
 
     return {"algorithms": {name: entry(result) for name, result in results.items()}}
 

@@ -37,7 +37,11 @@ def run(options: Namespace) -> Exit:
         conflicts, notes = error.conflicts, error.notes
         are_mags = options.hidden_causes or bool(oracle.hidden)
         result = {"status": "inconsistent", "conflicts": [conflict.to_dict() for conflict in conflicts], "notes": notes}
-        show(options, lambda: result, lambda: text.inconsistent_text(conflicts, oracle.size, oracle.data, notes, are_mags))
+        show(
+            options,
+            lambda: result,
+            lambda: text.inconsistent_text(conflicts, oracle.size, oracle.data, notes, are_mags),
+        )
         return Exit.INCONSISTENT
     if options.out and (lost := write_graph(pattern, options.out, options.graph_format)):
         complain(lost)

@@ -63,7 +63,9 @@ def run(options: Namespace) -> Exit:
     if options.report:
         from rcpc_logic.api.pages import report_page
 
-        write_text(options.report, report_page(judge, oracle, report, subject, _explain_command(options, report.hidden_causes)))
+        write_text(
+            options.report, report_page(judge, oracle, report, subject, _explain_command(options, report.hidden_causes))
+        )
     if options.out:
         write_text(options.out, picture_text(report, Path(options.out).suffix[1:].lower() or "svg"))
     show(options, report.to_dict, lambda: text.report_text(report, subject))

@@ -11,8 +11,6 @@ from itertools import count
 from typing import Any, Literal
 
 from rcpc_logic.model.errors import InputError, LimitError, shown
-from rcpc_logic.model.graphs import ancestors, skeleton_of, sort_vertices
-from rcpc_logic.model.mags import inducing_paths
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.base import Oracle

@@ -12,8 +12,8 @@ from rcpc_logic.logic.assumptions.base import Assumption
 from rcpc_logic.logic.solve.cuts import reached_rows
 from rcpc_logic.logic.solve.formula import Formula, Meaning
 from rcpc_logic.logic.solve.solver import Solver
-from rcpc_logic.model.graphs import Dag, arrows_of, sort_vertices
 from rcpc_logic.model.bits import mask_of
+from rcpc_logic.model.graphs import Dag, arrows_of, sort_vertices
 from rcpc_logic.oracles.arrays import DEPENDENT, INDEPENDENT, UNKNOWN
 from rcpc_logic.oracles.table import FactTable
 

@@ -17,7 +17,6 @@ from rcpc_logic.logic.solve.cuts import ListedDependences
 from rcpc_logic.logic.solve.parents import LocalMarkov
 from rcpc_logic.model.bits import first, mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.equivalence import EquivalenceClass
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.graphs import arrows_of, closure, components, descendants, reverse, sort_vertices
 from rcpc_logic.oracles.reach import reach

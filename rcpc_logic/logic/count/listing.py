@@ -43,7 +43,9 @@ class Space:
 
     def one_by_one(self, within: int) -> Iterator[Dag]:
         if not self.by_needs:
-            atoms: list[list[Clause]] = [[(atom,)] for pair in self._open_pairs(within) for atom in self.formula.edge(*pair)]
+            atoms: list[list[Clause]] = [
+                [(atom,)] for pair in self._open_pairs(within) for atom in self.formula.edge(*pair)
+            ]
             yield from (graph for _, graph in self._branches(_in_turn(atoms), (), self.graph))
             return
         for graph, arrows, bidirected in self.free_sets(within):

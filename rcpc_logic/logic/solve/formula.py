@@ -161,7 +161,11 @@ class Formula:
             for head in new:
                 for tail in members(self.parents[head] & (between | 1 << cause)):
                     so_far = () if tail == cause else (-reached[tail],)
-                    self.add("path", (*so_far, -self.arrows[tail, head], reached[head]), tuple(dict.fromkeys((cause, tail, head))))
+                    self.add(
+                        "path",
+                        (*so_far, -self.arrows[tail, head], reached[head]),
+                        tuple(dict.fromkeys((cause, tail, head))),
+                    )
         return (self.defined[meaning],)
 
     def edges_of(self, graph: Dag) -> list[int]:
