@@ -14,12 +14,12 @@ from rcpc_logic.cancellation.results import Unfaithfulness
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.judge import Judge
-from rcpc_logic.model.results import Explanation, Report
+from rcpc_logic.model.results import MARKS, Explanation, Report
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.own import as_oracle
 from rcpc_logic.render.figure import judged
 from rcpc_logic.render.page.html import page
-from rcpc_logic.render.page.outline import MARK_KINDS, Explanations
+from rcpc_logic.render.page.outline import Explanations
 
 # Work is bounded by counts, so that a page is the same on every machine. A reason costs more in a larger graph.
 _REASONS_TIMES_VARIABLES = 20_000
@@ -71,7 +71,7 @@ def _explanations(judge: Judge, report: Report) -> Explanations:
         return explanations
     wanted = [(claim, verdict) for claim, verdict in judged(report) if verdict != "unsupported"]
     wanted.sort(
-        key=lambda pair: (pair[1] not in ("contradicted", "missed"), pair[0].kind not in MARK_KINDS, len(pair[0].nodes))
+        key=lambda pair: (pair[1] not in ("contradicted", "missed"), pair[0].kind not in MARKS, len(pair[0].nodes))
     )
     del wanted[max(_FEWEST_REASONS, _REASONS_TIMES_VARIABLES // len(variables)) :]
     for done, (claim, verdict) in enumerate(wanted):

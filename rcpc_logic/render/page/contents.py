@@ -15,8 +15,8 @@ from rcpc_logic.render import sizes
 from rcpc_logic.render.figure import ROLES, STYLES, Figure, Line, place_of
 from rcpc_logic.render.page.parts import Block, Group, Item, Marked
 
-_SIGNS = {"<->": "↔", "->": "→", "<-": "←"}
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\w(?:[\w.]*\w|-(?=\w))*\.*|(?<![^\s(])(?:<->|->|<-)(?![^\s)])')
+_SIGNS = {"<->": "↔", "->": "→", "<-": "←", "*->": "*→", "<-*": "←*", "--*": "—*"}
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\w(?:[\w.]*\w|-(?=\w))*\.*|(?<![^\s(])[<*>-]{2,3}(?![^\s)])')
 
 
 class Contents:

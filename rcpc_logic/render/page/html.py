@@ -12,6 +12,7 @@ from rcpc_logic.cancellation.results import Unfaithfulness
 from rcpc_logic.model.names import printable
 from rcpc_logic.model.results import Report
 from rcpc_logic.render import words
+from rcpc_logic.render.data_words import data_lines
 from rcpc_logic.render.figure import ROLES, STYLES, Figure, figure_of
 from rcpc_logic.render.page.contents import Contents
 from rcpc_logic.render.page.outline import Explanations, outline
@@ -40,9 +41,9 @@ def page(
     return Template(_source("report.html")).substitute(
         title=_text(f"{report.status}: {subject}"),
         status=report.status,
-        question=f"Which {'marks' if report.hidden_causes else 'arrows'} can I trust, and why?",
+        question=f"Which {words.mark_noun(report)}s can I trust, and why?",
         headline=f"<strong>{status}{colon}</strong>{rest}",
-        subject=_text(f"{checked} {words.data_line(report.data)}" if report.data else checked),
+        subject=_text(" ".join([checked, *data_lines(report.data)[:1]])),
         picture=picture,
         styles="\n".join([_source("report.css"), *_style_rules()]),
         scripts="\n".join(map(_source, _SCRIPTS)),

@@ -10,8 +10,9 @@ from itertools import zip_longest
 from rcpc_logic.cancellation.results import Unfaithfulness
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.names import joined
-from rcpc_logic.model.results import Conflict, Explanation, Report
+from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report
 from rcpc_logic.render import fit_words, words
+from rcpc_logic.render.data_words import data_lines
 from rcpc_logic.render.figure import REFUTED, judged
 from rcpc_logic.render.page.parts import Block, Group, Item
 from rcpc_logic.render.page.reasons import Reasons, cancellation_item
@@ -19,7 +20,6 @@ from rcpc_logic.render.page.reasons import Reasons, cancellation_item
 Explanations = Mapping[tuple[str, tuple[str, ...]], Explanation]
 """By the claim's kind and nodes."""
 
-MARK_KINDS = ("arrow", "arrowhead", "tail")
 _FACTS_IN_A_ROW = 4
 _UNFOUNDED = "The graph says these, but they do not follow."
 _POSSIBLE = "the graph leaves it open whether there is an edge"
@@ -73,7 +73,7 @@ def _rank(judged_claim: tuple[Claim, str]) -> tuple[int, bool, float]:
     """Edges before triples. What can be trusted comes by its margin."""
     claim, verdict = judged_claim
     margin = math.inf if claim.margin is None or verdict in REFUTED else claim.margin
-    return len(claim.nodes), claim.kind not in MARK_KINDS, -margin
+    return len(claim.nodes), claim.kind not in MARKS, -margin
 
 
 def _list_for(claim: Claim, verdict: str) -> str:
@@ -81,14 +81,14 @@ def _list_for(claim: Claim, verdict: str) -> str:
         return "refuted"
     if verdict in ("undecided", "missed"):
         return verdict
-    if claim.kind in MARK_KINDS:
+    if claim.kind in MARKS:
         return "trusted"
     return "triples" if len(claim.nodes) == 3 else "gaps" if claim.kind == "gap" else "edges"
 
 
 def _trusted(report: Report, items: Sequence[Item]) -> Group:
-    marks = "marks" if report.hidden_causes else "arrows"
-    title, drawn = f"Trust these {marks}", sum(claim.kind in MARK_KINDS for claim in report.claims)
+    marks = f"{words.mark_noun(report)}s"
+    title, drawn = f"Trust these {marks}", sum(claim.kind in MARKS for claim in report.claims)
     if not items:
         none = f"None of the {drawn:,} that the graph draws." if drawn else f"The graph draws no {marks}."
         return Group(title, blocks=[("aside", none)])
@@ -138,7 +138,7 @@ def _faults(report: Report) -> Iterator[Group]:
     yield Group("Conflicts", conflicts, "Each is a set of facts that cannot all hold.", findings=True, troubles=True)
     meaning = "The graph checked has no open path between them."
     facts = [
-        Item(words.fact_text(fact, size), [[fact.x], [fact.y]], meaning=meaning, related=fact.given)
+        Item(fact.described(size), [[fact.x], [fact.y]], meaning=meaning, related=fact.given)
         for fact in report.unexplained
     ]
     yield Group("Dependences that the graph does not explain", facts)
@@ -179,11 +179,11 @@ def _link(cancellations: Sequence[Item], findings: Sequence[Item]) -> None:
 
 def _grounds(report: Report) -> Iterator[Block]:
     yield "aside", "The verdicts say what follows, assuming:"
-    yield "bullets", [*report.assumptions, *([report.proviso] if report.proviso else [])]
+    yield "bullets", report.assumptions
     if report.fit:
         yield "paragraph", fit_words.cost_line(report.fit)
         if not report.fit.doubts and not report.timed_out:
             yield "paragraph", "The checks of the assumptions found no sign that one fails."
-    if report.notes:
+    if notes := [*data_lines(report.data)[1:], *report.notes]:
         yield "heading", "Notes"
-        yield "bullets", report.notes
+        yield "bullets", notes

@@ -55,13 +55,26 @@ function figureElement(figure) {
   return html("figure", {}, drawing, html("ul", { class: "legend" }, legendEntries(figure), cut));
 }
 
+// Each step comes indented under the supposition within which it holds.
+function argumentElement(steps) {
+  const open = [{ indent: -1, list: html("ul", { class: "argument" }) }];
+  for (const step of steps) {
+    const [indent, list] = [step.search(/\S/), html("ul")];
+    while (open.at(-1).indent >= indent) open.pop();
+    open.at(-1).list.append(html("li", {}, prose(step.trim()), list));
+    open.push({ indent, list });
+  }
+  return open[0].list;
+}
+
 // The kinds of block that parts.py names.
 const BLOCKS = {
   heading: (text) => html("h3", {}, prose(text)),
   paragraph: (text) => html("p", {}, prose(text)),
   aside: (text) => html("p", { class: "quiet" }, prose(text)),
   bullets: (lines) => html("ul", {}, lines.map((line) => html("li", {}, prose(line)))),
-  steps: (lines) => html("ol", {}, lines.map(([line, remark]) => html("li", {}, prose(line), html("small", {}, prose(remark))))),
+  argument: argumentElement,
+  facts: (lines) => html("ol", {}, lines.map(([line, remark]) => html("li", {}, prose(line), html("small", {}, prose(remark))))),
   folded: (title, text) => html("details", {}, html("summary", {}, title), html("p", {}, prose(text))),
   figure: figureElement,
   items: itemRows,

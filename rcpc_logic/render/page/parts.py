@@ -12,7 +12,7 @@ from rcpc_logic.render.figure import Figure
 Paths = Sequence[Sequence[str]]
 """What to mark in a picture: the variables of each, and the edges from one to the next."""
 
-BlockKind = Literal["heading", "paragraph", "aside", "bullets", "steps", "folded", "figure", "items"]
+BlockKind = Literal["heading", "paragraph", "aside", "bullets", "argument", "facts", "folded", "figure", "items"]
 Block = tuple[BlockKind, *tuple[object, ...]]
 """A kind, and what its function in `panel.js` takes: text, lists of it, a `Marked` figure or items."""
 

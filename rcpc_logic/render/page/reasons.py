@@ -19,10 +19,8 @@ from rcpc_logic.render.path_text import breach_phrases, cancellation_sentence
 
 _PATHS_DRAWN = 8
 _GIVEN_SHOWN = 4  # a fact may be given all other variables
-_OPEN = (
-    "A path is open when each collider on it (-> X <-) is given or has a given descendant, and no other variable on "
-    "it is given. Two variables can be dependent only if an open path joins them."
-)
+_OPEN = f"{words.OPEN_PATH} Two variables can be dependent only if an open path joins them."
+_RIVALS_DRAWN = 2
 _GAPS = {
     "contradicted": ("an edge is missing here", "the graph leaves this edge out, but every {} has it. Add it"),
     "unsupported": ("an edge may be missing here", "the graph leaves this edge out, but some {} has it"),
@@ -34,8 +32,8 @@ class Reasons:
 
     def __init__(self, report: Report) -> None:
         self.report = report
-        self.noun = "consistent MAG" if report.hidden_causes else "consistent DAG"
-        self.meanings = words.MEANINGS
+        self.noun = f"consistent {words.graph_noun(report.hidden_causes)}"
+        self.meanings = {verdict: words.meaning(verdict, report.hidden_causes) for verdict in words.MEANINGS}
         self.comparison = Comparison(report.pattern, "the graph checked")
 
     def item(self, claim: Claim, verdict: str, explanation: Explanation | None) -> Item:
@@ -57,22 +55,28 @@ class Reasons:
         return item
 
     def argument(self, explanation: Explanation) -> Iterator[Block]:
-        if steps := getattr(explanation, "steps", ()):
+        if steps := explanation.steps:
             yield "heading", "Why"
-            yield "steps", [(step, "") for step in steps]
+            yield "argument", steps
         facts = words.reason_lines(explanation) + [(f"knowledge: {rule}", "") for rule in explanation.knowledge]
         if facts:
             yield "heading", "The facts used"
-            yield "steps", facts
+            yield "facts", facts
             given = "The edges and the gaps are taken as given. " if explanation.skeleton_given else ""
             yield "aside", given + ("None can be dropped." if explanation.minimal else "Fewer might do.")
+        elif explanation.skeleton_given and not steps:
+            yield "paragraph", "It needs no fact beyond the edges and the gaps, which are taken as given."
         if steps or any(not fact.independent for fact in explanation.facts):
             yield "aside", _OPEN
 
     def graphs(self, explanation: Explanation) -> Iterator[tuple[str, Arrows | None]]:
         yield f"It fails in this {self.noun}", explanation.witness
         yield "It holds in this one", explanation.example
-        yield from zip(("Its direction is open: one way", "The other way"), explanation.orientations, strict=False)
+        yield from zip(
+            ("Its direction is open: one way", "The other way", "Or"), explanation.orientations, strict=False
+        )
+        for rival in explanation.rivals[:_RIVALS_DRAWN]:
+            yield "A Markov DAG that the assumption prefers to others", rival
 
 
 class Rivals(Reasons):
