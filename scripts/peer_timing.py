@@ -62,8 +62,8 @@ if __name__ == "__main__":
     call, edges_of = globals()[library](table, table.dtype.kind == "i", algorithm)
     times = []
     while len(times) <= int(repeats) and (len(times) < 2 or sum(times[1:]) < 3):
-        began = time.perf_counter()
+        began = time.process_time()
         outcome = call()
-        times.append(time.perf_counter() - began)
+        times.append(time.process_time() - began)
     skeleton = sorted({tuple(sorted(map(int, edge))) for edge in edges_of(outcome)})
     print(json.dumps({"seconds": min(times[1:] or times), "skeleton": skeleton}))

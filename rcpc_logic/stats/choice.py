@@ -9,10 +9,11 @@ import numpy as np
 
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import quote
-from rcpc_logic.oracles.arrays import Bools, Floats, Ints
+from rcpc_logic.oracles.arrays import Bools, Floats
 from rcpc_logic.stats.gaussian import FisherZ, covariance_of
+from rcpc_logic.stats.likelihood import EstimatedFisherZ, trusted_covariance
 from rcpc_logic.stats.sample import Sample
-from rcpc_logic.stats.table import Column, centred, features_of, normal_scores, skew_and_kurtosis
+from rcpc_logic.stats.table import Column, features_of
 
 TESTS = ("fisher-z", "g2", "chi2", "mixed")
 MOST_LEVELS_IN_STRATA = 7  # ratings; conditioning on longer scales leaves too few rows in each stratum
@@ -44,19 +45,14 @@ def named_test(columns: Mapping[str, Column], test: str, alpha: float, fixed: fr
     for name, column in columns.items():
         if (column.kind == "categorical" or (column.kind == "ordered" and name in fixed)) and column.levels > 2:
             raise InputError(f"column {quote(name)} holds categories, and fisher-z needs numbers; use --test mixed")
-    columns = {name: Column("continuous", column.values) for name, column in columns.items()}
-    values = np.array([column.values for column in columns.values()])
-    if np.isnan(values).any():
-        from rcpc_logic.stats.mixed import FisherZWithHoles
-
-        return _described(FisherZWithHoles(columns, test, alpha), columns)
-    return _described(FisherZ(list(columns), covariance_of(values.T), values.shape[1], alpha), columns)
+    columns = {name: column.as_kind("continuous") for name, column in columns.items()}
+    return _described(_fisher_z(columns, alpha), columns)
 
 
 def _for_mixed(column: Column, fixed: bool) -> Column:
     if column.kind == "categorical" or fixed or (column.is_whole and column.levels <= _MOST_MIXED_LEVELS):
         return column.as_categories()
-    return Column("continuous", column.values)
+    return column.as_kind("continuous")
 
 
 def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
@@ -66,28 +62,26 @@ def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
         from rcpc_logic.stats.ordered import TrendOrTable
 
         return _described(TrendOrTable(columns, alpha), columns)
-    numeric = sorted(name for name, column in columns.items() if column.kind != "categorical")
-    values = np.array([columns[name].values for name in numeric])
-    shape = skew_and_kurtosis(values)
-    ranked = np.flatnonzero(~has_light_tails(shape, values.shape[1] - np.isnan(values).sum(axis=1)))
-    for at in ranked:
-        values[at] = normal_scores(values[at])
-    shape[:, ranked] = skew_and_kurtosis(values[ranked])
-    tested = {**columns, **{name: Column(columns[name].kind, row) for name, row in zip(numeric, values, strict=True)}}
-    rarity = np.sort(np.maximum(shape[0] ** 2, shape[1])[ranked])[-2:]
-    rare = len(rarity) == 2 and rarity.prod() / values.shape[1] > _HARMLESS_RARITY
+    ranked = {
+        name: column.by_normal_scores()
+        for name, column in columns.items()
+        if column.kind != "categorical" and not has_light_tails(column.shape, len(column.present))
+    }
+    tested = {**columns, **ranked}
+    rarest = sorted(column.rarity.item() / math.sqrt(len(column.present)) for column in ranked.values())[-2:]
+    rare = len(rarest) == 2 and math.prod(rarest) > _HARMLESS_RARITY
     if rare or any(column.kind == "categorical" and column.levels > 1 for column in columns.values()):
         from rcpc_logic.stats.mixed import Pillai
 
         oracle: Sample = Pillai(tested, "mixed", alpha)
     else:
-        oracle = _fisher_z(tested, alpha)
-    if len(ranked):
-        oracle.data["normal_scores"] = [numeric[at] for at in ranked]
+        oracle = _estimated_fisher_z(tested, alpha) or _fisher_z(tested, alpha)
+    if ranked:
+        oracle.data["normal_scores"] = sorted(ranked)
     return _described(oracle, columns)
 
 
-def has_light_tails(shape: Floats, cases: Ints | int) -> Bools:
+def has_light_tails(shape: Floats, cases: int) -> Bools:
     """Short tails do a test no harm, and ranks would bend a relation that is straight, so they pass as Gaussian."""
     skew, kurtosis = shape
     return (abs(skew) < np.maximum(_HARMLESS_SKEW, _STANDARD_ERRORS * np.sqrt(6 / cases))) & (
@@ -96,17 +90,21 @@ def has_light_tails(shape: Floats, cases: Ints | int) -> Bools:
 
 
 def _fisher_z(columns: Mapping[str, Column], alpha: float) -> Sample:
-    if not any(column.missing.any() for column in columns.values()):
-        values = np.array([column.values for column in columns.values()])
-        return FisherZ(list(columns), covariance_of(values.T), values.shape[1], alpha)
-    from rcpc_logic.stats.likelihood import EstimatedFisherZ, likeliest_covariance
+    if any(column.has_holes for column in columns.values()):
+        from rcpc_logic.stats.mixed import FisherZWithHoles
 
-    values = np.array([columns[name].values for name in sorted(columns)])
-    if (covariance := likeliest_covariance(values)) is not None:
-        return EstimatedFisherZ(list(columns), covariance, np.isnan(values), alpha)
-    from rcpc_logic.stats.mixed import FisherZWithHoles
+        return FisherZWithHoles(columns, "fisher-z", alpha)
+    features = features_of(list(columns.values()))
+    return FisherZ(list(columns), covariance_of(features), features.shape[1], alpha)
 
-    return FisherZWithHoles(columns, "fisher-z", alpha)
+
+def _estimated_fisher_z(columns: Mapping[str, Column], alpha: float) -> Sample | None:
+    by_name = [columns[name] for name in sorted(columns)]
+    if not any(column.has_holes for column in by_name):
+        return None
+    holes = np.array([column.missing for column in by_name])
+    covariance = trusted_covariance(features_of(by_name), holes)
+    return None if covariance is None else EstimatedFisherZ(list(columns), covariance, holes, alpha)
 
 
 def _fit_strata(columns: Mapping[str, Column]) -> bool:
@@ -123,21 +121,24 @@ def _unordered(columns: Mapping[str, Column]) -> dict[str, Column]:
         return {}
     from scipy.special import chdtri
 
-    # Features of few values, or with long tails, would show curves that are chance.
-    blocks = [
-        features_of(column) if column.kind == "categorical" else normal_scores(column.values)[None]
-        for column in columns.values()
-    ]
-    features = centred(np.concatenate(blocks))
+    # Long tails would show curves that are chance.
+    features = features_of(
+        [
+            column
+            if column.kind == "categorical" or has_light_tails(column.shape, len(column.present))
+            else column.by_normal_scores()
+            for column in columns.values()
+        ]
+    )
     variance = np.einsum("ij,ij->i", features, features) / features.shape[1]
     found = {}
     for name, column in ordered.items():
-        levels = (column.codes == np.arange(column.levels)[:, None]).astype(float)
+        # Rare levels are passed over, since the mean of a rare indicator among few rows is far from Gaussian.
         common = column.counts >= math.sqrt(features.shape[1])
         if common.sum() < 3:
             continue
         counts = column.counts[common]
-        means = levels[common] @ features.T / counts[:, None]
+        means = (column.codes == np.flatnonzero(common)[:, None]).astype(float) @ features.T / counts[:, None]
         means -= counts @ means / counts.sum()
         explained, missed = counts @ means**2, np.inf
         for scale in (column.distinct[common], column.level_scores[common]):

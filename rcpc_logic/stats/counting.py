@@ -29,7 +29,7 @@ class Counter:
     def __init__(self, columns: Sequence[Column]) -> None:
         self.codes = codes = np.array([column.codes for column in columns], np.uint8)
         self.levels = np.array([column.levels for column in columns])
-        self.has_holes = codes.max(axis=1) == self.levels
+        self.has_holes = np.array([column.has_holes for column in columns])
         self._first_level = np.cumsum(self.levels) - self.levels
         bits = np.zeros((self.levels.sum(), (codes.shape[1] + 63) // 64 * 8), np.uint8)
         for column, start, levels in zip(codes, self._first_level, self.levels, strict=True):

@@ -20,12 +20,10 @@ _CELLS_AT_ONCE = 1 << 16  # what the processor's cache holds
 _NEGATIVE = -1e-6  # an eigenvalue that rounding does not explain
 
 
-def covariance_of(columns: Floats) -> Floats:
-    """Up to a factor. Shifting by the first row makes a constant column exactly zero."""
-    centred = np.subtract(columns, columns[0], dtype=float)
-    centred -= centred.mean(axis=0)
+def covariance_of(features: Floats) -> Floats:
+    """Up to a factor, of rows that are centred already."""
     with np.errstate(over="ignore", invalid="ignore"):
-        covariance = centred.T @ centred
+        covariance = features @ features.T
     if not np.isfinite(covariance.diagonal()).all():
         raise InputError("a column has numbers too large to square; rescale it")
     return covariance

@@ -10,10 +10,11 @@ import numpy as np
 
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
-from rcpc_logic.stats.gaussian import FisherZ, fisher_p
+from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, fisher_p
 from rcpc_logic.stats.sample import Sample
 
 _ROWS_A_COLUMN = 10  # with fewer, the regressions that fill a cell overfit
+_LEAST_SHARE_TOGETHER = 0.25  # of the rows, for every pair; with less, the estimate leans on its model
 _MOST_HOLES_A_ROW = 64  # a row costs the cube of its missing cells
 _MOST_STEPS = 40
 _SETTLED = 0.3  # standard errors, in the entry that moves most, over the last step and all that would follow
@@ -59,40 +60,49 @@ class EstimatedFisherZ(Sample):
         return np.maximum(self.rows - lost - given.shape[1] - 3, 0)
 
 
-def likeliest_covariance(values: Floats) -> Floats | None:
-    """`values` has a row for each variable. None where too much is missing for the estimate to be trusted."""
-    size, rows = values.shape
-    holes = np.isnan(values)
-    seen = (~holes).astype(np.float32)
-    together = seen @ seen.T
-    if together.min() < max(rows / 4, _ROWS_A_COLUMN * size) or holes.sum(axis=0).max() > _MOST_HOLES_A_ROW:
+def trusted_covariance(features: Floats, holes: Bools) -> Floats | None:
+    """None where too much is missing for tests to rest on the estimate."""
+    size, rows = features.shape
+    if rows < _ROWS_A_COLUMN * size or holes.sum(axis=0).max() > _MOST_HOLES_A_ROW or not features.any(axis=1).all():
         return None
-    filled = np.where(holes, 0, values)
-    filled -= filled.sum(axis=1, keepdims=True) / together.diagonal()[:, None]
-    filled *= seen
-    scale = np.sqrt(np.einsum("ij,ij->i", filled, filled) / together.diagonal())
-    if not scale.all():
+    if _seen_together(holes).min() < max(rows * _LEAST_SHARE_TOGETHER, _ROWS_A_COLUMN * size):
         return None
-    filled /= scale[:, None]
+    covariance, settled = expected_covariance(features, holes)
+    return covariance if settled else None
+
+
+def expected_covariance(
+    features: Floats, holes: Bools, ridge: float = 0.0, tolerance: float = _SETTLED, most_steps: int = _MOST_STEPS
+) -> tuple[Floats, bool]:
+    """In standard units, from centred rows with 0 in their `holes`; and whether the steps settled.
+
+    `ridge` is added to each variance at each step. It keeps a wide table's estimate invertible.
+    """
+    size, rows = features.shape
+    together = np.maximum(_seen_together(holes), 1)
+    spread = np.sqrt(np.einsum("ij,ij->i", features, features) / together.diagonal())
+    filled = features / np.where(spread > 0, spread, 1)[:, None]
     spectrum, axes = np.linalg.eigh(filled @ filled.T / together)
     covariance = axes * np.maximum(spectrum, _LEAST_START_EIGENVALUE) @ axes.T
     groups, last_change = _rows_by_holes(holes), math.inf
-    try:
-        for _ in range(_MOST_STEPS):
-            checkpoint()
-            # Unlike a Cholesky factor, this root does not depend on the order of the variables.
-            spectrum, axes = np.linalg.eigh(covariance)
-            with np.errstate(invalid="raise", divide="raise"):
-                root = axes / np.sqrt(spectrum) @ axes.T
-            covariance = _step(filled, groups, root @ root)
-            change = abs(root @ covariance @ root - np.eye(size)).max() * math.sqrt(together.min())
-            shrinkage = max(change / last_change, 1 - together.min() / rows)
-            if change < _SETTLED * (1 - shrinkage):
-                return covariance * scale * scale[:, None]
-            last_change = change
-    except FloatingPointError:  # some variable is determined by others
-        pass
-    return None
+    for _ in range(most_steps):
+        checkpoint("missing cells")
+        spectrum, axes = np.linalg.eigh(covariance)
+        if spectrum[0] < NEGLIGIBLE:  # some variable is determined by others
+            break
+        root = axes / np.sqrt(spectrum) @ axes.T
+        covariance = _step(filled, groups, root @ root) + ridge * np.eye(size)
+        change = abs(root @ covariance @ root - np.eye(size)).max() * math.sqrt(together.min())
+        shrinkage = max(change / last_change, 1 - together.min() / rows)
+        if change < tolerance * (1 - shrinkage):
+            return covariance, True
+        last_change = change
+    return covariance, False
+
+
+def _seen_together(holes: Bools) -> Floats:
+    seen = (~holes).astype(np.float32)
+    return seen @ seen.T
 
 
 def _rows_by_holes(holes: Bools) -> list[tuple[Ints, Ints]]:

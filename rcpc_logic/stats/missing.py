@@ -7,25 +7,21 @@ import numpy as np
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.gaussian import NEGLIGIBLE
-from rcpc_logic.stats.table import centred
 
 _CELLS_AT_ONCE = 1 << 16  # what the processor's cache holds
 
 
 class CompleteRows:
-    """`features` has a row for each feature and a column for each case, with NaN in missing cells.
+    """`features` has a row for each feature and a column for each case, and `present` says which cells count.
 
     A test needs only sums of products, over cases that it takes or leaves by their pattern of missing cells. So the
     cases of a common pattern give way to their triangular factor, which is shorter and has the same sums.
     """
 
-    def __init__(self, features: Floats) -> None:
-        present = ~np.isnan(features)
+    def __init__(self, features: Floats, present: Bools) -> None:
         # The last feature is constant, so its products count the cases and add up the other features.
         constant = np.ones(features.shape[1], bool)
-        self._features, self._present = _shortened(
-            np.vstack([centred(features), constant]), np.vstack([present, constant])
-        )
+        self._features, self._present = _shortened(np.vstack([features, constant]), np.vstack([present, constant]))
 
     def correlations(self, chosen: Ints) -> tuple[Floats, Ints]:
         """For each row of features in `chosen`: their correlations as [test, feature, feature], and the cases used."""

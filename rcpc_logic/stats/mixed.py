@@ -19,7 +19,7 @@ from rcpc_logic.stats.gaussian import NEGLIGIBLE, correlation_of, covariance_of,
 from rcpc_logic.stats.missing import CompleteRows
 from rcpc_logic.stats.rare import tempered
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
-from rcpc_logic.stats.table import Column, centred, features_of, skew_and_kurtosis
+from rcpc_logic.stats.table import Column, features_of
 
 _CELLS_AT_ONCE = 1 << 19
 _PADDED_TO = 4  # conditioning sets are padded to a multiple of so many features, so that batches are few and large
@@ -46,16 +46,15 @@ class LinearTest(Sample):
     def __init__(self, columns: Mapping[str, Column], test: str, alpha: float) -> None:
         super().__init__(list(columns), test, alpha, len(next(iter(columns.values())).values))
         by_name = [columns[name] for name in self.names.sorted]
-        blocks = [features_of(column) for column in by_name]
         self._numeric = np.array([column.kind != "categorical" for column in by_name])
-        self._width = np.array([len(block) for block in blocks])
+        self._width = np.array([column.width for column in by_name])
         self._start = np.cumsum(self._width) - self._width
-        features = np.concatenate(blocks)
-        self._complete_rows = None
-        if np.isnan(features).any():
-            self._complete_rows = CompleteRows(features)
+        features, self._complete_rows = features_of(by_name), None
+        if any(column.has_holes for column in by_name):
+            present = np.repeat([~column.missing for column in by_name], self._width, axis=0)
+            self._complete_rows = CompleteRows(features, present)
             self.cheap_batch = 32
-        covariance = covariance_of(centred(features).T)
+        covariance = covariance_of(features)
         self.note_constants(covariance.diagonal()[self._start] == 0)
         # The feature after the last is the padding. With missing cells, these correlations only order the search.
         self._correlation = np.pad(correlation_of(covariance), (0, 1))
@@ -152,8 +151,7 @@ class Pillai(LinearTest):
 
     def __init__(self, columns: Mapping[str, Column], test: str, alpha: float) -> None:
         super().__init__(columns, test, alpha)
-        skew, kurtosis = np.hstack([skew_and_kurtosis(features_of(columns[name])) for name in self.names.sorted])
-        self._rarity = np.maximum(skew**2, kurtosis)  # for a Poisson count, both are 1 / the mean
+        self._rarity = np.concatenate([columns[name].rarity for name in self.names.sorted])
         self._continuous = np.array([columns[name].kind == "continuous" for name in self.names.sorted])
 
     def p_of(self, residuals: Residuals) -> Floats:

@@ -31,7 +31,7 @@ class TrendOrTable(Contingency):
         by_name = [columns[name] for name in self.names.sorted]
         self._ordered = np.array([column.kind == "ordered" for column in by_name])
         self._has_order = self._ordered | (self.counter.levels == 2)
-        self._one_odd_row = np.array([len(column.present) - column.counts.max() == 1 for column in by_name])
+        self._one_odd_row = np.array([column.odd_cells == 1 for column in by_name])
         self._leap = np.array([_squared_leap(column.counts) for column in by_name])
 
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:

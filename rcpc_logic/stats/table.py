@@ -9,10 +9,12 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 
 Kind = Literal["continuous", "ordered", "categorical"]
+_FITS_A_BYTE = 256
 MAX_CATEGORIES = 100  # a column with more is in effect an identifier
 
 
@@ -26,21 +28,43 @@ class Column:
     kind: Kind
     values: Floats
 
+    @classmethod
+    def of_integers(cls, cells: NDArray[np.integer]) -> Column:
+        """Small ones are tallied without sorting."""
+        column = cls("continuous", cells.astype(float))
+        known: dict[str, object] = {"has_holes": False, "is_whole": True}
+        if len(cells) and cells.min() >= 0 and cells.max() < _FITS_A_BYTE:
+            counts = np.bincount(small := cells.astype(np.uint8, copy=False))
+            distinct = np.flatnonzero(counts)
+            codes = small if counts.all() else (np.cumsum(counts > 0) - 1).astype(np.uint8).take(small)
+            known |= {"_tally": (distinct.astype(float), counts[distinct]), "codes": codes}
+        vars(column).update(known)
+        return column
+
     @cached_property
     def missing(self) -> Bools:
         return np.isnan(self.values)
 
     @cached_property
+    def has_holes(self) -> bool:
+        return bool(self.missing.any())
+
+    @cached_property
     def present(self) -> Floats:
-        return self.values[~self.missing] if self.missing.any() else self.values
+        return self.values.compress(~self.missing) if self.has_holes else self.values
 
     @cached_property
     def is_whole(self) -> bool:
-        return bool((self.present == np.rint(self.present)).all())
+        return bool((self.distinct == np.rint(self.distinct)).all())
 
     @cached_property
     def _tally(self) -> tuple[Floats, Ints]:
-        return np.unique(self.present, return_counts=True)
+        ordered = np.sort(self.present)
+        changes = ordered[1:] != ordered[:-1]
+        if changes.all():
+            return ordered, np.broadcast_to(np.intp(1), len(ordered))
+        starts = np.append(0, np.flatnonzero(changes) + 1)
+        return ordered[starts], np.diff(starts, append=len(ordered))
 
     @property
     def distinct(self) -> Floats:
@@ -57,11 +81,42 @@ class Column:
         return len(self.distinct)
 
     @cached_property
-    def codes(self) -> Ints:
+    def codes(self) -> NDArray[np.integer]:
         """Each cell's place among the distinct values; `levels` for a missing cell."""
-        if self.distinct[0] == 0 and self.distinct[-1] == self.levels - 1 and self.is_whole:
-            return np.fmin(self.values, self.levels).astype(np.intp)
+        if self.levels < _FITS_A_BYTE and self.is_whole and self.distinct[-1] - self.distinct[0] == self.levels - 1:
+            return np.fmin(self.values - self.distinct[0], self.levels).astype(np.uint8)
         return np.searchsorted(self.distinct, self.values)
+
+    @cached_property
+    def deviations(self) -> Floats:
+        """From the mean, with 0 in missing cells. A constant column gives exactly 0."""
+        shifted = self.values - self.distinct[0]
+        np.fmax(shifted, 0, out=shifted)
+        shifted -= shifted.sum() / len(self.present)
+        return shifted * ~self.missing if self.has_holes else shifted
+
+    @cached_property
+    def shape(self) -> Floats:
+        """The skew and the excess kurtosis."""
+        return skew_and_kurtosis(self.deviations, len(self.present))
+
+    @property
+    def indicated(self) -> list[int]:
+        """The categories that get an indicator in a linear model: all but the commonest."""
+        return np.argsort(self.counts, kind="stable")[:-1].tolist() if self.kind == "categorical" else []
+
+    @property
+    def width(self) -> int:
+        """How many features a linear model has for this column."""
+        return max(1, self.levels - 1) if self.kind == "categorical" else 1
+
+    @property
+    def rarity(self) -> Floats:
+        """For each feature, how much of its variance a few rows make. For a Poisson count it is 1 / the mean."""
+        if not (indicated := self.indicated):
+            return np.array([max(self.shape[0] ** 2, self.shape[1])])
+        shares = self.counts[indicated] / len(self.present)
+        return (1 - 2 * shares) ** 2 / (shares * (1 - shares))
 
     @property
     def level_scores(self) -> Floats:
@@ -69,6 +124,11 @@ class Column:
         from scipy.special import ndtri
 
         return ndtri((np.cumsum(self.counts) - self.counts / 2) / len(self.present))
+
+    @property
+    def odd_cells(self) -> int:
+        """How many differ from the commonest value."""
+        return len(self.present) - int(self.counts.max())
 
     @property
     def could_be_categories(self) -> bool:
@@ -80,10 +140,21 @@ class Column:
         vars(other)["kind"] = kind
         return other
 
+    def by_normal_scores(self) -> Column:
+        if self.levels < _FITS_A_BYTE:
+            return Column(self.kind, np.append(self.level_scores, np.nan).take(self.codes))
+        scores = np.full(len(self.values), np.nan)
+        # Infinity sorts last as NaN does, and several times faster.
+        order = np.argsort(np.fmin(self.values, np.inf))[: len(self.present)]
+        scores[order] = np.repeat(self.level_scores, self.counts)
+        return Column(self.kind, scores)
+
     def as_categories(self) -> Column:
-        if self.is_whole and (self.distinct == np.arange(self.levels)).all():
+        if self.is_whole and self.distinct[0] == 0 and self.distinct[-1] == self.levels - 1:
             return self.as_kind("categorical")
-        return Column("categorical", np.where(self.missing, np.nan, self.codes))
+        if self.has_holes:
+            return Column("categorical", np.where(self.missing, np.nan, self.codes))
+        return Column.of_integers(self.codes).as_kind("categorical")
 
 
 class ContinuousColumns(Mapping[str, Column]):
@@ -105,41 +176,30 @@ class ContinuousColumns(Mapping[str, Column]):
 
 def normal_scores(values: Floats) -> Floats:
     """The normal quantile of each value's rank. Ties share their middle rank, and NaN stays."""
-    column, order = Column("continuous", values), np.argsort(values)
-    scores = np.full(len(values), np.nan)
-    scores[order[: len(column.present)]] = np.repeat(column.level_scores, column.counts)
-    return scores
+    return Column("continuous", values).by_normal_scores().values
 
 
-def features_of(column: Column) -> Floats:
-    """A row for a numeric column; for a categorical one, an indicator of each level but the commonest. NaN stays."""
-    if column.kind != "categorical" or column.levels < 2:
-        return column.values[None]
-    indicators = (column.values == np.argsort(column.counts, kind="stable")[:-1, None]).astype(float)
-    indicators[:, column.missing] = np.nan
-    return indicators
+def features_of(columns: Sequence[Column]) -> Floats:
+    """The `width` rows of each column, centred, with 0 in missing cells."""
+    features, start = np.empty((sum(column.width for column in columns), len(columns[0].values))), 0
+    for column in columns:
+        block = features[start : start + column.width]
+        start += column.width
+        if not len(column.indicated):
+            block[0] = column.deviations
+            continue
+        for row, level in zip(block, column.indicated, strict=True):
+            np.subtract(column.codes == level, column.counts[level] / len(column.present), out=row)
+        if column.has_holes:
+            block[:, column.missing] = 0
+    return features
 
 
-def centred(features: Floats) -> Floats:
-    """Each row less its mean, with 0 in missing cells. Shifting by a cell first makes a constant row exactly 0."""
-    shifted = features - np.fmin.reduce(features, axis=1, keepdims=True)
-    present = ~np.isnan(shifted)
-    np.fmax(shifted, 0, out=shifted)
-    shifted -= (shifted.sum(axis=1) / np.count_nonzero(present, axis=1))[:, None]
-    shifted *= present
-    return shifted
-
-
-def skew_and_kurtosis(features: Floats) -> Floats:
-    """Of each row. Both are 0 for a Gaussian, and for a constant."""
-    return shape_of(centred(features), features.shape[1] - np.isnan(features).sum(axis=1))
-
-
-def shape_of(deviations: Floats, cases: Ints | int) -> Floats:
-    """`skew_and_kurtosis`, from rows that are centred already."""
+def skew_and_kurtosis(deviations: Floats, cases: int) -> Floats:
+    """Along the first axis. Both are 0 for a Gaussian, and for a constant."""
     with np.errstate(all="ignore"):
         squares = deviations * deviations
-        variance = np.einsum("ij->i", squares) / cases
-        skew = np.einsum("ij,ij->i", squares, deviations) / cases / variance**1.5
-        kurtosis = np.einsum("ij,ij->i", squares, squares) / cases / variance**2 - 3
+        variance = np.einsum("i...->...", squares) / cases
+        skew = np.einsum("i...,i...->...", squares, deviations) / cases / variance**1.5
+        kurtosis = np.einsum("i...,i...->...", squares, squares) / cases / variance**2 - 3
     return np.where(variance > 0, [skew, kurtosis], 0)

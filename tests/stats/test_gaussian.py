@@ -7,8 +7,13 @@ from scipy import stats
 
 import rcpc_logic as rl
 from coded import STATEMENTS, TRUTH, complete_for, with_holes
-from rcpc_logic.stats.likelihood import likeliest_covariance
+from rcpc_logic.stats.likelihood import trusted_covariance
 from samples import gaussian, p_of
+
+
+def estimate(frame):
+    covariance = trusted_covariance((frame - frame.mean()).fillna(0).to_numpy().T.copy(), frame.isna().to_numpy().T)
+    return covariance * np.outer(frame.std(ddof=0), frame.std(ddof=0))
 
 
 def fisher_p(frame, x, y, given):
@@ -37,7 +42,7 @@ def test_the_estimated_covariance_is_andersons_where_one_column_has_holes():
     fitted = smf.ols("D ~ C", frame).fit()
     slope, variance = fitted.params["C"], frame.C.var(ddof=0)
     expected = [[variance, slope * variance], [slope * variance, slope**2 * variance + fitted.ssr / fitted.nobs]]
-    assert likeliest_covariance(frame.to_numpy().T.copy()) == pytest.approx(np.array(expected), rel=0.015)
+    assert estimate(frame) == pytest.approx(np.array(expected), rel=0.015)
 
 
 def test_an_estimate_counts_only_the_rows_complete_for_each_test():
@@ -45,7 +50,7 @@ def test_an_estimate_counts_only_the_rows_complete_for_each_test():
     oracle = rl.from_data(frame)
     assert oracle.data["estimated_covariance"]
     assert rl.pc(oracle).directed == TRUTH
-    covariance = likeliest_covariance(frame.to_numpy().T.copy())
+    covariance = estimate(frame)
     for statement in STATEMENTS:
         peer = rl.from_covariance(covariance, len(complete_for(frame, *statement)), variables=list(frame))
         p = p_of(peer, *statement)

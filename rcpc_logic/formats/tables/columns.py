@@ -77,13 +77,19 @@ def _read(name: str, source: Any, options: TableOptions) -> Column | Text:
         return Column("ordered", np.where(codes < 0, np.nan, codes))
     if cells.dtype.kind in "mM" and name not in options.categorical:
         raise InputError(f"it holds dates or times, {_leave_out(name)}")
-    if cells.dtype.kind in "iufb":
-        if cells.dtype.kind == "f" and np.isinf(cells).any():
-            raise InputError(f"row {np.isinf(cells).argmax() + 1} is infinite, expected a finite number")
-        return Column("continuous", np.ascontiguousarray(cells, float))
+    if cells.dtype.kind in "iub":
+        return Column.of_integers(cells)
+    if cells.dtype.kind == "f":
+        return _measured(np.ascontiguousarray(cells, float))
     if declared:
         return Text(cells, ("", *options.missing)).categories()
     return Text(cells, MISSING + options.missing)
+
+
+def _measured(values: Floats) -> Column:
+    if np.isinf(values).any():
+        raise InputError(f"row {np.isinf(values).argmax() + 1} is infinite, expected a finite number")
+    return Column("continuous", values)
 
 
 def _decimal_marks(column: Column | Text) -> set[str]:
@@ -97,10 +103,7 @@ def _decimal_marks(column: Column | Text) -> set[str]:
 def _from_text(name: str, text: Text, options: TableOptions, marks: set[str]) -> Column:
     labels, is_word = text.labels, text.numerals.is_word
     if not is_word.any():
-        values = text.spread(text.numerals.values(options.decimal if text.written else ".", marks))
-        if np.isinf(values).any():
-            raise InputError(f"row {np.isinf(values).argmax() + 1} is infinite, expected a finite number")
-        return Column("continuous", values)
+        return _measured(text.spread(text.numerals.values(options.decimal if text.written else ".", marks)))
     if name not in options.categorical:
         if all(_DATE.fullmatch(label) for label in labels[:_DATES_LOOKED_AT]):
             raise InputError(f"it holds dates or times such as {shown(labels[0])}, {_leave_out(name)}")

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from rcpc_logic.formats.tables import screening
 from rcpc_logic.formats.tables.columns import read_columns, typed
 from rcpc_logic.formats.tables.options import DEFAULT_ALPHA, TableKeywords, TableOptions
-from rcpc_logic.formats.tables.sources import Source, cells_of, declared_kind, labelled
+from rcpc_logic.formats.tables.sources import Source, cells_of, declared_kind, each_column, labelled
 from rcpc_logic.model.errors import InputError, located, shown
 from rcpc_logic.model.names import Names, joined, quote
 from rcpc_logic.stats.choice import default_test, has_light_tails, named_test
 from rcpc_logic.stats.gaussian import FisherZ
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
-from rcpc_logic.stats.table import Column, ContinuousColumns, shape_of
+from rcpc_logic.stats.table import Column, ContinuousColumns, skew_and_kurtosis
 
 _UNNAMED = ("", "Unnamed: 0")  # the second is what pandas makes of the first
 _ASYMMETRY = 1e-6  # as a correlation; more is not rounding
@@ -98,7 +98,7 @@ def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOpt
         return None
     with np.errstate(all="ignore"):
         deviations = values - np.full(len(values), 1 / len(values)) @ values
-        shape = shape_of(deviations.T, len(values))
+        shape = skew_and_kurtosis(deviations, len(values))
         if not (has_light_tails(shape, len(values)) & (shape[1] > _TWO_HUMPS) & (shape[1] != 0)).all():
             return None
     covariance = deviations.T @ deviations
@@ -113,7 +113,7 @@ def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOpt
 
 
 def _column_by_column(labels: Sequence[str], source: Source, options: TableOptions) -> Sample:
-    sources = _variables(labels, list(source.T) if isinstance(source, np.ndarray) else source, options)
+    sources = _variables(labels, each_column(source), options)
     declared = {name: declared_kind(column) for name, column in sources.items() if name not in options.continuous}
     # With these recorded, the same table is read the same way from a file, where columns have no types.
     categorical = {*options.categorical, *(name for name, kind in declared.items() if kind == "categorical")}
@@ -170,9 +170,11 @@ def _variables(labels: Sequence[str], sources: Sequence[Any], options: TableOpti
 
 
 def _may_hold_text(source: Any) -> bool:
+    if isinstance(source, np.ndarray):
+        return source.dtype.kind in "OU"
     return isinstance(source, list | tuple) or any(
         word in str(getattr(source, "dtype", None) or getattr(source, "type", "")).lower()
-        for word in ("object", "str", "<u", "categor")
+        for word in ("object", "str", "categor")
     )
 
 
@@ -186,6 +188,9 @@ def _check_row_labels(label: str, cells: NDArray[Any]) -> None:
 
 def _kept_rows(columns: dict[str, Column], options: TableOptions) -> tuple[dict[str, Column], int]:
     """The columns without the rows that no test can use, and how many those are."""
+    if not any(column.has_holes for column in columns.values()):
+        Sample.check_rows(len(next(iter(columns.values())).values))
+        return columns, 0
     holes = np.array([column.missing for column in columns.values()])
     lost = holes.any(axis=0) if options.complete_rows else holes.all(axis=0)
     dropped, rows = int(lost.sum()), int((~lost).sum())

@@ -15,7 +15,7 @@ from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.stats.gaussian import correlation_of, covariance_of
 from rcpc_logic.stats.relations import linear_relations
 from rcpc_logic.stats.sample import MIN_ROWS, determined
-from rcpc_logic.stats.table import Column, centred
+from rcpc_logic.stats.table import Column, features_of
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?( général)?:?|sum|summe|gesamt(ergebnis)?", re.IGNORECASE)
 _SUMMARY = re.compile(r"mean|average|median|all|overall", re.IGNORECASE)
@@ -63,7 +63,9 @@ def check_no_total_row(columns: Mapping[str, Column]) -> None:
     if len(numeric) < 2 or len(numeric[0].values) < MIN_ROWS:
         return
     totals = np.array([column.present.sum() for column in numeric])
-    telling = np.array([np.count_nonzero(column.present) > REPEATED for column in numeric])
+    telling = np.array(
+        [column.levels > REPEATED or column.counts[column.distinct != 0].sum() > REPEATED for column in numeric]
+    )
     for row in _ROWS_AT_THE_EDGE:
         cells = np.array([column.values[row] for column in numeric])
         sums = telling & (abs(2 * cells - totals) < _ROUNDED_TOTAL * abs(cells))
@@ -78,10 +80,13 @@ def check_no_missing_code(name: str, column: Column) -> None:
     if column.kind == "categorical" or column.levels < 3:
         return
     values, counts = column.distinct, column.counts
-    places = np.minimum(np.searchsorted(values, _CODES), len(values) - 1)
-    suspects = sorted({0, len(values) - 1, *places[values[places] == _CODES].tolist()})
-    is_code = np.isin(values[suspects], _CODES)
-    for at, code in zip(suspects, is_code.tolist(), strict=True):
+    if column.is_whole and values[-1] - values[0] < column.levels <= _MANY_VALUES:  # a scale with no gap
+        return
+    found = values.take(places := values.searchsorted(_CODES), mode="clip") == _CODES
+    coded = set(places[found].tolist())
+    suspects = sorted({0, len(values) - 1, *coded})
+    is_code = [at in coded for at in suspects]
+    for at, code in zip(suspects, is_code, strict=True):
         value, count = values.item(at), counts.item(at)
         if count < REPEATED and not (code and abs(value) >= 99):
             continue
@@ -112,22 +117,22 @@ def sums_among(columns: Mapping[str, Column]) -> Iterator[str]:
     names = sorted(name for name, c in columns.items() if c.levels == 2 or (c.levels > 2 and c.kind != "categorical"))
     if len(names) < 2:
         return
-    values = np.array([columns[name].values for name in names])
-    complete = ~np.isnan(values).any(axis=0)
+    numbers = [columns[name].as_kind("continuous") for name in names]
     # Filling holes with the mean keeps a relation whose cells are missing together.
-    for table in (values,) if complete.all() else (values[:, complete], centred(values)):
-        if table.shape[1] < len(names) + MIN_ROWS:
-            continue
-        for involved, weights in linear_relations(correlation_of(covariance_of(table.T)), table.shape[1]):
+    tables = [numbers]
+    if any(column.has_holes for column in numbers):
+        complete = ~np.any([column.missing for column in numbers], axis=0)
+        if complete.sum() > len(names):
+            tables.append([Column("continuous", column.values[complete]) for column in numbers])
+    for table in tables:
+        correlation = correlation_of(covariance_of(features_of(table)))
+        for involved, weights in linear_relations(correlation, len(table[0].values)):
             group = [names[at] for at in involved]
             kinds = {columns[name].kind for name in group}
             # Columns that seldom leave their commonest value are related by chance.
-            if (
-                np.count_nonzero(table[involved] != np.median(table[involved], axis=1)[:, None], axis=1).max()
-                < MIN_ROWS
-            ):
+            if max(table[at].odd_cells for at in involved) < MIN_ROWS:
                 continue
-            if len(group) == 2 and "continuous" not in kinds and np.array_equal(*table[involved]):
+            if len(group) == 2 and "continuous" not in kinds and weights[0] * weights[1] < 0:
                 continue  # see `copies_among`
             if kinds != {"categorical"} or _is_one_hot(group, weights):
                 raise determined(group)
@@ -149,11 +154,11 @@ def copies_among(read: Mapping[str, Column], columns: Mapping[str, Column], stri
     for alike in seen.values():
         first_with: dict[bytes, str] = {}
         for name in alike if len(alike) > 1 else ():
-            if (other := first_with.setdefault(columns[name].codes.tobytes(), name)) != name:
-                counts, pair = columns[name].counts, (read[other], read[name])
+            if (other := first_with.setdefault(columns[name].codes.astype(np.uint8).tobytes(), name)) != name:
+                pair = read[other], read[name]
                 numbers = all(column.kind == "continuous" for column in pair)
                 rescaled = numbers and not np.array_equal(pair[0].distinct, pair[1].distinct)
-                if rescaled and (strict or counts.sum() - counts.max() >= MIN_ROWS):
+                if rescaled and (strict or columns[name].odd_cells >= MIN_ROWS):
                     raise determined((other, name))
                 yield f"{joined((other, name), ' and ')} agree on every row, so each hides the other's edges"
 
@@ -176,13 +181,17 @@ def seldom_together(columns: Mapping[str, Column]) -> Iterator[str]:
 def repeated_rows(columns: Mapping[str, Column]) -> Iterator[str]:
     """Rows repeat by chance among few categories, but not among measurements, nor all equally often."""
     rows = len(next(iter(columns.values())).values)
-    if any(column.levels > rows * (1 - COPIES_THAT_MATTER) for column in columns.values()):
-        return
+    if any(
+        2 * len(c.present) > rows and c.levels > len(c.present) * (1 - COPIES_THAT_MATTER / 2) for c in columns.values()
+    ):
+        return  # copies would show as ties in every column
     fingerprint = np.zeros(rows, np.uint64)
     for column in columns.values():
         fingerprint *= np.uint64(0x9E3779B97F4A7C15)  # odd, with well-mixed bits
-        fingerprint += column.codes.view(np.uint64)
-    _, first, times = np.unique(fingerprint, return_index=True, return_counts=True)
+        np.add(fingerprint, column.codes, out=fingerprint, dtype=np.uint64, casting="unsafe")
+    order = np.argsort(fingerprint)
+    starts = np.append(0, np.flatnonzero(np.diff(fingerprint[order])) + 1)
+    first, times = order[starts], np.diff(starts, append=rows)
     chance = np.full(len(first), float(rows) ** 2)
     for column in (column for column in columns.values() if column.kind == "continuous"):
         chance *= (np.append(column.counts, column.missing.sum())[column.codes[first]] - times + 1) / rows

@@ -44,6 +44,18 @@ def labelled(data: Any, variables: Sequence[str] | None) -> tuple[list[str], Sou
     return list(map(str, labels if variables is None else variables)), source
 
 
+def each_column(source: Source) -> list[Any]:
+    if not isinstance(source, np.ndarray):
+        return source
+    if (
+        source.dtype.kind in "iu"
+        and source.size
+        and 0 <= np.bitwise_or.reduce(source, axis=None) <= np.iinfo(np.uint8).max
+    ):
+        source = source.astype(np.uint8)  # an eighth of the memory to pass over
+    return list(np.ascontiguousarray(source.T))
+
+
 def cells_of(column: Any) -> NDArray[Any]:
     """One column as an array, in which a missing cell is NaN or None."""
     kind = _type_name(column)
