@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 
 import numpy as np
@@ -18,8 +18,9 @@ _LEAST_SHARE_TOGETHER = 0.25  # of the rows, for every pair; with less, the esti
 _MOST_HOLES_A_ROW = 64  # a row costs the cube of its missing cells
 _MOST_STEPS = 40
 _SETTLED = 0.3  # standard errors, in the entry that moves most, over the last step and all that would follow
+_MOST_STRETCH, _SMALL_STEP = 1.5, 0.6  # their product is under 1, which keeps the estimate positive definite
 _LEAST_START_EIGENVALUE = 0.02  # pairwise correlations need not be positive definite
-_CELLS_AT_ONCE = 1 << 17
+_CELLS_AT_ONCE = 1 << 17  # what the processor's cache holds
 
 
 class EstimatedFisherZ(Sample):
@@ -84,17 +85,20 @@ def expected_covariance(
     filled = features / np.where(spread > 0, spread, 1)[:, None]
     spectrum, axes = np.linalg.eigh(filled @ filled.T / together)
     covariance = axes * np.maximum(spectrum, _LEAST_START_EIGENVALUE) @ axes.T
-    groups, last_change = _rows_by_holes(holes), math.inf
+    groups, last_change = list(_rows_by_holes(holes)), math.inf
+    stretch = min(rows / together.mean(), _MOST_STRETCH)
     for _ in range(most_steps):
         checkpoint("missing cells")
         spectrum, axes = np.linalg.eigh(covariance)
         if spectrum[0] < NEGLIGIBLE:  # some variable is determined by others
             break
         root = axes / np.sqrt(spectrum) @ axes.T
-        covariance = _step(filled, groups, root @ root) + ridge * np.eye(size)
-        change = abs(root @ covariance @ root - np.eye(size)).max() * math.sqrt(together.min())
-        shrinkage = max(change / last_change, 1 - together.min() / rows)
-        if change < tolerance * (1 - shrinkage):
+        step = _step(filled, groups, root @ root) + ridge * np.eye(size) - covariance
+        relative = root @ step @ root
+        # EM goes only as far as the share of the information that is there. A small step can safely be stretched.
+        covariance += step * (stretch if np.linalg.norm(relative) < _SMALL_STEP else 1)
+        change = abs(relative).max() * math.sqrt(together.min())
+        if change < tolerance * (1 - max(change / last_change, 1 - stretch * together.min() / rows)):
             return covariance, True
         last_change = change
     return covariance, False
@@ -105,37 +109,51 @@ def _seen_together(holes: Bools) -> Floats:
     return seen @ seen.T
 
 
-def _rows_by_holes(holes: Bools) -> list[tuple[Ints, Ints]]:
-    """Rows with equally many holes: the holes' places in the table, and in each row's block of a square matrix."""
-    size, rows = holes.shape
-    counts, groups = holes.sum(axis=0), []
-    for count in np.unique(counts[counts > 0]).tolist():
-        alike = np.flatnonzero(counts == count)
-        for part in np.array_split(alike, 1 + len(alike) * count**2 // _CELLS_AT_ONCE):
-            variables = np.ascontiguousarray(np.nonzero(holes[:, part].T)[1].reshape(-1, count).T)
-            groups.append((variables * rows + part, variables[:, None] * size + variables))
-    return groups
+class _Holes:
+    """Some rows of the table, those with the most holes first, so that the rows that have a k-th hole are a prefix."""
+
+    def __init__(self, holes: Bools, rows: Ints) -> None:
+        which, variables = np.nonzero(holes[:, rows].T)
+        place = np.arange(len(which)) - np.searchsorted(which, which)
+        padded = np.zeros((place.max() + 1, len(rows)), np.intp)
+        padded[place, which] = variables
+        self._cells = padded * holes.shape[1] + rows
+        self._blocks = [padded[k, :n] * len(holes) + padded[: k + 1, :n] for k, n in enumerate(np.bincount(place))]
+        """For each k, where the k-th hole meets those up to it in a matrix over the variables."""
+
+    def fill(self, filled: Floats, residuals: Floats, precision: Floats) -> Floats:
+        """Set each hole to its expectation. Gives the lower triangle of the sum of their covariances given the rest."""
+        most, rows = self._cells.shape
+        covariance = np.zeros((most, most, rows))
+        # Invert each row's block of the precision, growing it a hole at a time. LAPACK is slow on such small ones.
+        for k, block in enumerate(self._blocks):
+            border, grown = precision.take(block), covariance[: k + 1, : k + 1, : block.shape[1]]
+            slopes = np.einsum("ijr,jr->ir", grown[:, :k], border[:k])
+            slopes[k] = -1
+            grown += slopes[:, None] * (slopes / -np.einsum("ir,ir->r", slopes, border))
+        shifts = np.einsum("ijr,jr->ir", covariance, residuals.take(self._cells))
+        total = np.zeros(precision.size)
+        for k, block in enumerate(self._blocks):
+            rows = block.shape[1]
+            filled.reshape(-1)[self._cells[k, :rows]] -= shifts[k, :rows]
+            np.add.at(total, block.ravel(), covariance[k, : k + 1, :rows].ravel())
+        return total.reshape(precision.shape)
 
 
-def _step(filled: Floats, groups: list[tuple[Ints, Ints]], precision: Floats) -> Floats:
+def _rows_by_holes(holes: Bools) -> Iterator[_Holes]:
+    counts = np.count_nonzero(holes, axis=0)
+    rows = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    while len(rows):
+        step = 1 + _CELLS_AT_ONCE // counts[rows[0]] ** 2
+        yield _Holes(holes, rows[:step])
+        rows = rows[step:]
+
+
+def _step(filled: Floats, groups: list[_Holes], precision: Floats) -> Floats:
     """Fill each hole with its expectation, centre the table, and give the expected covariance."""
-    residuals = precision @ filled
-    uncertainty = np.zeros(precision.size)
-    for cells, block in groups:
-        conditional = _inverses(precision.take(block))
-        filled.reshape(-1)[cells] -= np.einsum("ijr,jr->ir", conditional, residuals.take(cells))
-        uncertainty += np.bincount(block.ravel(), conditional.ravel(), precision.size)
+    residuals, uncertainty = precision @ filled, np.zeros(precision.shape)
+    for group in groups:
+        checkpoint()
+        uncertainty += group.fill(filled, residuals, precision)
     filled -= filled.mean(axis=1, keepdims=True)
-    return (filled @ filled.T + uncertainty.reshape(precision.shape)) / filled.shape[1]
-
-
-def _inverses(matrices: Floats) -> Floats:
-    """In place, of positive definite matrices as [i, j, which]. For small ones this is far quicker than LAPACK."""
-    for at in range(len(matrices)):
-        slopes = np.einsum("ijr,jr->ir", matrices[:at, :at], matrices[at, :at])
-        variance = 1 / (matrices[at, at] - np.einsum("ir,ir->r", matrices[at, :at], slopes))
-        edge = -slopes * variance
-        matrices[:at, :at] -= slopes[:, None] * edge
-        matrices[at, :at] = matrices[:at, at] = edge
-        matrices[at, at] = variance
-    return matrices
+    return (filled @ filled.T + uncertainty + np.tril(uncertainty, -1).T) / filled.shape[1]

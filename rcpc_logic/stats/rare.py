@@ -9,11 +9,15 @@ from rcpc_logic.oracles.arrays import Floats
 _ORDINARY = 3.0  # a squared z-score that chance gives often, and that is below every usual threshold
 
 
-def tempered(squared_z: Floats, rarity: Floats) -> Floats:
-    """The likelihood ratio of a Poisson count that has this z-score and the mean 1 / rarity.
+def poisson_ratio(squared_z: Floats, rarity: Floats) -> Floats:
+    """The likelihood ratio statistic of a Poisson count that has this z-score and the mean 1 / rarity.
 
     It is the squared z-score while that is small beside the mean, and grows far more slowly beyond.
     """
     excess = np.sqrt(squared_z * rarity) + 1e-4  # the formula is 0 / 0 at 0
-    ratio = 2 * ((1 + excess) * np.log1p(excess) - excess) / excess**2
-    return np.maximum(squared_z * ratio, np.minimum(squared_z, _ORDINARY))
+    return squared_z * 2 * ((1 + excess) * np.log1p(excess) - excess) / excess**2
+
+
+def tempered(squared_z: Floats, rarity: Floats) -> Floats:
+    """Small terms are left alone, so that a sum of many keeps its mean."""
+    return np.maximum(poisson_ratio(squared_z, rarity), np.minimum(squared_z, _ORDINARY))

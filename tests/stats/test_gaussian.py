@@ -42,7 +42,7 @@ def test_the_estimated_covariance_is_andersons_where_one_column_has_holes():
     fitted = smf.ols("D ~ C", frame).fit()
     slope, variance = fitted.params["C"], frame.C.var(ddof=0)
     expected = [[variance, slope * variance], [slope * variance, slope**2 * variance + fitted.ssr / fitted.nobs]]
-    assert estimate(frame) == pytest.approx(np.array(expected), rel=0.015)
+    assert estimate(frame) == pytest.approx(np.array(expected), rel=0.02)  # half a standard error
 
 
 def test_an_estimate_counts_only_the_rows_complete_for_each_test():

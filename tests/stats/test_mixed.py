@@ -8,6 +8,8 @@ from statsmodels.multivariate.manova import MANOVA
 
 import rcpc_logic as rl
 from coded import STATEMENTS, categorical, complete_for, with_holes
+from rcpc_logic.oracles.base import every_statement
+from rcpc_logic.search.skeleton import neighbour_pools
 from samples import gaussian, p_of
 
 
@@ -45,3 +47,21 @@ def test_nested_categories_add_nothing():
     oracle = rl.from_data(MIXED.assign(F=MIXED.C.isin(["k0", "k1"])), "mixed")
     assert p_of(oracle, "A", "D", "CF") == pytest.approx(p_of(oracle, "A", "D", "C"))
     assert p_of(oracle, "A", "F", "C") == 1
+
+
+@pytest.mark.parametrize("test", [None, "mixed"])
+@pytest.mark.parametrize("all_subsets", [False, True])
+def test_the_shortcut_for_clear_dependences_changes_no_answer(test, all_subsets, monkeypatch):
+    oracle = rl.from_data(MIXED.assign(F=MIXED.D > 3, G=np.maximum(MIXED.A, 1)), test)
+    if all_subsets:
+        oracle.expect(neighbour_pools(oracle, ~np.eye(7, dtype=bool), *np.triu_indices(7, 1)), np.full(42, 10**6))
+        monkeypatch.delattr("rcpc_logic.stats.summaries.regress_out")  # so that only the stored subsets can answer
+    x, y, given, _ = every_statement(7)[2]
+    p_values, asked = oracle.p_values, []
+    p = p_values(x, y, given)
+    monkeypatch.setattr(oracle, "p_values", lambda x, y, given: asked.extend(x) or p_values(x, y, given))
+    for alpha in p[(p > 1e-30) & (p < 0.9)] * 0.999:
+        assert (oracle.at_level(alpha).ask(x, y, given) == (p > alpha)).all()
+    asked.clear()
+    oracle.ask(x, y, given)
+    assert len(x) - len(asked) > (p < 0.01).sum() / 2
