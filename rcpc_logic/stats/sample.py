@@ -8,18 +8,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from rcpc_logic.model.bits import subsets
-from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.errors import InputError, LimitError, shown
+from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.facts import Fact, Statement, named
-from rcpc_logic.model.names import joined, quote
-from rcpc_logic.oracles.arrays import DEPENDENT, UNKNOWN, Answers, Bools, Floats, Ints, by_size, unpack
+from rcpc_logic.model.names import joined
+from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints, by_size, unpack
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.table import FactTable, Rows
 from rcpc_logic.stats.table import Column
 
-MIN_ROWS = 10
-MAX_TESTS = 400_000_000  # each answer takes a byte
+MIN_ROWS = 10  # with fewer, even a correlation of 0.75 passes for chance
 
 
 def determined(names: Iterable[str]) -> InputError:
@@ -80,26 +76,6 @@ class Sample(Oracle):
         for answered in ("answers", "table"):
             vars(other).pop(answered, None)
         return other
-
-    def rejections(self, neighbours: Sequence[int]) -> FactTable:
-        """Test each variable against each non-neighbour given each set of its neighbours; keep p < alpha / m."""
-        degrees = [mask.bit_count() for mask in neighbours]
-        if sum(self.size << degree for degree in degrees) > MAX_TESTS:
-            hub = degrees.index(max(degrees))
-            raise LimitError(
-                f"verifying on data tests every variable given every set of a variable's neighbours, and with "
-                f"{self.size:,} variables and {degrees[hub]} neighbours at {quote(self.names[hub])} that passes "
-                f"the limit of {MAX_TESTS:,} tests. Lower --alpha, or verify fewer columns"
-            )
-        strict = self.at_level(self.alpha / max(1, sum((self.size - 1 - degree) << degree for degree in degrees)))
-        questions, blocks = [], []
-        for x, mask in enumerate(neighbours):
-            checkpoint("dependences", x, self.size)
-            sets = list(subsets(mask))
-            dependent = strict.dependence_table(x, sets) & ~unpack([mask | 1 << x], self.size)
-            questions += [(x, given) for given in sets]
-            blocks.append(np.where(dependent, np.int8(DEPENDENT), np.int8(UNKNOWN)))
-        return FactTable(Rows(self.size, questions), np.concatenate(blocks))
 
     def dependence_table(self, x: int, sets: Sequence[int]) -> Bools:
         """Which variables depend on x given each of `sets`: all the subsets of the last, in order."""
