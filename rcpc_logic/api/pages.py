@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Unpack
 
 from rcpc_logic.api.judges import Terms, judge_for
 from rcpc_logic.cancellation.analysis import Analysis, whole_model, with_new_paths
 from rcpc_logic.cancellation.results import Unfaithfulness
+from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.judge import Judge
+from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
 from rcpc_logic.model.results import MARKS, Explanation, Report
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.own import as_oracle
@@ -21,9 +25,10 @@ from rcpc_logic.render.figure import judged
 from rcpc_logic.render.page.html import page
 from rcpc_logic.render.page.outline import Explanations
 
-# Work is bounded by counts, so that a page is the same on every machine. A reason costs more in a larger graph.
-_REASONS_TIMES_VARIABLES = 20_000
-_FEWEST_REASONS = 20
+# Work is bounded by counts, so that a page is the same on every machine.
+_WORK_ON_FINDINGS = 12_000  # about a second
+_WORK_ON_OTHERS = 120_000  # the same: their reasons are shorter
+_FULL_REASONS, _FULL_UP_TO = 60, 50  # so many are as short as `explain` makes them, up to so many variables
 _WITNESSES = 300
 _CANCELLATIONS_SOUGHT, _CANCELLATIONS_SHOWN = 500, 50
 _SEARCHED_WHOLE = 8  # variables; in a larger model, cancellations are sought only at the findings
@@ -54,33 +59,35 @@ def report_page(
 
 
 def _explanations(judge: Judge, report: Report) -> Explanations:
-    """For the findings first, then for arrows, then for the rest."""
     variables = report.pattern.variables
-    explanations = {
-        (claim.kind, claim.nodes): Explanation(
-            claim,
-            claim.verdict or "undecided",
-            variables,
-            report.assumptions,
-            witness=claim.witness,
-            example=claim.example,
-        )
-        for claim in report.refuted[:_WITNESSES]
-    }
-    if report.timed_out:
-        return explanations
-    wanted = [(claim, verdict) for claim, verdict in judged(report) if verdict != "unsupported"]
-    wanted.sort(
-        key=lambda pair: (pair[1] not in ("contradicted", "missed"), pair[0].kind not in MARKS, len(pair[0].nodes))
-    )
-    del wanted[max(_FEWEST_REASONS, _REASONS_TIMES_VARIABLES // len(variables)) :]
+    explanations = {}
+    for claim in report.refuted[:_WITNESSES]:
+        blank = Explanation(claim, claim.verdict or "undecided", variables, report.assumptions)
+        explanations[claim.kind, claim.nodes] = replace(blank, witness=claim.witness, example=claim.example)
+    wanted = [] if report.timed_out else _worth_a_reason(report)
+    in_full = _FULL_REASONS if len(variables) <= _FULL_UP_TO and not report.fit else 0
     for done, (claim, verdict) in enumerate(wanted):
         checkpoint("reasons", done, len(wanted))
-        found = judge.explain(claim, brief=True)
+        found = judge.explain(claim, brief=done >= in_full)
         # A search on data may go further now than it did, and a reason must not be for another verdict.
         if found.verdict in (("certified", "supported") if verdict == "missed" else (verdict,)):
             explanations[claim.kind, claim.nodes] = found
     return explanations
+
+
+def _worth_a_reason(report: Report) -> list[tuple[Claim, str]]:
+    """Findings and then other claims; of each, arrows first and triples last. An unsupported one has its witness."""
+    claims = sorted(judged(report), key=lambda pair: (len(pair[0].nodes), pair[0].kind not in MARKS))
+    findings = [pair for pair in claims if pair[1] in ("contradicted", "missed")]
+    others = [pair for pair in claims if pair[1] not in ("contradicted", "missed", "unsupported")]
+    return _within(_WORK_ON_FINDINGS, findings, report.pattern) + _within(_WORK_ON_OTHERS, others, report.pattern)
+
+
+def _within(work: int, claims: list[tuple[Claim, str]], pattern: Pattern) -> list[tuple[Claim, str]]:
+    """The first claims. A reason costs about a unit for each variable, and one for each pair of edges at the claim."""
+    degrees = Counter(name for key in EDGE_KEYS for pair in getattr(pattern, key) for name in pair)
+    costs = (len(pattern.variables) + sum(degrees[name] ** 2 for name in claim.nodes) for claim, _ in claims)
+    return claims[: bisect(list(accumulate(costs)), work) + 1]
 
 
 def _cancellations(oracle: Oracle, report: Report) -> Unfaithfulness | None:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import combinations, islice, pairwise
+from itertools import combinations, compress, islice, pairwise
 from math import prod
 
 import numpy as np
@@ -148,15 +148,14 @@ class Analysis:
     def _conditions(self, statement: Statement) -> Iterator[Condition]:
         """Theorem A.2's. A variable with no open path to either end would only restate the statement."""
         u, t, given = statement
-        near = [v for v in members(self._reached(u, given) | self._reached(t, given)) if v not in (u, t)]
-        near = [v for v in near if self.observed >> v & 1]
-        screens = self.model.ask_each([ordered((u, t, given | 1 << v)) for v in near])
-        for v in (near[at] for at in np.flatnonzero(screens)):
-            dependent = self.model.dependents([(v, given)])[0]
-            if self._reached(v, given) & ~dependent:
-                for end in (end for end in (u, t) if not dependent >> end & 1):
-                    facts = named(self.names, (u, t, given | 1 << v), True), named(self.names, (end, v, given), True)
-                    yield Condition(self.names[v], facts)
+        near = (self._reached(u, given) | self._reached(t, given)) & self.observed & ~(1 << u | 1 << t)
+        dependent = dict(zip((u, t), self.model.dependents([(u, given), (t, given)]), strict=True))
+        apart = [(v, end) for v in members(near) for end in (u, t) if not dependent[end] >> v & 1]
+        screens = self.model.ask_each([ordered((u, t, given | 1 << v)) for v, _ in apart])
+        for v, end in compress(apart, screens):
+            if self._reached(v, given) & ~self.model.dependents([(v, given)])[0]:
+                facts = named(self.names, (u, t, given | 1 << v), True), named(self.names, (end, v, given), True)
+                yield Condition(self.names[v], facts)
 
     def _reached(self, vertex: int, given: int) -> int:
         row = d_connected(self.model, np.array([vertex]), np.array([members(given)], np.intp))[0]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rcpc_logic.cancellation.results import Breach, Cancellation, Connection, Path, Stop, Unfaithfulness, exact_text
 from rcpc_logic.model.names import joined, quote
+from rcpc_logic.render.blocks import more
 from rcpc_logic.render.words import counted
 
 _PATHS_A_SENTENCE = 3
@@ -82,8 +83,7 @@ def connection_opening(result: Connection) -> Iterator[str]:
     yield from (f"It breaks {place}." for place in breach_phrases(result.breaks))
     for variable, (screened, apart) in result.theorem_a2[:_PLACES_A_LINE]:
         yield f"Theorem A.2's condition applies at {quote(variable)}: {screened.statement} and {apart.statement}."
-    if len(result.theorem_a2) > _PLACES_A_LINE:
-        yield f"... and in {counted(len(result.theorem_a2) - _PLACES_A_LINE, 'more way')}; --json has them all"
+    yield from more(result.theorem_a2, _PLACES_A_LINE)
     if not result.d_separated:
         yield "\nOpen paths:"
 
@@ -102,8 +102,7 @@ def path_lines(path: Path, whole_too: bool = True) -> Iterator[str]:
     yield f"  {path}    ({', '.join(remarks)})" if remarks else f"  {path}"
     parts = sorted((part for part in path.cancelled if part != path.nodes), key=len)
     yield from (f"    cancelled part: {path.text_of(part)}" for part in parts[:_PLACES_A_LINE])
-    if len(parts) > _PLACES_A_LINE:
-        yield f"    ... and {counted(len(parts) - _PLACES_A_LINE, 'longer part')}; --json has them all"
+    yield from (f"  {line}" for line in more(parts, _PLACES_A_LINE))
 
 
 def _tried(result: Unfaithfulness) -> Iterator[str]:
@@ -121,5 +120,5 @@ def breach_phrases(breaches: Sequence[Breach]) -> list[str]:
 
 def _places(breaches: Sequence[Breach], assumption: str) -> str:
     places = [joined(breach.nodes, " - ") for breach in breaches if breach.assumption == assumption]
-    more = f" and {len(places) - _PLACES_A_LINE:,} more" if len(places) > _PLACES_A_LINE else ""
-    return ", ".join(places[:_PLACES_A_LINE]) + more
+    rest = f" and {len(places) - _PLACES_A_LINE:,} more" if len(places) > _PLACES_A_LINE else ""
+    return ", ".join(places[:_PLACES_A_LINE]) + rest

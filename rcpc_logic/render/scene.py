@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,6 +16,7 @@ from rcpc_logic.render.sizes import BOX_HEIGHT, LETTER_WIDTH, MARK_SIZE, PADDING
 
 MAX_EDGES = 5000
 
+_HEAD_SPACING = 11.0  # a box grows until its heads are so far apart
 _PORT_SPACING = 18.0
 _SAMPLE_LENGTH = 44.0
 _LEGEND_ROW = 30.0
@@ -68,7 +70,8 @@ def scene_of(figure: Figure, *, legend: bool = True) -> Scene:
     heads = {(line.nodes[1 - end], line.nodes[end]) for line in edges for end in (0, 1) if line.marks[end] == "head"}
     directed = sorted(arrow for arrow in heads if arrow[::-1] not in heads)
     undirected = sorted(pair for pair in pairs if (pair in heads) == (pair[::-1] in heads))
-    widths = {name: box_width(name) for name in figure.names}
+    arriving = Counter(head for _, head in heads)
+    widths = {name: max(box_width(name), (arriving[name] + 1) * _HEAD_SPACING) for name in figure.names}
     layout = layered(widths, directed, undirected)
     routes = _routes(layout, widths)
     strokes = [

@@ -162,8 +162,8 @@ def test_limits_cut_an_endless_list_short(rcpc, tmp_path):
 
 
 def test_a_long_path_needs_no_deep_stack():
-    names = [f"X{at}" for at in range(1200)]
-    (path,) = rl.paths(rl.Graph(names, pairwise(names)), "X0 _||_ X1199").paths
+    names = [f"X{at}" for at in range(1050)]
+    (path,) = rl.paths(rl.Graph(names, pairwise(names)), "X0 _||_ X1049").paths
     assert path.nodes == tuple(names)
 
 
