@@ -16,7 +16,7 @@ from rcpc_logic.checker.graphs import Graph, Questions
 from rcpc_logic.checker.premises import Premises
 from rcpc_logic.checker.steps import Invalid, require, step
 from rcpc_logic.model.bits import mask_of, subsets
-from rcpc_logic.model.graphs import arrows_of, from_arrows
+from rcpc_logic.model.graphs import arrows_of, from_arrows, skeleton_of
 from rcpc_logic.oracles.arrays import DEPENDENT, UNKNOWN, Bools, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.table import FactTable, Rows
@@ -25,7 +25,8 @@ from rcpc_logic.search.skeleton import find_skeleton
 from rcpc_logic.stats.sample import Sample
 
 
-def check_against(premises: Premises, graphs: Sequence[Graph], oracle: Oracle) -> None:
+def check_against(premises: Premises, graphs: Sequence[Graph], source: Graph | None, oracle: Oracle) -> None:
+    """`source` is the graph that the certificate says the facts come from, if it says so."""
     with step("input"):
         require(oracle.names.sorted == premises.names.sorted, "its variables are not the certificate's")
         require(premises.hidden_causes or not oracle.hidden, "it has hidden variables, and the certificate allows none")
@@ -33,6 +34,10 @@ def check_against(premises: Premises, graphs: Sequence[Graph], oracle: Oracle) -
     if premises.table is not None:
         with step("table"):
             require(np.array_equal(premises.table, oracle.answers), "it is not the input's")
+    elif source is not None:
+        with step("graph"):
+            require(oracle.faithful and _mag_is_markov(source, oracle), "its separations are not the input's")
+            require(source.edges == set(arrows_of(skeleton_of(oracle.mag or ()))), "its edges are not the input's")
     elif isinstance(oracle, Sample):
         _check_listed(premises, graphs, _rejections(premises, oracle))
     elif oracle.on_demand and (oracle.compositional or not premises.hidden_causes):
@@ -40,7 +45,7 @@ def check_against(premises: Premises, graphs: Sequence[Graph], oracle: Oracle) -
     else:
         with step("input"):
             require(premises.evidence == "facts", "it is not a large distribution, as the gaps in bulk need")
-            require(premises.stated == premises.assume or oracle.table.complete, "some of its statements are unknown")
+            require(not premises.by_way_of or oracle.table.complete, "some of its statements are unknown")
         _check_listed(premises, graphs, oracle.table)
 
 

@@ -10,7 +10,7 @@ import dratify
 
 from rcpc_logic.checker.assumptions import ASSUMPTIONS, in_words
 from rcpc_logic.checker.claims import holds, to_prove, verdicts_allowed
-from rcpc_logic.checker.graphs import Graph, Questions
+from rcpc_logic.checker.graphs import Graph, Questions, source_of_facts
 from rcpc_logic.checker.lemmas import ALWAYS, Lemma
 from rcpc_logic.checker.migration import migrated
 from rcpc_logic.checker.premises import Premises
@@ -69,6 +69,8 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
             require(holds(premises, claim, item(graphs, claim["example"])), "it fails in its example")
         return verdict
 
+    with step("graph"):
+        source = source_of_facts(premises, certificate["graph"]) if premises.evidence == "graph" else None
     rivals = _each(certificate, "rivals", "rival", markov)
     lemmas = _each(certificate, "lemmas", "lemma", derived)
     follows = _unit_propagation(lemmas)
@@ -80,7 +82,7 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
     with step("status"):
         if certificate["status"] == "inconsistent":
             require(not verdicts.total(), "an inconsistent oracle certifies nothing")
-            require(premises.stated == premises.assume and premises.most_edges is None, "that needs a Markov DAG")
+            require(not premises.by_way_of and premises.most_edges is None, "that needs a Markov DAG")
             follows([])
         else:
             require(graphs, "there is no consistent DAG, so the claims might be vacuous")
@@ -88,7 +90,7 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
     if against is not None:
         from rcpc_logic.checker.against import check_against
 
-        check_against(premises, graphs, against)
+        check_against(premises, graphs, source, against)
     proof = [
         f"{len(lemmas):,} lemmas, each re-derived from its reason",
         f"{len(steps):,} proof steps, each by unit propagation",
@@ -101,10 +103,12 @@ def _valid(
 ) -> Check:
     in_bulk = premises.evidence != "facts"
     facts = f"{len(premises.facts):,} facts" + (" and the gaps in bulk" if in_bulk else "")
+    if premises.evidence == "graph":
+        facts = f"{len(premises.facts):,} facts and the graph's other separations and connections"
     facts += "" if premises.table is None else " and the whole table"
     checked = [f"{facts}, {'each asked of the input' if asked else 'for their form only'}", *proof]
     trusted = [] if asked else [f"that its {facts} are true, and that no other fact rules out its DAGs (see --against)"]
-    if not asked and premises.stated != premises.assume:
+    if not asked and premises.by_way_of:
         trusted.append("that the ends of each edge are dependent given every set, so that no Markov DAG is sparser")
     trusted += in_words(premises)
     if status == "inconsistent":

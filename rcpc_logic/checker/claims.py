@@ -59,7 +59,7 @@ def holds(premises: Premises, claim: Mapping[str, Any], graph: Graph) -> bool:
 def verdicts_allowed(premises: Premises, claim: Mapping[str, Any]) -> tuple[str, ...]:
     """On data the skeleton is an assumption, so nothing about it is proved, for or against."""
     proved = ("certified", "unsupported", "contradicted", "undecided")
-    if premises.skeleton is None or claim["kind"] == "ancestor":
+    if premises.skeleton is None or premises.evidence != "tests" or claim["kind"] == "ancestor":
         return proved
     kind, nodes = claim["kind"], premises.vertices(claim["nodes"])
     wanted = {(nodes[0], nodes[-1]): kind not in ("gap", *_TRIPLES)}

@@ -49,7 +49,7 @@ class Questions(NamedTuple):
 class Graph:
     """A DAG or, with hidden causes, a MAG, that has only possible edges and agrees with the knowledge."""
 
-    def __init__(self, premises: Premises, listed: object) -> None:
+    def __init__(self, premises: Premises, listed: object, with_knowledge: bool = True) -> None:
         heads: set[Arrow] = {(tail, head) for tail, head in map(premises.vertices, items(listed))}
         self.bidirected = {(x, y) for x, y in heads if (y, x) in heads and premises.hidden_causes}
         self.arrows = heads - self.bidirected
@@ -58,13 +58,16 @@ class Graph:
         self.children: list[set[int]] = [set() for _ in range(premises.size)]
         self.spouses: list[set[int]] = [set() for _ in range(premises.size)]
         for tail, head in self.arrows:
-            require(tail in premises.parents[head], "it has an arrow that a gap or the knowledge rules out")
+            require(
+                tail in premises.parents[head] or not with_knowledge,
+                "it has an arrow that a gap or the knowledge rules out",
+            )
             self.parents[head].add(tail)
             self.children[tail].add(head)
         for x, y in self.bidirected:
             require(x in premises.spouses[y], "it has a bidirected edge that a gap rules out")
             self.spouses[y].add(x)
-        require(premises.required <= self.arrows, "it lacks a required arrow")
+        require(premises.required <= self.arrows or not with_knowledge, "it lacks a required arrow")
         require(self.edges.issuperset(premises.skeleton or ()), "it lacks an edge of the assumed skeleton")
         try:
             self.order = list(TopologicalSorter(dict(enumerate(self.parents))).static_order())
@@ -117,6 +120,18 @@ class Graph:
         for x, y in {pair for district in districts for pair in combinations(sorted(district), 2)} - self.edges:
             given = frozenset(self.ancestors[x] | self.ancestors[y]) - {x, y}
             require(not self.connects(Known(x, y, given, True)), "no set separates two variables that it does not join")
+
+
+def source_of_facts(premises: Premises, listed: object) -> Graph:
+    """A graph whose separations are the oracle. Another with its skeleton is equivalent if it shares, for each pair two
+    edges apart, a separating set: that settles each unshielded triple and each discriminating path."""
+    graph = Graph(premises, listed, with_knowledge=False)
+    require(all(graph.connects(fact) != fact.independent for fact in premises.facts), "it does not give every fact")
+    separated = {fact[:2] for fact in premises.facts if fact.independent}
+    for around in map(set.union, graph.parents, graph.children, graph.spouses):
+        gaps = set(combinations(sorted(around), 2)) - graph.edges
+        require(gaps <= separated, "two variables that are two edges apart have no separating set")
+    return graph
 
 
 def reachable(start: Iterable[int], step: Neighbours) -> set[int]:

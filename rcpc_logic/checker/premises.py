@@ -49,7 +49,8 @@ class Premises:
         with step("table"):
             self._read_table(certificate)
         with step("gaps"):
-            self.skeleton = self._pairs(certificate["skeleton"]) if self.evidence == "tests" else None
+            key = {"tests": "skeleton", "graph": "graph"}.get(self.evidence)
+            self.skeleton = None if key is None else self._pairs(certificate[key])
             in_bulk = self.evidence == "distribution"
             self.moral = self._pairs(certificate["independent_given_rest_except"]) if in_bulk else None
             self._find_possible_edges()
@@ -97,13 +98,20 @@ class Premises:
         supported = {
             "facts": GAPS_FROM_INDEPENDENCES + BY_RIVALS,
             "distribution": GAPS_FROM_INDEPENDENCES,
+            "graph": GAPS_FROM_INDEPENDENCES,
             "tests": ("adjacency-faithful",),
         }
         require(self.assume in supported[self.evidence], "unknown assumption, for this evidence")
         require(self.stated in GAPS_FROM_INDEPENDENCES or not self.hidden_causes, "that assumption is for DAGs")
-        by_way_of = (self.stated, self.assume) == ("frugal", "adjacency-faithful") and self.evidence != "tests"
+        by_way_of = (self.stated, self.assume) == ("frugal", "adjacency-faithful") and self.evidence in (
+            "facts",
+            "distribution",
+        )
         require("via" not in certificate or by_way_of, "only frugality may be shown by way of another assumption")
         require(("data" in certificate) == (self.evidence == "tests"), "data go with tests, and tests with data")
+        if self.evidence == "graph":  # a Markov graph with no edges but a faithful graph's is equivalent to it
+            self.assume = "faithful"
+        self.by_way_of = "via" in certificate
         self.data, self.threshold = certificate.get("data"), certificate.get("threshold")
         if self.evidence == "tests":
             require(0 < certificate["threshold"] <= certificate["data"]["alpha"] < 1, "the threshold is above alpha")

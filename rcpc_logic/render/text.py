@@ -168,9 +168,8 @@ def _claim_line(claim: Claim) -> str:
 def _conflicts(conflicts: Sequence[Conflict], size: int, on_data: bool) -> Iterator[list[str]]:
     if on_data:
         yield wrapped(
-            "By tests alone, this is the usual answer on real data. It does not make the whole graph wrong: each conflict below "
-            "marks a place where the edges found cannot account for what the data show. `rcpc discover` prints "
-            "the graph, unchecked."
+            "By tests alone, this is the usual answer on real data. It does not make the whole graph wrong: each "
+            "conflict below marks a place where the edges found cannot account for what the data show."
         )
     for number, conflict in enumerate(conflicts, 1):
         title = f"Conflict {number}, among {joined(conflict.variables)}"

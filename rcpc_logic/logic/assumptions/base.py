@@ -82,3 +82,11 @@ class Assumption:
     def obligations(self, solver: Solver, graph: Dag) -> list[Clause]:
         """Consequences of the lemmas that a checker needs, in order to see that this graph is consistent."""
         return []
+
+
+class Gaps(Assumption):
+    """No demand but that each independence be a gap, so it has no check of its own."""
+
+    name = "adjacency-faithful"
+    words = "variables that some set makes independent are not adjacent"
+    independences_are_gaps = arrows_only_help = same_for_equivalent_dags = fact_by_fact = True

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from itertools import product
 from typing import Any
 
-from rcpc_logic.logic.assumptions.adjacency_faithful import AdjacencyFaithful
-from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.assumptions.base import Assumption, Gaps
 from rcpc_logic.logic.solve.cuts import not_this_walk, reached_rows, some_facts
 from rcpc_logic.logic.solve.evidence import Listed, Problem
+from rcpc_logic.logic.solve.gathering import gather
 from rcpc_logic.logic.solve.proposer import Proposal
+from rcpc_logic.logic.solve.separations import Separations
 from rcpc_logic.logic.solve.solver import Loop, Solver
 from rcpc_logic.model.errors import LimitError
+from rcpc_logic.model.graphs import unshielded_triples
 from rcpc_logic.model.names import MAX_VARIABLES
 from rcpc_logic.oracles.base import ALWAYS_TABULATED
 
@@ -30,10 +33,21 @@ class Faithful(Assumption):
             )
 
     def solver(self, problem: Problem) -> Solver:
-        """On a large plain graph, a Markov graph with the right skeleton is faithful. So is any, on no independence."""
-        weaker = AdjacencyFaithful()
-        evidence = weaker.evidence(problem)
-        return Solver(evidence, self if isinstance(evidence, Listed) and any(evidence.table.independent) else weaker)
+        """With no independence listed, it asks nothing. On a large plain graph, it asks only for the gaps."""
+        evidence = gather(problem)
+        return Solver(evidence, self if isinstance(evidence, Listed) and any(evidence.table.independent) else Gaps())
+
+    def prepare(self, loop: Loop) -> None:
+        """The shortest walks: a set that separates the ends of an unshielded triple says whether it is a collider."""
+        evidence, formula = loop.evidence, loop.formula
+        if not isinstance(evidence, Separations):
+            return
+        triples = list(unshielded_triples(evidence.pairs))
+        for (a, b, c), given in zip(triples, evidence.separators([(a, c) for a, _, c in triples]), strict=True):
+            heads = formula.head(a, b) + formula.head(c, b)
+            for left, right in product(formula.edge(a, b), formula.edge(c, b)):
+                if (left in heads and right in heads) == given >> b & 1:
+                    formula.add("walk", (-left, -right), (a, c), given, independent=True)
 
     def refute(self, loop: Loop, proposal: Proposal) -> bool:
         assert loop.listed is not None

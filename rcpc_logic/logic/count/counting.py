@@ -57,7 +57,7 @@ def count(space: Space, classes: bool) -> int:
 def _count_mags(space: Space, part: int, classes: bool) -> int:
     """MAGs have no formula, so those of each connected part are listed."""
     found = space.classes(part) if classes else space.one_by_one(part)
-    if space.solver.loop.listed is not None:
+    if not space.solver.evidence.oracle.on_demand:
         return _length(found)
     if (total := _length(islice(found, MAX_MAGS_SOLVED_FOR + 1))) > MAX_MAGS_SOLVED_FOR:
         raise LimitError(

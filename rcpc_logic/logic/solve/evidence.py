@@ -33,6 +33,8 @@ class Evidence:
     hidden_causes: bool
     pairs: list[int]
     edges: Sequence[int] = ()
+    edge_lemma = "edge"
+    """The kind of lemma by which a pair that nothing separates is adjacent."""
 
     @property
     def size(self) -> int:

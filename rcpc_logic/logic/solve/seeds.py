@@ -56,7 +56,7 @@ def seed_edges(evidence: Evidence, formula: Formula) -> list[Pair]:
     if isinstance(evidence, OnDemand):
         proved, unproved = ([], proved) if evidence.hidden_causes else _tested_in_triangles(evidence)
     for pair in proved:
-        formula.add("edge", formula.edge(*pair), pair)
+        formula.add(evidence.edge_lemma, formula.edge(*pair), pair)
     return unproved
 
 

@@ -72,7 +72,7 @@ class Solver:
             self._seed_families()
         unproved = seed_edges(evidence, self.formula)
         demands.prepare(loop)
-        if (own := evidence.oracle.mag) is not None and isinstance(evidence, OnDemand):
+        if (own := evidence.oracle.mag) is not None and evidence.oracle.on_demand:
             self._lean_towards(own)
         self.graph = self.find()
         if self.graph is not None and isinstance(evidence, OnDemand):

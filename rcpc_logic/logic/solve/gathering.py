@@ -1,0 +1,38 @@
+"""Which kind of evidence an oracle gives, where each independence is a gap."""
+
+from __future__ import annotations
+
+from rcpc_logic.logic.solve.evidence import Evidence, Listed, Problem
+from rcpc_logic.logic.solve.on_demand import on_demand
+from rcpc_logic.logic.solve.sampled import sampled
+from rcpc_logic.logic.solve.separations import separations
+from rcpc_logic.model.errors import LimitError
+from rcpc_logic.model.graphs import count_arrows
+from rcpc_logic.stats.sample import Sample
+
+MAX_OPEN_PAIRS = 50_000  # each has three atoms, and a cut may name them all
+
+
+def gather(problem: Problem) -> Evidence:
+    oracle = problem.oracle
+    if isinstance(oracle, Sample):
+        return sampled(problem, oracle)
+    if oracle.on_demand and oracle.faithful and problem.hidden_causes and oracle.mag is not None:
+        return separations(problem, oracle.mag)
+    if oracle.on_demand and (oracle.compositional or not problem.hidden_causes):
+        return on_demand(problem)
+    table = oracle.table
+    pairs = table.unseparated()
+    if (count := count_arrows(pairs) // 2) > MAX_OPEN_PAIRS:
+        raise LimitError(
+            f"{count:,} pairs of variables have no independence fact; the limit is {MAX_OPEN_PAIRS:,}. "
+            "List more independences, or leave out the variables that no fact mentions"
+        )
+    return Listed(
+        oracle=oracle,
+        known=problem.known,
+        hidden_causes=problem.hidden_causes,
+        pairs=pairs,
+        table=table,
+        inseparable=table.complete,
+    )
