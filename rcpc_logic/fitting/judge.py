@@ -56,7 +56,9 @@ class PlausibleDags:
     def search(self) -> Search:
         if conflicts := self._conflicts():
             raise Inconsistent(conflicts)
-        return Exhaustive(self.score.set_costs(), self.known) if self._small() else Local(self.score, self.known)
+        if self._small():
+            return Exhaustive(self.score.set_costs(), self.known)
+        return Local(self.score, self.known, self.margin)
 
     @cached_property
     def assumptions(self) -> tuple[str, ...]:

@@ -38,9 +38,10 @@ class Family(NamedTuple):
 
 
 class Families:
-    def __init__(self, score: Score) -> None:
+    def __init__(self, score: Score, margin: float) -> None:
         self.score = score
-        self.hopeless = _EDGES_AHEAD * (score.costing.edge_price + score.costing.parameter_price)
+        self.cheap = max(margin, score.costing.edge_price + score.costing.parameter_price)
+        self.hopeless = _EDGES_AHEAD * self.cheap
         self.most_parents = max(2, score.costing.rows // 4)  # with more, noise alone would seem to pay for further ones
         self.of = lru_cache(_CACHED_BYTES // (400 + score.size))(self._family)
 
@@ -75,23 +76,24 @@ class Families:
 
 
 class Order:
-    """An order that keeps the required arrows, and each variable's family. `pinned` is a pair that may not swap."""
+    """An order, and each variable's family. A variable stays behind those `ahead` of it: its required parents."""
 
     def __init__(
         self,
         families: Families,
         known: KnownArrows,
-        order: list[int],
-        start: Sequence[Family],
-        pinned: tuple[int, int] | None = None,
+        order: Sequence[int],
+        chosen: Sequence[Family],
+        ahead: Sequence[int] | None = None,
     ) -> None:
-        self.families, self.known, self.order, self.chosen = families, known, order, list(start)
+        self.families, self.known, self.order, self.chosen = families, known, list(order), list(chosen)
+        self.ahead = ahead or known.required
         self.before = [0, *accumulate([1 << vertex for vertex in order], or_)]
         """The set of vertices before each place."""
-        self.after = list(known.required)
-        """The vertices that each must stay behind."""
-        if pinned:
-            self.after[pinned[1]] |= 1 << pinned[0]
+
+    def misplaced(self) -> list[int]:
+        """The vertices that come before a parent."""
+        return [v for v, before in zip(self.order, self.before, strict=False) if self.chosen[v].parents & ~before]
 
     def dag(self) -> Dag:
         return tuple([family.parents for family in self.chosen])
@@ -137,7 +139,7 @@ class Order:
     def _earlier(self, vertex: int, here: int) -> tuple[float, int, list[tuple[int, Family]]]:
         """The best earlier place, after the change in cost and before the families that change with it."""
         order, chosen, bit, mine = self.order, self.chosen, 1 << vertex, self.chosen[vertex]
-        barrier, parents = self.after[vertex], mine.parents | self.after[vertex]
+        barrier, parents = self.ahead[vertex], mine.parents | self.ahead[vertex]
         total, changes, best = 0.0, [], (0.0, here, 0)
         for place in range(here - 1, -1, -1):
             other = order[place]
@@ -162,11 +164,11 @@ class Order:
 
     def _later(self, vertex: int, here: int) -> tuple[float, int, list[tuple[int, Family]]]:
         order, chosen, bit, mine = self.order, self.chosen, 1 << vertex, self.chosen[vertex]
-        after, tempting = self.after, mine.tempting
+        ahead, tempting = self.ahead, mine.tempting
         total, changes, best = 0.0, [], (0.0, here, 0)
         for place in range(here + 1, len(order)):
             other = order[place]
-            if after[other] & bit:
+            if ahead[other] & bit:
                 break
             if is_child := chosen[other].parents & bit:
                 theirs = self._family(other, chosen[other].parents, self.before[place] ^ bit)
