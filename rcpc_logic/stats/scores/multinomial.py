@@ -12,6 +12,7 @@ from rcpc_logic.model.fit import Costing
 from rcpc_logic.oracles.arrays import Floats, Ints
 from rcpc_logic.stats.scores.base import Score
 
+A1 = A2 = 0
 _MOST_STEPS = 1 << 29  # sets times distinct rows, at about 5 ns each
 _STEPS_A_SET = 1 << 10  # NumPy's overhead for a set, in rows
 _MOST_BIT_STATES = 128  # past this, counting row by row beats counting bits
@@ -30,6 +31,7 @@ class MultinomialScore(Score):
         counts = np.arange(codes.shape[1] + 1.0)
         # -2 log likelihood is a sum over the cells of a table, and this is the term for each count.
         self._terms = -2 * costing.rows * counts / counts[-1] * np.log(np.maximum(counts, 1) / counts[-1])
+        self._terms += A1 * ((counts > 0) - counts / counts[-1]) + A2 * (counts == 1)
         self._alone = np.array([self._terms[np.bincount(line)].sum() for line in codes])
         self._joint = cache(lambda vertices: self._terms[np.bincount(self._states(vertices))].sum())
 
