@@ -107,4 +107,6 @@ def _standard_network(setting):
     bif = models.network_text(setting.shape, None)
     names, codes = models.discrete_sample(bif, setting.rows, setting.seed)
     families = re.findall(r"probability \( (\S+) \| (.*?) \)", bif)
-    return Table(pd.DataFrame(codes, columns=names), [(p, name) for name, listed in families for p in listed.split(", ")])
+    return Table(
+        pd.DataFrame(codes, columns=names), [(p, name) for name, listed in families for p in listed.split(", ")]
+    )

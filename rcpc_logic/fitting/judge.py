@@ -15,7 +15,7 @@ from rcpc_logic.fitting.demands import Search
 from rcpc_logic.fitting.exhaustive import MAX_VARIABLES, Exhaustive
 from rcpc_logic.fitting.listing import plausible_dags
 from rcpc_logic.fitting.local import Local
-from rcpc_logic.fitting.verdicts import Verdicts, missed
+from rcpc_logic.fitting.verdicts import Verdicts
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.equivalence import cpdag
 from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, shown
@@ -26,7 +26,7 @@ from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
 from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.scores.base import Score
-from rcpc_logic.stats.scores.choice import default_margin, score_for
+from rcpc_logic.stats.scores.choice import score_for
 
 MAX_COUNTED = 1_000_000
 """DAGs are counted one by one, and so many take about a minute."""
@@ -50,7 +50,7 @@ class PlausibleDags:
 
     @cached_property
     def margin(self) -> float:
-        return default_margin(self.score.costing) if self._margin is None else float(self._margin)
+        return self.score.default_margin if self._margin is None else float(self._margin)
 
     @cached_property
     def search(self) -> Search:
@@ -192,11 +192,11 @@ class PlausibleDags:
         left_out = pairs_of([mask & ~taken for mask, taken in zip(skeleton_of(verdicts.best), drawn, strict=True)])
         claims = [verdicts.claim(claim.kind, numbers(claim.nodes)) for claim in pattern.claims()]
         gaps = [claim for pair in left_out if (claim := verdicts.claim("gap", pair)).verdict != "assumed"]
-        lacking = [verdicts.claim(claim.kind, numbers(claim.nodes)) for claim in missed(self._exact, pattern)]
+        lacking = [verdicts.claim(claim.kind, numbers(claim.nodes)) for claim in self._missed(pattern)]
         report = replace(
             blank,
             claims=(*claims, *gaps),
-            gaps={"assumed": _count_gaps(pattern) - len(gaps)},
+            gaps={"assumed": pattern.count_gaps() - len(gaps)},
             missed=tuple(replace(claim, verdict=None) for claim in lacking),
             complete=not lacking,
             fit=self._fit(verdicts),
@@ -206,6 +206,12 @@ class PlausibleDags:
             forced = verdicts.ancestors(self._exact.masks("directed"))
             report = replace(report, ancestors=tuple(sorted(forced, key=lambda claim: claim.nodes)))
         return replace(report, certificate=certify(report, self.knowledge, verdicts)) if certificate else report
+
+    def _missed(self, pattern: Pattern) -> list[Claim]:
+        """No gap is forced, and a triple counts only where the pattern has it unshielded."""
+        lacking = [claim for claim in pattern.lacks(self._exact) if claim.kind != "gap"]
+        unshielded = pattern.settled_triples() if lacking else {}
+        return [claim for claim in lacking if len(claim.nodes) == 2 or claim.nodes in unshielded]
 
     def _explanation(self, verdicts: Verdicts, blank: Explanation, brief: bool) -> Explanation:
         kind, nodes = blank.kind, self.names.numbers(blank.nodes)
@@ -237,10 +243,6 @@ def _undecided(blank: Report) -> Report:
         blank,
         status="unsound" if blank.faults else "undecided",
         claims=tuple(replace(claim, verdict="undecided") for claim in blank.pattern.claims()),
-        gaps={"undecided": _count_gaps(blank.pattern)},
+        gaps={"undecided": blank.pattern.count_gaps()},
         timed_out=True,
     )
-
-
-def _count_gaps(pattern: Pattern) -> int:
-    return math.comb(len(pattern.variables), 2) - sum(len(getattr(pattern, key)) for key in EDGE_KEYS)

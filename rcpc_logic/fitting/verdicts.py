@@ -142,19 +142,3 @@ class Verdicts:
                 return Found(Rival(0.0, lambda: self.best), demand)
         found = (Found(self.cheapest(demand, enough), demand) for demand in demands)
         return min(found, key=lambda found: found.rival.excess)
-
-
-def missed(exact: Pattern, pattern: Pattern) -> Iterator[Claim]:
-    """The claims of the exact pattern that this one lacks. A triple counts only where the pattern leaves it open."""
-    joined = {frozenset(pair) for pair in (*pattern.directed, *pattern.undirected, *pattern.bidirected)}
-    yield from (Claim("arrow", arrow) for arrow in sorted(set(exact.directed).difference(pattern.directed)))
-    yield from (Claim("edge", pair) for pair in exact.undirected if frozenset(pair) not in joined)
-    settled: dict[tuple[str, ...], str | None] = pattern.settled_triples()
-    for kind, triples in (
-        ("collider", pattern.colliders),
-        ("noncollider", pattern.noncolliders),
-        (None, pattern.ambiguous),
-    ):
-        settled.update(dict.fromkeys(triples, kind))
-    for kind, triples in (("collider", exact.colliders), ("noncollider", exact.noncolliders)):
-        yield from (Claim(kind, triple) for triple in triples if settled.get(triple, kind) != kind)

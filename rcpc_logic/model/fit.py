@@ -12,13 +12,15 @@ from rcpc_logic.model.claims import Arrows, Claim, arrow_lists
 class Costing:
     """A DAG's cost is -2 log likelihood on `rows` rows, plus a price for each parameter and one for each edge.
 
-    `categories` are the columns whose values are taken to have no order.
+    The multinomial model has a price for each cell of a table that occurs, too. `categories` are the columns whose
+    values are taken to have no order.
     """
 
     model: Literal["linear", "multinomial"]
     rows: int
     parameter_price: float
     edge_price: float
+    cell_price: float = 0
     categories: tuple[str, ...] = ()
 
 

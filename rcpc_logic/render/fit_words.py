@@ -49,9 +49,10 @@ def margin_text(claim: Claim) -> str:
 
 def cost_line(fit: Fit) -> str:
     costing = fit.costing
+    cells = f", {costing.cell_price:g} a cell that occurs" if costing.cell_price else ""
     return (
         f"A DAG costs -2 log likelihood ({costing.model}, {counted(costing.rows, 'row')}), plus "
-        f"{costing.parameter_price:g} a parameter and {costing.edge_price:g} an edge. It is plausible within "
+        f"{costing.parameter_price:g} a parameter{cells} and {costing.edge_price:g} an edge. It is plausible within "
         f"{fit.margin:g} of the best. A margin is how much more the best DAG without the claim costs."
     )
 

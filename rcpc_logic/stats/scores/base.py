@@ -11,18 +11,21 @@ from functools import lru_cache
 import numpy as np
 
 from rcpc_logic.model.bits import members
-from rcpc_logic.model.fit import Costing
 from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.stats.scores.prices import Prices
 
 _CACHED_CELLS = 1 << 24  # 128 MB
 _GRID = 2.0**-24  # sums of its multiples are exact, so equivalent DAGs tie whatever the rounding of the machine
 
 
 class Score:
-    """A subclass gives the misfit, which is -2 log likelihood less that of the empty DAG, and counts the parameters."""
+    """A subclass counts the parameters, and gives the misfit: -2 log likelihood, less that of the empty DAG.
 
-    def __init__(self, size: int, costing: Costing) -> None:
-        self.size, self.costing = size, costing
+    What is charged for the cells that occur is part of the misfit.
+    """
+
+    def __init__(self, size: int, prices: Prices) -> None:
+        self.size, self.costing, self.default_margin = size, prices.costing, prices.margin
         self.costs_given = lru_cache(_CACHED_CELLS // size)(self._costs_given)
 
     def misfits_given(self, given: Ints) -> Floats:

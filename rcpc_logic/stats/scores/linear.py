@@ -8,9 +8,9 @@ import numpy as np
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.fit import Costing
 from rcpc_logic.oracles.arrays import Floats, Ints
 from rcpc_logic.stats.scores.base import Score
+from rcpc_logic.stats.scores.prices import Prices
 
 LEAST_VARIANCE = 1e-12
 """A floor under the share of variance that parents leave, which rounding could make negative."""
@@ -24,11 +24,12 @@ class LinearScore(Score):
     """
 
     def __init__(
-        self, correlation: Floats, widths: Sequence[int], signed: int, costing: Costing, table: Floats | None = None
+        self, correlation: Floats, widths: Sequence[int], signed: int, prices: Prices, table: Floats | None = None
     ) -> None:
-        super().__init__(len(widths), costing)
+        super().__init__(len(widths), prices)
         self.correlation, self.signed, self.table = correlation, signed, table
         self.widths = np.array(widths)
+        self.has_spare_rows = self.costing.rows > 2 * len(correlation)  # without them, large families would fit noise
         starts = np.cumsum(self.widths) - self.widths
         self.blocks = [np.arange(start, start + width) for start, width in zip(starts, widths, strict=True)]
         self._diagonal = correlation.diagonal().copy()
@@ -70,8 +71,7 @@ class LinearScore(Score):
 
     def has_every_set(self) -> bool:
         left = np.cumsum(np.sort(self.widths))[::-1].tolist()
-        enough_rows = self.costing.rows > 2 * len(self.correlation)  # or large families would fit noise
-        return enough_rows and all(columns**2 << taken <= _MOST_CELLS for taken, columns in enumerate(left))
+        return self.has_spare_rows and all(columns**2 << taken <= _MOST_CELLS for taken, columns in enumerate(left))
 
     def set_misfits(self) -> Floats:
         """Each variable doubles a stack of matrices: what is left of the later columns without it, and with it."""

@@ -1,0 +1,148 @@
+"""How many true arrows the verdicts on data find, and how many of those that they draw are wrong.
+
+    python scripts/calibrate_fit.py [--tuning] [--kinds gaussian ...] [--peers] [--speed]
+
+"Found" is the share of the true equivalence class's arrows; "wrong" is the share of those drawn that the true DAG lacks.
+With hidden causes both count marks, against the true PAG and against who causes whom. The standard networks need
+pgmpy; --peers needs flopsearch and andrey-core, and --speed flopsearch.
+"""
+
+import argparse
+import resource
+import time
+from collections import Counter, defaultdict
+from itertools import product
+
+import networkx as nx
+import numpy as np
+
+import rcpc_logic as rl
+from simulations import Setting, simulate
+
+KINDS = [
+    *("gaussian", "exponential", "heavy-tailed", "log-normal", "outliers"),
+    *("categorical", "networks", "mixed", "missing", "categorical, missing"),
+    *("ratings", "rounded", "non-linear", "hidden"),
+]
+BOOTSTRAP_RUNS = 100
+
+
+def settings(kind, tuning):
+    """The two sets share no seed, shape or network."""
+    if tuning:
+        shapes, rows, repeats = [(10, 2), (10, 4), (14, 3), (14, 5), (24, 3)], [300, 2000, 20_000], 4
+    else:
+        shapes, rows, repeats = [(8, 2), (12, 4), (16, 6), (25, 2), (40, 4)], [200, 500, 1000, 5000, 100_000], 2
+    if kind == "networks":
+        shapes = ["child", "insurance", "water", "alarm"] if tuning else ["sachs", "hailfinder", "hepar2", "win95pts"]
+    if kind == "gaussian" and not tuning:
+        shapes, rows = [*shapes, (30, 6), (100, 3)], [100, *rows]
+    if kind in ("categorical", "networks", "mixed", "categorical, missing") and not tuning:
+        rows = [500, 1000, 5000, 20_000]
+    cases = product(shapes, rows, range(repeats))
+    return [Setting(kind, shape, count, seed) for seed, (shape, count, _) in enumerate(cases, 0 if tuning else 10_000)]
+
+
+def ours(table, hidden):
+    return {"plausible DAGs": marks(rl.exact(rl.from_data(table.frame), hidden_causes=hidden), hidden)}
+
+
+def peers(table, hidden):
+    import andrey
+
+    if hidden:
+        ends = andrey.fci(table.frame.to_numpy(), alpha=0.01).structure.to_numpy()
+        heads, tails = named(table, ends.T == 2), named(table, ends == 1)
+        return {"FCI": {("arrowhead", *pair) for pair in heads} | {("tail", *pair) for pair in tails}}
+    found = {"CPC": marks(rl.cpc(rl.from_data(table.frame)), hidden)}
+    if table.frame.dtypes.eq(float).all() and not table.frame.isna().any(axis=None):
+        ends = andrey.boss(table.frame.to_numpy(), lambda_value=2, seed=0).structure.to_numpy()
+        found["BOSS"] = named(table, (ends == 1) & (ends.T == 2))
+        votes = bootstrap(table.frame.to_numpy())
+        found |= {f"FLOP, in {least} of 100": named(table, votes >= least) for least in (80, 90, 95)}
+    return found
+
+
+def bootstrap(values):
+    import flopsearch
+
+    rng = np.random.default_rng(0)
+    resamples = (values[rng.integers(len(values), size=len(values))] for _ in range(BOOTSTRAP_RUNS))
+    return sum(flopsearch.flop(resample, 2.0, restarts=0) == 1 for resample in resamples)
+
+
+def named(table, matrix):
+    return {tuple(table.frame.columns[pair]) for pair in np.argwhere(matrix)}
+
+
+def marks(pattern, hidden):
+    if hidden:
+        return {(claim.kind, *claim.nodes) for claim in pattern.claims() if claim.kind in ("arrowhead", "tail")}
+    return set(pattern.directed)
+
+
+def truth(table, hidden):
+    """What could be found, and a test of whether a thing drawn is true."""
+    graph = nx.DiGraph(table.arrows)
+    graph.add_nodes_from(table.frame)
+    if not hidden:
+        return set(rl.pc(rl.Graph(list(graph), table.arrows)).directed), set(table.arrows).__contains__
+    model = rl.Graph(list(graph), table.arrows, hidden=[name for name in graph if name not in table.frame])
+
+    def is_true(mark):
+        kind, a, b = mark
+        return nx.has_path(graph, a, b) if kind == "tail" else not nx.has_path(graph, b, a)
+
+    return marks(rl.exact(model, hidden_causes=True), hidden), is_true
+
+
+def calibrate(kind, options):
+    counts = defaultdict(Counter)
+    for setting in settings(kind, options.tuning):
+        if options.peers and setting.rows > options.peer_rows:
+            continue
+        table, hidden = simulate(setting), kind == "hidden"
+        findable, is_true = truth(table, hidden)
+        for method, drawn in (ours(table, hidden) | (peers(table, hidden) if options.peers else {})).items():
+            tally = {"findable": len(findable), "found": len(drawn & findable), "drawn": len(drawn)}
+            tally["wrong"] = len(drawn) - sum(map(is_true, drawn))
+            groups = [f"{setting.rows} rows", *(["all", f"shape {setting.shape}"] if setting.rows >= 200 else [])]
+            for group in groups:
+                counts[method, group].update(tally)
+    for (method, group), count in sorted(counts.items(), key=lambda item: (item[0][0], item[0][1][-1].isalpha())):
+        found, wrong = count["found"] / max(count["findable"], 1), count["wrong"] / max(count["drawn"], 1)
+        figures = f"found {found:4.0%}  wrong {wrong:5.1%} ({count['wrong']} of {count['drawn']})"
+        print(f"{kind:21}{method:20}{group:20}{figures}", flush=True)
+
+
+def speed():
+    """CPU seconds of the whole `verify`, from the table on, beside the bootstrap."""
+    rl.verify(rl.from_data(simulate(Setting("gaussian", (5, 2), 100, 0)).frame))
+    for shape in [*product((12, 20, 50, 150), (2, 4)), (1000, 2), (1000, 4)]:
+        seconds = Counter()
+        for seed in range(3 if shape[0] < 150 else 1):
+            frame = simulate(Setting("gaussian", shape, 2000, 20_000 + seed, weakest=0.5)).frame
+            began = time.process_time()
+            rl.verify(rl.from_data(frame))
+            between = time.process_time()
+            if shape[0] < 1000:
+                bootstrap(frame.to_numpy())
+            seconds.update(verify=between - began, bootstrap=time.process_time() - between, runs=1)
+        times = ", ".join(f"{name} {seconds[name] / seconds['runs']:.3f} s" for name in ("verify", "bootstrap"))
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+        print(f"{shape[0]} variables of degree {shape[1]}: {times}; at most {peak} MB so far", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--tuning", action="store_true", help="the simulations that the prices were chosen on")
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
+    parser.add_argument("--peers", action="store_true")
+    parser.add_argument("--peer-rows", type=int, default=5000, help="with --peers, leave out longer tables")
+    parser.add_argument("--speed", action="store_true")
+    arguments = parser.parse_args()
+    if arguments.speed:
+        speed()
+    else:
+        for chosen in arguments.kinds:
+            calibrate(chosen, arguments)
