@@ -45,7 +45,6 @@ def check_against(premises: Premises, graphs: Sequence[Graph], source: Graph | N
     else:
         with step("input"):
             require(premises.evidence == "facts", "it is not a large distribution, as the gaps in bulk need")
-            require(not premises.by_way_of or oracle.table.complete, "some of its statements are unknown")
         _check_listed(premises, graphs, oracle.table)
 
 

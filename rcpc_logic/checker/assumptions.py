@@ -68,6 +68,15 @@ def _connected_for_nothing(premises: Premises, dag: Graph) -> list[tuple[int, ..
     ]
 
 
+def has_inseparable_edges(premises: Premises, graph: Graph, questions: Questions, follows: Follows) -> None:
+    """Every Markov DAG has such edges. So where frugality is shown by way of this assumption, none is sparser."""
+    if premises.table is None:
+        return
+    for x, y in graph.arrows:
+        sets = list(subsets(others(premises.size, x, y)))
+        require((premises.table[x, sets, y] == DEPENDENT).all(), "some set may separate the ends of one of its edges")
+
+
 def is_faithful(premises: Premises, graph: Graph, questions: Questions, follows: Follows) -> None:
     reached = graph.reached(questions)
     require(not any(map(int.__and__, questions.independent, reached)), "it d-connects an independence")
@@ -116,12 +125,11 @@ def has_faithful_triangles(premises: Premises, graph: Graph, questions: Question
 class Assumption(NamedTuple):
     words: str
     lemmas: dict[str, LemmaCheck]
-    demands: tuple[GraphCheck, ...] = ()
-    """Besides having only possible edges, which is all that adjacency-faithfulness asks."""
+    demands: tuple[GraphCheck, ...]
 
 
 ASSUMPTIONS = {
-    "adjacency-faithful": Assumption("no set separates two adjacent variables", {"gap": gap}),
+    "adjacency-faithful": Assumption("no set separates two adjacent variables", {"gap": gap}, (has_inseparable_edges,)),
     "faithful": Assumption("every independence is a separation", {"gap": gap, "walk": walk}, (is_faithful,)),
     "frugal": Assumption("no Markov DAG has fewer edges", {"sparser": sparser}, (is_frugal,)),
     "p-minimal": Assumption(

@@ -108,7 +108,7 @@ def _valid(
     facts += "" if premises.table is None else " and the whole table"
     checked = [f"{facts}, {'each asked of the input' if asked else 'for their form only'}", *proof]
     trusted = [] if asked else [f"that its {facts} are true, and that no other fact rules out its DAGs (see --against)"]
-    if not asked and premises.by_way_of:
+    if not asked and premises.by_way_of and premises.table is None:
         trusted.append("that the ends of each edge are dependent given every set, so that no Markov DAG is sparser")
     trusted += in_words(premises)
     if status == "inconsistent":

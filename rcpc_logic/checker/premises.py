@@ -119,7 +119,7 @@ class Premises:
     def _read_table(self, certificate: Mapping[str, Any]) -> None:
         self.table = self.most_edges = self.affordable = None
         self.fewest_edges = 0
-        if self.assume in BY_RIVALS:
+        if self.stated in BY_RIVALS and self.evidence == "facts":
             from rcpc_logic.checker.table import by_orders, read_table
 
             self.table = table = read_table(certificate["table"], self.size)

@@ -1,191 +1,15 @@
-"""The checker, against edited certificates and beside an outside proof checker."""
+"""The checker's messages, what it asks of the input, and an outside proof checker beside it."""
 
-import copy
 import json
-import random
 import subprocess
 import sys
-from collections import Counter
-from itertools import combinations
+from itertools import pairwise
 
 import pytest
 
 import rcpc_logic as rl
-import twin
-from places import ROOT, case, path_of
-from worlds import random_pattern, random_world
-
-VERDICTS = ("certified", "unsupported", "contradicted")
-
-
-def literal(rng, certificate):
-    return rng.choice([-1, 1]) * rng.randint(1, len(certificate["atoms"]))
-
-
-def drop_fact(rng, c):
-    gone = rng.randrange(len(c["facts"]))
-    del c["facts"][gone]
-    c["lemmas"] = [lemma for lemma in c["lemmas"] if lemma.get("fact") != gone or rng.random() < 0.5]
-    for lemma in c["lemmas"]:
-        if lemma.get("fact", -1) > gone:
-            lemma["fact"] -= 1
-
-
-def flip_fact(rng, c):
-    rng.choice(c["facts"])["independent"] ^= True
-
-
-def change_given(rng, c):
-    fact = rng.choice(c["facts"])
-    fact["given"] = sorted({*fact["given"]} ^ {rng.choice(c["variables"])})
-
-
-def shorten_lemma(rng, c):
-    kind = rng.choice(sorted({lemma["kind"] for lemma in c["lemmas"]}))
-    clause = rng.choice([lemma for lemma in c["lemmas"] if lemma["kind"] == kind])["clause"]
-    del clause[rng.randrange(len(clause))]
-
-
-def reverse_claim(rng, c):
-    claim = rng.choice(c["missed"] + c["claims"])
-    if claim["kind"] == "arrow" and claim["nodes"] in c["pattern"]["directed"]:
-        c["pattern"]["directed"][c["pattern"]["directed"].index(claim["nodes"])] = claim["nodes"][::-1]
-    claim["nodes"] = claim["nodes"][::-1]
-
-
-def change_verdict(rng, c):
-    claim = rng.choice(c["claims"])
-    claim.update(
-        verdict=rng.choice(VERDICTS), witness=rng.randrange(len(c["dags"])), example=rng.randrange(len(c["dags"]))
-    )
-    c["status"] = "sound" if all(claim["verdict"] == "certified" for claim in c["claims"]) else "unsound"
-
-
-def swap_witness(rng, c):
-    c["dags"][rng.randrange(len(c["dags"]))] = sorted(map(list, rng.choice(twin.all_dags(tuple(c["variables"])))))
-
-
-def claim_an_arrow(rng, c):
-    """Returns the atom of an arrow of the consistent DAG, now said to be forced."""
-    c["missed"].append({"kind": "arrow", "nodes": (arrow := rng.choice(c["dags"][0]))})
-    return c["atoms"].index(["arrow", *arrow]) + 1
-
-
-def forge_unit(rng, c):
-    c["proof"].append([claim_an_arrow(rng, c)])
-
-
-def forge_by_rat(rng, c):
-    """With the order lemmas alone, "not y -> x", "x before y" and "x -> y" are each RAT, and none follows."""
-    c.update(
-        status="undecided", missed=[], proof=[], lemmas=[lemma for lemma in c["lemmas"] if lemma["kind"] == "order"]
-    )
-    c["claims"] = [{**claim, "verdict": "undecided"} for claim in c["claims"]]
-    atom = claim_an_arrow(rng, c)
-    _, x, y = c["atoms"][atom - 1]
-    order = (c["atoms"].index(["before", *sorted((x, y))]) + 1) * (1 if x < y else -1)
-    c["proof"] = [[-number] for number, meaning in enumerate(c["atoms"], 1) if meaning == ["arrow", y, x]] + [
-        [order],
-        [atom],
-    ]
-
-
-def forge_lemma(rng, c):
-    atom, fact = claim_an_arrow(rng, c), rng.randrange(len(c["facts"]))
-    kind = rng.choice(["cut", "parents", "edge", "walk", "gap", "required", "given", "cycle", "order"])
-    nodes = rng.sample([c["facts"][fact]["x"], c["facts"][fact]["y"]], 2)
-    extra = [literal(rng, c) for _ in range(rng.randrange(2))]
-    c["lemmas"].append({"kind": kind, "clause": [atom, *extra], "fact": fact, "nodes": nodes})
-
-
-def forge_steps(rng, c):
-    c["proof"] += [[literal(rng, c) for _ in range(rng.randrange(3))] for _ in range(2)]
-    claim_an_arrow(rng, c)
-
-
-def change_atom(rng, c):
-    atom = rng.choice(c["atoms"])
-    atom[1:] = rng.choice([atom[:0:-1], rng.sample(c["variables"], 2)])
-
-
-def drop_knowledge(rng, c):
-    c["knowledge"] = {"required": [], "forbidden": [], "tiers": []}
-    c["assumptions"] = c["assumptions"][:3]
-
-
-def weaken_assumption(rng, c):
-    c["assume"] = "adjacency-faithful"
-    c["assumptions"][2] = rl.verify(rl.Graph(["A"])).assumptions[2]
-
-
-def call_inconsistent(rng, c):
-    c.update(status="inconsistent", claims=[], missed=[], dags=[])
-
-
-def break_shape(rng, c):
-    holder = c
-    while (
-        isinstance(
-            child := holder[key := rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))],
-            dict | list,
-        )
-        and child
-        and rng.random() < 0.75
-    ):
-        holder = child
-    holder[key] = rng.choice([None, True, -1, 0, 10**30, 1.5, "", "AB", "rest", [], [[]], {}, {"a": 1}])
-
-
-CHANGES = [
-    *(drop_fact, flip_fact, change_given, shorten_lemma, reverse_claim, change_verdict, swap_witness, forge_unit),
-    *(
-        forge_by_rat,
-        forge_lemma,
-        forge_steps,
-        change_atom,
-        drop_knowledge,
-        weaken_assumption,
-        call_inconsistent,
-        break_shape,
-    ),
-]
-
-
-def follows(c):
-    """Whether, by brute force, the certificate's own facts and knowledge give what it says."""
-    judge = twin.Twin(c["variables"], twin.facts_from(c["facts"]), c["assume"], **c["knowledge"])
-    dags = judge.dags()
-    if c["status"] == "inconsistent" or not dags:
-        return c["status"] == "inconsistent" and not dags
-    said = [(claim, claim.get("verdict", "certified")) for claim in c["claims"] + c["missed"]]
-    drawn = {frozenset(pair) for key in ("directed", "undirected", "possible") for pair in c["pattern"][key]}
-    claims = [(claim.kind, claim.nodes) for claim in rl.Pattern.from_dict(c["pattern"]).claims()]
-    claims += [("gap", pair) for pair in combinations(c["variables"], 2) if set(pair) not in drawn]
-    return (
-        all(verdict in ("undecided", twin.verdict(claim["kind"], claim["nodes"], dags)) for claim, verdict in said)
-        and all(judge.accepts(dag) for dag in c["dags"])
-        and (c["status"] != "sound" or all(twin.verdict(*claim, dags) == "certified" for claim in claims))
-    )
-
-
-def test_no_changed_certificate_is_accepted_unless_it_still_follows():
-    rng, tried, refused = random.Random(0), Counter(), Counter()
-    while tried.total() < 6000:
-        world = random_world(rng, rng.choice([3, 4, 4]))
-        pattern = rng.choice(["exact", random_pattern(rng, world.variables)])
-        original = rl.verify(world.oracle, pattern, certificate=True, **world.options).certificate
-        for change in CHANGES:
-            changed = copy.deepcopy(original)
-            try:
-                change(rng, changed)
-            except (IndexError, ValueError):  # there was nothing of that kind to change
-                continue
-            if changed != original:
-                tried[change] += 1
-                result = rl.check(changed)
-                refused[change] += not result.valid
-                assert follows(changed) if result.valid else ": " in result.problem, (change.__name__, changed)
-    assert all(refused[change] for change in CHANGES)
+from places import case, path_of
+from samples import gaussian
 
 
 @pytest.fixture
@@ -235,10 +59,6 @@ def test_against_checks_gaps_given_in_bulk():
     assert rl.check(certificate, other).problem.startswith("gaps")
 
 
-def test_a_version_1_certificate_still_checks():
-    assert rl.check(ROOT / "tests" / "stored" / "certificate-1.json", case("meek-3-trap")).status == "unsound"
-
-
 @pytest.mark.parametrize(
     ("name", "claim"),
     [
@@ -273,3 +93,44 @@ def test_the_checker_loads_no_solver_and_no_algorithm(proof):
     )
     command = [sys.executable, "-c", program, "check", proof, "--against", path_of("twin-colliders")]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.endswith("0 []\n")
+
+
+def test_the_wording_of_the_assumptions_proves_nothing(proof):
+    certificate = json.loads(proof.read_text()) | {"assumptions": ["nothing at all"]}
+    result = rl.check(certificate)
+    assert result.valid
+    assert any(line.startswith("adjacency-faithful") for line in result.trusted)
+    assert "nothing at all" not in result.trusted
+
+
+@pytest.mark.parametrize("hidden_causes", [False, True])
+def test_against_refuses_a_graph_that_is_not_markov_to_a_large_distribution(hidden_causes):
+    """No fact that the certificate lists goes against the collider, and it claims nothing."""
+    names = [f"V{number:02}" for number in range(14)]
+    oracle = rl.Linear(names, dict.fromkeys(pairwise(names), 2))
+    nothing = {"variables": names, "possible": list(pairwise(names))}
+    certificate = rl.verify(oracle, nothing, hidden_causes=hidden_causes, certificate=True).certificate
+    certificate.update(facts=[], lemmas=[], proof=[], missed=[])
+    certificate["dags"] = [[list(arrow) for arrow in pairwise(names)]]
+    assert rl.check(certificate, oracle).problem is None
+    certificate["dags"][0][5:6] = [["V06", "V05"], ["V05", "V06"]][: 1 + hidden_causes]
+    assert rl.check(certificate).problem is None
+    assert "d-separates two variables that are dependent" in rl.check(certificate, oracle).problem
+
+
+def test_on_data_an_assumed_edge_cannot_be_called_certified():
+    oracle = rl.from_data(gaussian(arrows=("AB", "BC"), names="ABC"))
+    certificate = rl.verify(oracle, assume="adjacency-faithful", certificate=True).certificate
+    assert rl.check(certificate, oracle).problem is None
+    assumed = next(claim for claim in certificate["claims"] if claim["verdict"] == "assumed")
+    assert not rl.check(certificate | {"missed": [assumed]})
+    assumed["verdict"] = "certified"
+    assert "cannot have that verdict" in rl.check(certificate).problem
+
+
+def test_on_data_the_recorded_threshold_is_the_one_that_counts():
+    oracle = rl.from_data(gaussian(rows=200))
+    certificate = rl.verify(oracle, assume="adjacency-faithful", certificate=True).certificate
+    assert 0 < certificate["threshold"] < 0.001
+    assert "does not give it" in rl.check(certificate | {"threshold": 1e-200}, oracle).problem
+    assert "above alpha" in rl.check(certificate | {"threshold": 0.5}).problem

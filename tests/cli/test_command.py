@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import shlex
 import signal
 import subprocess
 import sys
@@ -12,6 +13,8 @@ import pytest
 
 import rcpc_logic as rl
 from places import path_of
+from rcpc_logic.cli import options
+from rcpc_logic.logic.assumptions import by_name
 
 ABC = 'variables = ["A", "B", "C"]\n'
 COIN = 'rows = [["1/2", "1/2"]]\n'
@@ -195,3 +198,55 @@ def test_a_small_case_loads_no_heavy_library():
 
 def test_every_public_name_loads():
     assert all(getattr(rl, name) for name in rl.__all__)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="it needs a device that is always full")
+@pytest.mark.parametrize("redirection", ["> /dev/full", ">&-", "> /dev/full 2> /dev/full", ">&- 2>&-"])
+def test_output_that_cannot_be_written_is_no_verdict(redirection):
+    command = shlex.join([sys.executable, "-m", "rcpc_logic", "verify", str(path_of("rcpc-example-1"))])
+    run = subprocess.run(f"{command} {redirection}", shell=True, capture_output=True, text=True, check=False)
+    assert run.returncode == 2
+    assert "2>" in redirection or (run.stderr.count("\n"), "standard output" in run.stderr) == (1, True)
+
+
+def test_a_fault_of_ours_is_no_verdict(rcpc, monkeypatch):
+    monkeypatch.setattr("rcpc_logic.api.verdicts.report_on", lambda *_, **__: 1 / 0)
+    rcpc("verify", path_of("rcpc-example-1")).refuses("ZeroDivisionError", "no verdict")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["verify", path_of("rcpc-example-1"), "--report"],
+        ["verify", path_of("rcpc-example-1"), "--certificate"],
+        ["verify", path_of("rcpc-example-1"), "--out"],
+        ["discover", path_of("rcpc-example-1"), "--out"],
+        ["hunt", "--algorithm", "pc", "--seed", 1, "--jobs", 1, "--out"],
+    ],
+)
+def test_a_table_is_not_replaced_by_something_else(rcpc, tmp_path, arguments):
+    (tmp_path / "other.csv").write_text("a,b\n1,2\n")
+    rcpc(*arguments, "other.csv").refuses("other.csv")
+    assert (tmp_path / "other.csv").read_text() == "a,b\n1,2\n"
+
+
+def test_a_private_file_stays_private(rcpc, tmp_path):
+    (tmp_path / "proof.json").touch(0o600)
+    assert rcpc("verify", path_of("rcpc-example-1"), "--certificate", "proof.json").code == 0
+    assert (tmp_path / "proof.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_time_limit_before_any_pattern_counts_no_claims(rcpc):
+    run = rcpc("verify", path_of("planted-100"), "--time-limit", 0)
+    assert (run.code, run.out.splitlines()[0]) == (4, "UNDECIDED: the time limit came first.")
+
+
+def test_dags_extends_a_cpdag(rcpc, tmp_path):
+    (tmp_path / "g.dot").write_text("digraph { edge [dir=none]; A -> B -> C }")
+    assert sorted(rcpc("dags", "g.dot").out.splitlines()) == ["A -> B, B -> C", "B -> A, B -> C", "B -> A, C -> B"]
+    (tmp_path / "k.toml").write_text('required = ["B -> C"]')
+    assert rcpc("dags", "g.dot", "--count", "--knowledge", "k.toml").out == "2\n"
+
+
+def test_help_names_every_assumption():
+    assert set(options.ASSUMPTIONS) == set(by_name.ASSUMPTIONS)

@@ -92,9 +92,11 @@ class Frugal(ByRivals):
         return ()
 
     def certificate_keys(self, solver: Solver) -> dict[str, Any]:
-        if solver.demands is not self:
-            return {"via": AdjacencyFaithful.name}
         evidence = solver.evidence
+        if solver.demands is not self:
+            return {"via": AdjacencyFaithful.name} | (
+                super().certificate_keys(solver) if isinstance(evidence, Listed) else {}
+            )
         bound = {"orders_within": count_arrows(evidence.rival)} if isinstance(evidence, Bounded) else {}
         return super().certificate_keys(solver) | bound
 

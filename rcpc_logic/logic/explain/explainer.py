@@ -19,7 +19,7 @@ from rcpc_logic.model.kinds import KINDS, Clause, negation
 from rcpc_logic.model.results import Explanation
 
 _ROUTES_WORTH_READING = 6
-_STEPS_SPENT_ON_ROUTES = 2000  # by then there are too many routes to read, or too long ones
+_STEPS_SPENT_ON_ROUTES = 200  # by then there are too many routes to read, or too long ones
 # Without the skeleton, each bystander needs facts that keep it out of the way, and they drown those that matter.
 _FACTS_WORTH_READING = 12
 _TOO_FEW_FOR_BYSTANDERS = 5
@@ -63,7 +63,7 @@ class Explainer:
         reason = self._reason(goal, nodes, pair if claim.kind in ("edge", "gap") else None, brief)
         routes = {
             evidence.oracle.fact(statement, False): tuple(map(names.at, paths))
-            for statement in statements(reason.premises, "dependent")
+            for statement in statements(reason.premises, "dependent")[:_FACTS_WORTH_READING]
             if (paths := _routes(reason.pairs, statement, evidence.hidden_causes))
         }
         by_facts = self.solver.demands.fact_by_fact

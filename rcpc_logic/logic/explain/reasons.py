@@ -91,7 +91,8 @@ class Reasons:
         return without_pairs(self.evidence.pairs, filter(None, [to_prove])) if self.evidence.one_skeleton else ()
 
     def _knowledge(self, pairs: Sequence[int]) -> list[Premise]:
-        known = self.evidence.known
+        if not any(map(any, known := self.evidence.known)):
+            return []
         forbidden = [mask & may_join for mask, may_join in zip(known.forbidden, pairs, strict=True)]
         return [
             *(Premise("required", arrow) for arrow in arrows_of(known.required)),

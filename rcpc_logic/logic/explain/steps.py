@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from rcpc_logic.logic.solve.formula import Formula, Lemma
 from rcpc_logic.model.facts import named
 from rcpc_logic.model.kinds import Clause
 from rcpc_logic.model.names import Names, joined, quote
 
-_MOST_STEPS = 16  # a longer argument says less than its facts do
+_MOST_STEPS = 24  # a longer argument says less than its facts do
 _MOST_CASES = 24  # tried, some of which turn out not to matter
-_WORTH_SAYING = ("cut", "parents", "required", "walk", "exit", "maximal", "ancestral")
+_WAYS_TRIED = 16  # those of the shortest lemmas
+_GOES_WITHOUT_SAYING = ("order", "cycle", "given", "edge", "gap", "path", "ancestral")
 
 Trail = dict[int, Lemma | None]
 """The literals taken to be true, in order, each with the lemma that gave it; None if it is supposed."""
@@ -33,6 +35,8 @@ class Arguer:
             for literal in lemma.clause:
                 self._with[literal].append(lemma)
         self._order_at = {literal: pair for pair, literal in formula.orders.items()}
+        edges = (lemma.clause for lemma in lemmas if lemma.kind in ("given", "edge") and len(lemma.clause) == 2)
+        self._other_way = {-one: other for edge in edges for one, other in (edge, edge[::-1])}
         self._cases = 0
 
     def steps(self, goal: Sequence[Clause]) -> tuple[str, ...]:
@@ -56,7 +60,7 @@ class Arguer:
         for literal in reversed([literal for literal in trail if literal not in earlier]):
             if literal in relied_on and (lemma := trail[literal]) is not None:
                 relied_on.update(-other for other in lemma.clause if other != literal)
-                if (lemma.kind in _WORTH_SAYING and literal > 0) or lemma.kind in ("parents", "cut", "walk"):
+                if lemma.kind not in _GOES_WITHOUT_SAYING:
                     sentences.insert(0, f"{self._because(lemma)}, so {self._says(literal)}.")
         return sentences, relied_on
 
@@ -74,14 +78,20 @@ class Arguer:
         return None
 
     def _by_cases(self, trail: Trail) -> Argument:
-        """Split on an arrow of the fact that has the fewest ways left to hold."""
+        """Split on a way for some fact to hold: if possible, one that fails at once, and whose opposite does too."""
         unmet = (lemma for lemma in self._lemmas if lemma.given is not None and trail.keys().isdisjoint(lemma.clause))
-        ways = min(([n for n in lemma.clause if -n not in trail] for lemma in unmet), key=len, default=[])
+        ways = dict.fromkeys(literal for lemma in unmet for literal in lemma.clause if -literal not in trail)
         self._cases += 1
         if not ways or self._cases > _MOST_CASES:
             raise _TooLong
+
+        def fails(literal: int) -> bool:
+            return self._propagate(trail | {literal: None}, [literal], ()) is not None
+
+        way = max(islice(ways, _WAYS_TRIED), key=lambda way: (fails(way) + fails(-way), way in self.formula.arrow_at))
+        way = -way if fails(-way) else way
         sentences, relied_on = [], set()
-        for opening, literal in (("If", ways[0]), ("If instead", -ways[0])):
+        for opening, literal in (("If", way), ("If instead", -way)):
             argument, used = self._refute(trail, [literal])
             if literal not in used:
                 return argument, used
@@ -93,9 +103,9 @@ class Arguer:
         return " and ".join(map(self._says, literals)) or "that it fails"
 
     def _says(self, literal: int) -> str:
-        at = self.names.at
+        at, literal = self.names.at, self._other_way.get(literal, literal)
         if pair := self._order_at.get(literal):
-            return joined(at(pair), " comes before ")
+            return f"{joined(at(pair), ' comes before ')} in the causal order"
         if arrow := self.formula.arrow_at.get(abs(literal)):
             text = joined(at(arrow), " -> ")
         elif (meaning := self.formula.meanings[abs(literal)]).kind in ("bidirected", "ancestor"):

@@ -1,0 +1,67 @@
+"""An assumption and a kind of claim that the package does not know, each defined here and nowhere else."""
+
+import random
+
+import pytest
+
+import rcpc_logic as rl
+import twin
+from rcpc_logic.model import kinds
+from worlds import random_pattern, random_world
+
+
+class OneCause(rl.Assumption):
+    name, words = "one-cause", "no variable has two parents"
+
+    def refute(self, loop, proposal):
+        for head, parents in enumerate(proposal.graph):
+            tails = [tail for tail in range(len(proposal.graph)) if parents >> tail & 1]
+            if len(tails) > 1:
+                loop.formula.add("one-cause", tuple(-loop.formula.arrows[tail, head] for tail in tails[:2]))
+                return True
+        return False
+
+
+def forests(world):
+    markov = twin.Twin(world.variables, world.facts, "markov", **world.knowledge).dags()
+    return [dag for dag in markov if len({head for _, head in dag}) == len(dag)]
+
+
+def test_a_new_assumption():
+    rng, statuses = random.Random(0), set()
+    for _ in range(40):
+        world = random_world(rng, 4)
+        dags, options = forests(world), world.options | {"assume": OneCause()}
+        assert sorted(map(sorted, rl.dag_arrows(world.oracle, **options))) == sorted(map(sorted, dags))
+        assert rl.count_dags(world.oracle, **options) == len(dags)
+        report = rl.verify(world.oracle, random_pattern(rng, world.variables), **options)
+        assert "one-cause: no variable has two parents" in report.assumptions
+        assert all(claim.verdict == twin.verdict(claim.kind, claim.nodes, dags) for claim in report.claims)
+        expected = twin.verdict("edge", "AB", dags) if dags else "inconsistent"
+        assert rl.explain(world.oracle, "A - B", **options).verdict == expected
+        statuses.add(report.status)
+    assert {"unsound", "inconsistent"} <= statuses
+
+
+def test_no_certificate_rests_on_an_assumption_that_the_checker_lacks():
+    with pytest.raises(rl.InputError, match="does not know the assumption 'one-cause'"):
+        rl.verify(rl.Graph(list("AB")), assume=OneCause(), certificate=True)
+    with pytest.raises(rl.InputError, match="unknown assumption 'one-cause'"):
+        rl.exact(rl.Graph(list("AB")), assume="one-cause")
+
+
+def test_a_new_kind_of_claim(monkeypatch):
+    monkeypatch.setitem(kinds.KINDS, "fork", None)  # so that it is forgotten afterwards
+
+    class Fork(rl.Kind):
+        name, noun, signs = "fork", "fork", ("<-", "->")
+
+        def holds(self, graph, nodes):
+            return bool(graph[nodes[0]] >> nodes[1] & graph[nodes[2]] >> nodes[1] & 1)
+
+        def clauses(self, atoms, nodes):
+            return [atoms.arrow(nodes[1], nodes[0]), atoms.arrow(nodes[1], nodes[2])]
+
+    chain, collider = (rl.Graph(list("ABC"), arrows) for arrows in (["A -> B", "B -> C"], ["A -> B", "C -> B"]))
+    assert rl.explain(chain, "A <- B -> C").verdict == "unsupported"
+    assert rl.explain(collider, "A <- B -> C").verdict == "contradicted"

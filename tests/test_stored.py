@@ -1,0 +1,31 @@
+"""Files that release 0.1 wrote must open whole."""
+
+import json
+
+import pytest
+
+import rcpc_logic as rl
+from places import ROOT, case
+
+STORED = ROOT / "tests" / "stored"
+
+
+@pytest.mark.parametrize(
+    ("kind", "status"), [("linear", "sound"), ("discrete", "inconsistent"), ("graph", "unsound"), ("facts", "sound")]
+)
+def test_a_case_file_and_its_version_1_certificate(rcpc, kind, status):
+    path, certificate = STORED / f"{kind}-1.toml", STORED / f"{kind}-certificate-1.json"
+    assert json.loads(certificate.read_text())["version"] == 1
+    result = rcpc("check", certificate, "--against", path, "--json").json
+    assert (result["problem"], result["status"]) == (None, status)
+
+
+def test_a_version_1_certificate_can_be_exported(rcpc):
+    assert rl.check(STORED / "certificate-1.json", case("meek-3-trap")).status == "unsound"
+    assert rcpc("export", STORED / "linear-certificate-1.json", "B -> C", "--out", "claim").code == 0
+
+
+def test_a_pattern_keeps_all_that_it_had():
+    stored = json.loads((STORED / "pattern-1.json").read_text())
+    assert stored["non_markov"]
+    assert rl.read_graph(STORED / "pattern-1.json").to_dict() == stored
