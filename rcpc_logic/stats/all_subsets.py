@@ -15,7 +15,7 @@ import numpy as np
 from rcpc_logic.oracles.arrays import Floats, Ints
 
 _LEVELS_A_FACTOR = 18  # states of the variables that one matrix product handles; more costs more than it saves
-_STRATA_AT_ONCE = 1 << 16  # what the processor's cache holds
+_CELLS_AT_ONCE = 1 << 17  # what the processor's cache holds
 _SUBSETS_KEPT = 1 << 23  # 64 MB
 _OUTSIDE_THE_POOL = -(1 << 40)  # makes the number of any subset negative
 
@@ -65,49 +65,34 @@ def over_subsets(table: Floats, levels: Sequence[int], per_stratum: Callable[[Fl
     `table` is [x level, y level, state of the pool].
     """
     groups: list[tuple[int, ...]] = [()]
-    for count in levels:
-        if groups[-1] and math.prod(groups[-1]) * count > _LEVELS_A_FACTOR:
-            groups.append(())
-        groups[-1] += (count,)
-    return _sums(table, groups, per_stratum)
+    for count in reversed(levels):
+        if groups[0] and math.prod(groups[0]) * count > _LEVELS_A_FACTOR:
+            groups.insert(0, ())
+        groups[0] = (count, *groups[0])
+    return _sums(table[:, :, None], groups, per_stratum)[:, 0]
 
 
 def _sums(table: Floats, groups: Sequence[tuple[int, ...]], per_stratum: Callable[[Floats], Floats]) -> Floats:
-    """Spread the first group, and do the rest a few of its strata at a time, so that the work stays in cache."""
-    ends, (spread, gather) = table.shape[:2], _factors(groups[0])
-    inner = math.prod(count + 1 for group in groups[1:] for count in group)
-    table = spread @ table.reshape(*ends, spread.shape[1], -1)
-    if inner > _STRATA_AT_ONCE:
-        parts = [_sums(table[:, :, at], groups[1:], per_stratum)[:, None] for at in range(len(spread))]
-    else:
-        step = max(1, _STRATA_AT_ONCE // inner)
-        parts = [_at_once(table[:, :, at : at + step], groups[1:], per_stratum) for at in range(0, len(spread), step)]
-    sums = gather @ np.concatenate(parts, axis=1)
-    return sums.reshape(len(sums), -1)
-
-
-def _at_once(table: Floats, groups: Sequence[tuple[int, ...]], per_stratum: Callable[[Floats], Floats]) -> Floats:
-    rows, columns, leading, _ = table.shape
-    tail = 1
-    for group in reversed(groups):
-        spread = _factors(group)[0]
-        table = (
-            table.reshape(-1, spread.shape[1]) @ spread.T
-            if tail == 1
-            else spread @ table.reshape(-1, spread.shape[1], tail)
-        )
-        tail *= len(spread)
-    values = per_stratum(table.reshape(rows, columns, -1))
-    kinds = len(values)
-    for group in groups:
-        gather = _factors(group)[1]
-        tail //= gather.shape[1]
-        values = (
-            values.reshape(-1, gather.shape[1]) @ gather.T
-            if tail == 1
-            else gather @ values.reshape(-1, gather.shape[1], tail)
-        )
-    return values.reshape(kinds, leading, -1)
+    """From [x level, y level, stratum, state of the groups] to [term, stratum, subset of the groups]."""
+    (spread, gather), later = _factors(groups[0]), groups[1:]
+    x_levels, y_levels, strata, states = table.shape
+    if not later:
+        terms = per_stratum((table.reshape(-1, states) @ spread.T).reshape(x_levels, y_levels, -1))
+        return (terms.reshape(-1, len(spread)) @ gather.T).reshape(len(terms), strata, -1)
+    states //= spread.shape[1]
+    table = (spread @ table.reshape(-1, spread.shape[1], states)).reshape(x_levels, y_levels, -1, states)
+    # A stratum in which x or y is constant adds nothing, however it is split further. Most deep ones are such.
+    occupied = table @ np.ones(states, table.dtype) > 0
+    varied = np.flatnonzero((occupied.any(axis=0).sum(axis=0) > 1) & (occupied.any(axis=1).sum(axis=0) > 1))
+    step = max(1, _CELLS_AT_ONCE // (x_levels * y_levels * states // math.prod(later[0]) * len(_factors(later[0])[0])))
+    parts = [varied[start : start + step] for start in range(0, len(varied), step)] or [np.zeros(1, np.intp)]
+    sums = np.empty(0, table.dtype)
+    for part in parts:
+        found = _sums(table.take(part, axis=2), later, per_stratum)
+        if not sums.size:
+            sums = np.zeros((len(found), table.shape[2], found.shape[2]), table.dtype)
+        sums[:, part] = found
+    return (gather @ sums.reshape(-1, len(spread), sums.shape[2])).reshape(len(sums), strata, -1)
 
 
 @cache

@@ -80,7 +80,8 @@ class Contingency(Sample):
     ) -> None:
         super().__init__(list(columns), test, alpha, len(next(iter(columns.values())).values))
         self._statistic = statistic
-        self.counter = Counter([columns[name] for name in self.names.sorted])
+        by_name = [columns[name] for name in self.names.sorted]
+        self.counter, self._evenness = Counter(by_name), [column.odd_cells for column in by_name]
         self.note_constants(self.counter.levels == 1)
         self._marginal = np.zeros((self.size, self.size), np.float32)
         self.subset_sums = SubsetSums(self.size)
@@ -130,6 +131,7 @@ class Contingency(Sample):
         saved = tests * (_COST_OF_A_TEST * max(1, self.rows / _ROWS_OF_THAT_TEST)) - _COST_OF_A_START
         for task in np.flatnonzero(saved > 0).tolist() if self.rows < _EXACT_IN_SINGLE_PRECISION else ():
             x, y, pool = int(pools.x[task]), int(pools.y[task]), pools.members(task)
+            pool.sort(key=self._evenness.__getitem__)  # lopsided variables leave the most strata empty
             shape = levels[pool].tolist()
             cells = levels.item(x) * levels.item(y) * math.prod(count + 1 for count in shape)
             worthwhile = cells < min(saved.item(task), _MOST_SUBSET_CELLS)

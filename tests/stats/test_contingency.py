@@ -52,7 +52,7 @@ def test_each_way_of_counting_agrees_with_scipy(test, holes, monkeypatch):
 @pytest.mark.parametrize("at_once", [4, 1 << 16])
 def test_sums_over_all_subsets_give_the_same_answers_even_at_the_threshold(test, at_once, monkeypatch):
     monkeypatch.setattr(contingency, "_COST_OF_A_TEST", 10**9)
-    monkeypatch.setattr(all_subsets, "_STRATA_AT_ONCE", at_once)
+    monkeypatch.setattr(all_subsets, "_CELLS_AT_ONCE", at_once)
     monkeypatch.setattr(all_subsets, "_LEVELS_A_FACTOR", 6)
     frame = categorical()
     oracle, one_by_one = rl.from_data(frame, test), rl.from_data(frame, test)
