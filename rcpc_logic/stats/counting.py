@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -17,8 +18,12 @@ MAX_DENSE_CELLS = 1 << 14  # a larger table is mostly empty
 _CELLS_BY_BITS = 128  # up to here, intersecting bit sets beats a pass over the rows
 _WORDS_AT_ONCE, _CELLS_AT_ONCE = 1 << 15, 1 << 17  # what the processor's cache holds
 _CELLS_KEPT = 1 << 22  # 32 MB
+_MOST_PAIRED = 4096  # levels; the counts of their pairs take 64 MB
+_FEW_LEVELS = 8  # a variable, on average; with more, a pass over the rows counts a pair sooner
 _LARGEST_STATE = 1 << 40  # times any number of levels, this fits in 64 bits
 
+Bits = NDArray[np.uint64]
+"""Sets of rows, along the last axis."""
 Strata = tuple[Ints, Ints, Floats]
 """Some tests, the place among them that each stratum belongs to, and the counts as [x level, y level, stratum]."""
 
@@ -36,6 +41,12 @@ class Counter:
             packed = np.packbits(column == np.arange(levels, dtype=np.uint8)[:, None], axis=1)
             bits[start : start + levels, : packed.shape[1]] = packed
         self._bits = bits.view(np.uint64)
+        later_level = np.ones(len(bits), bool)
+        later_level[self._first_level] = False
+        self._place_in_pairs = np.cumsum(later_level) * later_level
+        self._worth_pairs = not self.has_holes.any() and later_level.sum() <= min(
+            _MOST_PAIRED, _FEW_LEVELS * len(codes)
+        )
         self._store, self._used = np.empty(_CELLS_KEPT), 0
         self._places: dict[bytes, int] = {}
 
@@ -95,32 +106,55 @@ class Counter:
             self._used += cells * len(chosen)
             self._places.update(zip(map(keys.__getitem__, chosen), range(start, self._used, cells), strict=True))
             tables = self._store[start : self._used].reshape(-1, cells)
-            if cells <= _CELLS_BY_BITS:
-                self._count_by_bits(sets[chosen], shape, tables)
+            if len(shape) <= 3 and self._worth_pairs and cells <= _CELLS_BY_BITS * len(shape):
+                tables[:] = self._count_from_pairs(sets[chosen], shape).reshape(cells, -1).T
+            elif cells <= _CELLS_BY_BITS:
+                tables[:] = _intersections(self._bits, self._levels_of(sets[chosen], shape)).T
             else:
                 for table, vertices in zip(tables, sets[chosen].tolist(), strict=True):
                     table[:] = self.table(vertices)
         return np.array(list(map(self._places.__getitem__, keys)), np.intp)
 
-    def _count_by_bits(self, sets: Ints, shape: Sequence[int], tables: Floats) -> None:
-        """A small table is quicker to count by intersecting a bit set for each level than by a pass over the rows."""
-        words = self._bits.shape[1]
-        step = max(1, _WORDS_AT_ONCE // (tables.shape[1] * words))
-        levels = [
-            self._first_level[column] + np.arange(count)[:, None] for column, count in zip(sets.T, shape, strict=True)
-        ]
-        for start in range(0, len(sets), step):
-            rows, *others = (self._bits.take(level[:, start : start + step], axis=0) for level in levels)
-            for other in others:
-                rows = (rows[:, None] & other).reshape(-1, *other.shape[1:])
-            tables[start : start + step] = (
-                np.bitwise_count(rows).sum(axis=2, dtype=np.uint16 if words < 1024 else np.uint32).T
-            )
+    def _levels_of(self, sets: Ints, shape: Sequence[int]) -> list[Ints]:
+        """For each place in the sets, the numbers of its bit sets, as [level, set]."""
+        return [self._first_level[at] + np.arange(count)[:, None] for at, count in zip(sets.T, shape, strict=True)]
+
+    def _count_from_pairs(self, sets: Ints, shape: Sequence[int]) -> Ints:
+        """Count with "any level" in place of each first level, which leaves few cells to count, and then subtract."""
+        levels = self._levels_of(sets, shape)
+        places = [self._place_in_pairs[level] for level in levels]
+        if len(shape) == 2:
+            counts = self._pairs[places[0][:, None], places[1]]
+        else:
+            a, b, c = places
+            counts = np.empty((*shape, len(sets)), np.int32)
+            counts[0], counts[:, 0] = self._pairs[b[:, None], c], self._pairs[a[:, None], c]
+            counts[:, :, 0] = self._pairs[a[:, None], b]
+            if min(shape) > 1:
+                inner = counts[1:, 1:, 1:]
+                inner[:] = _intersections(self._bits, [level[1:] for level in levels]).reshape(inner.shape)
+        for axis in range(len(shape)):
+            along = counts.swapaxes(0, axis)
+            along[0] -= along[1:].sum(axis=0)
+        return counts
+
+    @cached_property
+    def _pairs(self) -> NDArray[np.int32]:
+        """The rows that have both of two levels, for all but the first levels. Number 0 stands for any level."""
+        bits = np.vstack([self._bits[0], self._bits[self._place_in_pairs > 0]])
+        bits[0] = np.bitwise_or.reduce(self._bits[: self.levels[0]])
+        pairs, step = np.empty((len(bits), len(bits)), np.int32), max(1, _WORDS_AT_ONCE // bits.shape[1])
+        for level, own in enumerate(bits):
+            checkpoint()
+            for start in range(level, len(bits), step):
+                part = slice(start, start + step)
+                pairs[level, part] = pairs[part, level] = _sizes(own & bits[part])
+        return pairs
 
     def _sparse_strata(self, vertices: list[int]) -> Iterator[Floats]:
         """Only the strata that hold two rows or more, a slice at a time, so that memory follows the rows."""
         codes = self._complete(vertices)
-        states, _ = self._numbered(codes[:-2], vertices[:-2])
+        states = self._numbered(codes[:-2], vertices[:-2])[0] if vertices[:-2] else np.zeros(len(codes[0]))
         _, stratum, sizes = np.unique(states, return_inverse=True, return_counts=True)
         shared = sizes[stratum] > 1
         pair, cells = self._numbered(codes[-2:], vertices[-2:])
@@ -132,17 +166,18 @@ class Counter:
             counts = np.bincount(cell[low:high] - start, minlength=min(step, end - start))
             yield counts.reshape(-1, *self.levels[vertices[-2:]]).transpose(1, 2, 0).astype(float, order="C")
 
-    def _complete(self, vertices: Sequence[int]) -> NDArray[np.uint8]:
-        codes = self.codes.take(vertices, axis=0)
+    def _complete(self, vertices: Sequence[int]) -> Sequence[NDArray[np.uint8]]:
+        codes = [self.codes[vertex] for vertex in vertices]
         if not self.has_holes.take(vertices).any():
             return codes
-        return codes.compress((codes < self.levels.take(vertices).astype(np.uint8)[:, None]).all(axis=0), axis=1)
+        complete = np.all([column < self.levels.item(v) for v, column in zip(vertices, codes, strict=True)], axis=0)
+        return list(np.compress(complete, codes, axis=1))
 
-    def _numbered(self, codes: NDArray[np.uint8], vertices: Sequence[int]) -> tuple[NDArray[np.integer], int]:
+    def _numbered(self, codes: Sequence[NDArray[np.uint8]], vertices: Sequence[int]) -> tuple[NDArray[np.integer], int]:
         """Each row's joint state as a number, and a bound on those numbers."""
-        cell: NDArray[np.integer] = np.zeros(codes.shape[1], np.uint8)
-        cells = 1
-        for vertex, column in zip(vertices, codes, strict=True):
+        cell: NDArray[np.integer] = codes[0].copy()
+        cells = self.levels.item(vertices[0])
+        for vertex, column in zip(vertices[1:], codes[1:], strict=True):
             if cells > _LARGEST_STATE:  # renumber before the numbers overflow
                 states, cell = np.unique(cell, return_inverse=True)
                 cells = len(states)
@@ -152,3 +187,19 @@ class Counter:
             cell *= levels
             cell += column
         return cell, cells
+
+
+def _intersections(bits: Bits, levels: Sequence[Ints]) -> Floats:
+    """The number of rows in each cell, as [cell, set]. For a small table this beats a pass over the rows."""
+    sizes = np.empty((math.prod(map(len, levels)), levels[0].shape[1]))
+    step = max(1, _WORDS_AT_ONCE // (len(sizes) * bits.shape[1]))
+    for start in range(0, sizes.shape[1], step):
+        rows, *others = (bits.take(level[:, start : start + step], axis=0) for level in levels)
+        for other in others:
+            rows = (rows[:, None] & other).reshape(-1, *other.shape[1:])
+        sizes[:, start : start + step] = _sizes(rows)
+    return sizes
+
+
+def _sizes(bits: Bits) -> NDArray[np.unsignedinteger]:
+    return np.bitwise_count(bits).sum(axis=-1, dtype=np.min_scalar_type(64 * bits.shape[-1]))

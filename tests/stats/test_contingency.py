@@ -33,7 +33,13 @@ def contingency_p(frame, x, y, given, test):
     return stats.chi2.sf(sum(statistic_of(table, test) for table in tables), freedom) if freedom else 1.0
 
 
-WAYS_OF_COUNTING = [{"_CELLS_BY_BITS": 10**6}, {"_CELLS_BY_BITS": 0}, {"MAX_DENSE_CELLS": 0}, {"_CELLS_AT_ONCE": 20}]
+WAYS_OF_COUNTING = [
+    {"_CELLS_BY_BITS": 10**6},
+    {"_MOST_PAIRED": 0},
+    {"_CELLS_BY_BITS": 0},
+    {"MAX_DENSE_CELLS": 0},
+    {"_CELLS_AT_ONCE": 20},
+]
 
 
 @pytest.mark.parametrize(("test", "holes"), [("chi2", 0), ("g2", 0), ("chi2", 0.15), (None, 0.15)])
