@@ -30,7 +30,10 @@ MISSING_SHARE = 0.15
 class Bench:
     def __init__(self, options, stack):
         self.options, self.folder = options, Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        script, pipes = Path(__file__).with_name("peer_timing.py"), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        script, pipes = (
+            Path(__file__).with_name("peer_timing.py"),
+            {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE},
+        )
         pythons = {"rcpc": sys.executable, "andrey": options.peers, "pybnesian": options.pybnesian}
         self.workers = {
             library: stack.enter_context(subprocess.Popen([python, script], text=True, **pipes))

@@ -9,14 +9,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.oracles.arrays import BATCH, Bools, Ints
 
-_BEYOND_REACH = 1 << 40
+_BEYOND_REACH = 1 << 40  # counts of sets stop here, so that their sums fit in 64 bits
+_GROWTH = 4  # from one step to the next: few batches, and at most a few times the tests that were needed
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Pools:
         vertices = np.array([vertex for mask in masks for vertex in members(mask)], np.intp)
         return cls(np.arange(len(x)), x, y, np.cumsum(size) - size, size, size, vertices)
 
-    @property
+    @cached_property
     def largest(self) -> int:
         return int(self.size.max(initial=-1))
 
@@ -58,7 +59,7 @@ class Pools:
     def total(self, lengths: range) -> int:
         tasks = np.bincount(self.size).tolist()
         return sum(
-            count * (1 << size if 0 in lengths and size in lengths else _few(size, lengths))
+            count * (1 << size if 0 in lengths and size in lengths else _sets_with_lengths(size, lengths))
             for size, count in enumerate(tasks)
             if count
         )
@@ -71,7 +72,11 @@ class Pools:
         Tasks advance together in growing steps, and one stops once the caller marks its pair `settled`.
         """
         tasks = np.flatnonzero(counts if settled is None else counts * ~settled[self.pair])
-        done, step = 0, max(1, first_step // max(1, len(tasks))) if settled is not None else BATCH
+        if counts.sum() <= min(BATCH, first_step):
+            if len(tasks):
+                yield self._batch(tasks, counts[tasks], 0, length)
+            return
+        done, step = 0, BATCH if settled is None else max(1, first_step // max(1, len(tasks)))
         while len(tasks):
             taken = np.minimum(counts[tasks] - done, step)
             ends = np.cumsum(taken)
@@ -80,29 +85,30 @@ class Pools:
                 part, each = tasks[low:high], taken[low:high]
                 if settled is not None and low:
                     each = each * ~settled[self.pair[part]]
-                task = np.repeat(part, each)
-                if len(task):
-                    rank = np.arange(done, done + len(task)) - np.repeat(np.cumsum(each) - each, each)
-                    yield task, self._sets(task, rank, length)
-            done, step = done + step, min(step * 4, BATCH)
+                if each.any():
+                    yield self._batch(part, each, done, length)
+            done, step = done + step, min(step * _GROWTH, BATCH)
             tasks = tasks[counts[tasks] > done]
             if settled is not None:
                 tasks = tasks[~settled[self.pair[tasks]]]
 
-    def _sets(self, task: Ints, rank: Ints, length: int) -> Ints:
+    def _batch(self, tasks: Ints, counts: Ints, done: int, length: int) -> tuple[Ints, Ints]:
+        """So many sets for each task, from the one numbered `done` on."""
+        task = tasks.repeat(counts)
+        rank = np.arange(done, done + len(task)) - (counts.cumsum() - counts).repeat(counts)
         sets = np.empty((length, len(task)), np.intp)
-        start, skip = self.start[task], self.skip[task]
+        start, skip = self.start[tasks].repeat(counts), self.skip[tasks].repeat(counts)
         for column in range(length, 0, -1):
             place = rank
             if column > 1:
                 steps = _binomials(self.largest + 1, column)
-                place = np.searchsorted(steps, rank, "right") - 1
+                place = steps.searchsorted(rank, "right") - 1
                 rank = rank - steps[place]
             sets[column - 1] = self.vertices[start + place + (place >= skip)]
-        return sets.T
+        return task, sets.T
 
 
-def _few(size: int, lengths: range) -> int:
+def _sets_with_lengths(size: int, lengths: range) -> int:
     """The number of sets with these lengths, or some number beyond reach."""
     total = 0
     for length in lengths:

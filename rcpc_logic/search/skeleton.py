@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,12 +46,27 @@ def neighbour_pools(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
     return Pools(pair, x, y, start[x], degree[x] - inside, skip, vertices)
 
 
+class Separations(NamedTuple):
+    """Row i says that `sets[i]` separates x[i] and y[i]."""
+
+    x: Ints
+    y: Ints
+    sets: Ints
+
+
+class Stage(NamedTuple):
+    """The graph when sets of one size were tried and, if they were so few that all were, those that separate."""
+
+    adjacent: Bools
+    separations: Separations | None
+
+
 @dataclass
 class Skeleton:
     """The graph that a search left, and enough of its course to tell which set removed an edge.
 
-    `stages[k]` is the graph, as packed bits, when sets of size k + 1 were tried; `start` is Verma and
-    Pearl's graph, if the search began there. `clashes` says where knowledge overruled the facts.
+    `stages[k]` is for sets of size k + 1; `start` is Verma and Pearl's graph, if the search began there.
+    `clashes` says where knowledge overruled the facts.
     """
 
     oracle: Oracle
@@ -58,7 +74,7 @@ class Skeleton:
     make_pools: PoolMaker
     start: Bools | None = None
     most_sets: int | None = None
-    stages: list[Bools] = field(default_factory=list)
+    stages: list[Stage] = field(default_factory=list)
     clashes: list[str] = field(default_factory=list)
 
     @cached_property
@@ -81,19 +97,30 @@ class Skeleton:
         for at in left[apart].tolist():
             recorded[at] = 0
         left = left[~apart]
-        after = [*self.stages[1:], self.adjacent]
+        after = [*(stage.adjacent for stage in self.stages[1:]), self.adjacent]
         for length, stage in enumerate(self.stages, 1):
-            kept = after[length - 1][x[left], y[left]] & ~self.adjacent[x[left], y[left]]
-            due = left[~kept]
+            # A pair that is still joined at the end may have been separated at any stage, if knowledge requires it.
+            due = left[~after[length - 1][x[left], y[left]] | self.adjacent[x[left], y[left]]]
             if len(due):
-                pools = self.make_pools(self.oracle, stage, x[due], y[due])
-                pair, sets = separating_sets(self.oracle, pools, length, self.most_sets)
-                order = np.lexsort((*sets.T[::-1], pair))
-                firsts = order[np.unique(pair[order], return_index=True)[1]]
-                for at, given in zip(due[pair[firsts]].tolist(), sets[firsts].tolist(), strict=True):
-                    recorded[at] = mask_of(given)
-                left = np.setdiff1d(left, due[pair[firsts]], assume_unique=True)
+                first = self._first_sets(stage, length, x[due], y[due])
+                for at in due.tolist():
+                    recorded[at] = first.get((min(pairs[at]), max(pairs[at])))
+                left = left[[recorded[at] is None for at in left.tolist()]]
         return recorded
+
+    def _first_sets(self, stage: Stage, length: int, x: Ints, y: Ints) -> dict[Pair, int]:
+        """By name, for at least these pairs if they have any."""
+        if stage.separations is None:
+            pools = self.make_pools(self.oracle, stage.adjacent, x, y)
+            pair, sets = separating_sets(self.oracle, pools, length, self.most_sets)
+            x, y = x[pair], y[pair]
+        else:
+            x, y, sets = stage.separations
+        x, y, sets = np.minimum(x, y), np.maximum(x, y), np.sort(sets, axis=1)
+        order = np.lexsort((*sets.T[::-1], x * self.oracle.size + y))
+        firsts = order[np.diff((x * self.oracle.size + y)[order], prepend=-1) != 0]
+        pairs = zip(x[firsts].tolist(), y[firsts].tolist(), strict=True)
+        return dict(zip(pairs, map(mask_of, sets[firsts].tolist()), strict=True))
 
 
 class UnfinishedSkeleton(OutOfTime):
@@ -136,7 +163,7 @@ def find_skeleton(
         if pools.largest < length:
             break
         try:
-            separated = _thin(oracle, pools, length, len(x), max_depth, most_sets)
+            separated, separations = _thin(oracle, pools, length, len(x), max_depth, most_sets)
         except OutOfTime as error:
             if not length:
                 raise
@@ -146,7 +173,7 @@ def find_skeleton(
             unfinished.skeleton, unfinished.depth = skeleton, length - 1
             raise unfinished from None
         if length:
-            skeleton.stages.append(adjacent.copy())
+            skeleton.stages.append(Stage(adjacent.copy(), None if triangles_only else separations))
         adjacent[x[separated], y[separated]] = adjacent[y[separated], x[separated]] = False
         x, y = x[~separated], y[~separated]
         length += 1
@@ -160,24 +187,30 @@ def quick_skeleton(oracle: Oracle) -> Skeleton:
     return find_skeleton(oracle, verma_pearl=True, triangles_only=True, most_sets=_CHEAP_POOL)
 
 
-def _thin(oracle: Oracle, pools: Pools, length: int, pairs: int, max_depth: int | None, most_sets: int | None) -> Bools:
-    """Which pairs some set of this length separates."""
+def _thin(
+    oracle: Oracle, pools: Pools, length: int, pairs: int, max_depth: int | None, most_sets: int | None
+) -> tuple[Bools, Separations | None]:
+    """Which pairs some set of this length separates; and all such sets, if one batch held every set."""
     separated = np.zeros(pairs, bool)
     counts = pools.counts(length, most_sets)
     if length > 1:  # most pairs that have lasted this long are edges, and will meet the next size too
         oracle.expect(pools, counts + pools.counts(length + 1))
-    total, asked = int(counts.sum()), 0
+    total, asked, separations = int(counts.sum()), 0, None
     for task, given in pools.batches(length, counts, oracle.cheap_batch, separated):
         checkpoint(f"adjacencies, sets of {length}", asked, total)
-        separated[pools.pair[task[oracle.separates(pools.x[task], pools.y[task], given)]]] = True
+        x, y = pools.x[task], pools.y[task]
+        holds = np.flatnonzero(oracle.separates(x, y, given))
+        separated[pools.pair[task[holds]]] = True
+        if len(task) == total:
+            separations = Separations(x[holds], y[holds], given[holds])
         asked += len(task)
         if asked > MAX_TESTS:
             raise too_many_sets(oracle, pools)
     # Once a costly size of set removes next to nothing, the larger sizes will all have to be tried.
-    stalled = separated.mean() < _FEW_REMOVED if length > 2 else not separated.any()
+    stalled = np.count_nonzero(separated) < (_FEW_REMOVED * pairs if length > 2 else 1)
     if most_sets is None and asked > _WORTH_A_FORECAST and stalled:
         check_affordable(oracle, pools, range(length + 1, (oracle.size if max_depth is None else max_depth) + 1))
-    return separated
+    return separated, separations
 
 
 def _apply_knowledge(skeleton: Skeleton, known: KnownArrows | None, required: Sequence[Pair]) -> None:

@@ -86,7 +86,7 @@ def _sums(table: Floats, groups: Sequence[tuple[int, ...]], per_stratum: Callabl
     varied = np.flatnonzero((occupied.any(axis=0).sum(axis=0) > 1) & (occupied.any(axis=1).sum(axis=0) > 1))
     step = max(1, _CELLS_AT_ONCE // (x_levels * y_levels * states // math.prod(later[0]) * len(_factors(later[0])[0])))
     parts = [varied[start : start + step] for start in range(0, len(varied), step)] or [np.zeros(1, np.intp)]
-    sums = np.empty(0, table.dtype)
+    sums: Floats = np.empty(0, table.dtype)
     for part in parts:
         found = _sums(table.take(part, axis=2), later, per_stratum)
         if not sums.size:

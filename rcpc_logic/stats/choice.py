@@ -57,7 +57,7 @@ def _for_mixed(column: Column, fixed: bool) -> Column:
 
 def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
     if not _fit_strata(columns):
-        columns = {**columns, **_unordered(columns)}
+        columns = {**columns, **mere_codes(columns)}
     if _fit_strata(columns):
         from rcpc_logic.stats.ordered import TrendOrTable
 
@@ -114,7 +114,7 @@ def _fit_strata(columns: Mapping[str, Column]) -> bool:
     )
 
 
-def _unordered(columns: Mapping[str, Column]) -> dict[str, Column]:
+def mere_codes(columns: Mapping[str, Column]) -> dict[str, Column]:
     """Whole numbers may be mere codes. They count as categories once some feature's means leave a straight line."""
     ordered = {name: column for name, column in columns.items() if column.kind == "ordered"}
     if not ordered:

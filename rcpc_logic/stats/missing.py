@@ -25,6 +25,15 @@ class CompleteRows:
 
     def correlations(self, chosen: Ints) -> tuple[Floats, Ints]:
         """For each row of features in `chosen`: their correlations as [test, feature, feature], and the cases used."""
+        ordered = np.ascontiguousarray(np.sort(chosen, axis=1))
+        _, first, which = np.unique(
+            ordered.view(f"V{ordered[0].nbytes}").ravel(), return_index=True, return_inverse=True
+        )
+        matrices, cases = self._of_sets(ordered[first])  # once for each set, whichever two of it are tested
+        place = np.argsort(np.argsort(chosen, axis=1), axis=1)
+        return matrices[which[:, None, None], place[:, :, None], place[:, None]], cases[which]
+
+    def _of_sets(self, chosen: Ints) -> tuple[Floats, Ints]:
         count, width = chosen.shape
         with_constant = np.column_stack([chosen, np.full(count, len(self._features) - 1)])
         sums = np.empty((count, width + 1, width + 1))
@@ -33,8 +42,8 @@ class CompleteRows:
             checkpoint()
             part = slice(start, start + step)
             values = self._features[with_constant[part]]
-            complete = self._present[chosen[part]].all(axis=1, keepdims=True)
-            np.matmul(values * complete, values.transpose(0, 2, 1), out=sums[part])
+            values *= self._present[chosen[part]].all(axis=1, keepdims=True).astype(float)
+            np.matmul(values, values.transpose(0, 2, 1), out=sums[part])
         cases, totals = sums[:, -1, -1], sums[:, -1, :-1]
         covariance = sums[:, :-1, :-1] - totals[:, :, None] * totals[:, None] / np.maximum(cases, 1)[:, None, None]
         variance, squares = (matrix.diagonal(axis1=1, axis2=2)[:, :width] for matrix in (covariance, sums))

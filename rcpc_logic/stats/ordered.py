@@ -53,14 +53,18 @@ class TrendOrTable(Contingency):
     def per_stratum(self, counts: Floats) -> Floats:
         """Besides, the covariance of the two ranks in each stratum, and its variance under independence."""
         table = Margins.of(counts)
+        terms = np.zeros((self.terms, counts.shape[2]), counts.dtype)
+        terms[0], terms[1] = guarded(table), table.freedom
+        if counts.shape[:2] == (2, 2):  # neither is ordered
+            return terms
         total = np.maximum(table.total, 1)
         x_rank, y_rank = (np.arange(levels, dtype=counts.dtype) for levels in counts.shape[:2])
         products = np.outer(x_rank, y_rank).ravel() @ counts.reshape(-1, counts.shape[2])
-        covariance = products - (x_rank @ table.rows) * (y_rank @ table.columns) / total
-        variance = (
+        terms[2] = products - (x_rank @ table.rows) * (y_rank @ table.columns) / total
+        terms[3] = (
             _squares(x_rank, table.rows) * _squares(y_rank, table.columns) / (total**2 * np.maximum(total - 1, 1))
         )
-        return np.array([guarded(table), table.freedom, covariance, variance], counts.dtype)
+        return terms
 
     def _are_ordered(self, x: Ints, y: Ints) -> Bools:
         return self._has_order[x] & self._has_order[y] & (self._ordered[x] | self._ordered[y])

@@ -15,6 +15,7 @@ from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 
 Kind = Literal["continuous", "ordered", "categorical"]
 _FITS_A_BYTE = 256
+_CELLS_AT_ONCE = 1 << 15  # what the processor's cache holds
 MAX_CATEGORIES = 100  # a column with more is in effect an identifier
 
 
@@ -197,9 +198,13 @@ def features_of(columns: Sequence[Column]) -> Floats:
 
 def skew_and_kurtosis(deviations: Floats, cases: int) -> Floats:
     """Along the first axis. Both are 0 for a Gaussian, and for a constant."""
+    sums, step = np.zeros((3, *deviations.shape[1:])), 1 + _CELLS_AT_ONCE // deviations[0].size
     with np.errstate(all="ignore"):
-        squares = deviations * deviations
-        variance = np.einsum("i...->...", squares) / cases
-        skew = np.einsum("i...,i...->...", squares, deviations) / cases / variance**1.5
-        kurtosis = np.einsum("i...,i...->...", squares, squares) / cases / variance**2 - 3
+        for start in range(0, len(deviations), step):
+            part = deviations[start : start + step]
+            squares = part * part
+            for power, (a, b) in enumerate(((part, part), (squares, part), (squares, squares))):
+                sums[power] += np.einsum("i...,i...->...", a, b)
+        variance, third, fourth = sums / cases
+        skew, kurtosis = third / variance**1.5, fourth / variance**2 - 3
     return np.where(variance > 0, [skew, kurtosis], 0)

@@ -10,7 +10,7 @@ from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import joined
 from rcpc_logic.oracles.arrays import Bools, Floats
-from rcpc_logic.stats.choice import _unordered as mere_codes
+from rcpc_logic.stats.choice import mere_codes
 from rcpc_logic.stats.choice import has_light_tails
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, correlation_of
 from rcpc_logic.stats.likelihood import expected_covariance
