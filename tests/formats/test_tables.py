@@ -36,10 +36,11 @@ CLEAN = SMALL.to_csv(index=False)
         "Results, second run\n\n" + CLEAN.replace("\n", "\n\n", 5) + ",,,,\n",
         "Results,,,,\n,,,,\n" + CLEAN,
         "2024\n" + CLEAN,
+        SMALL.set_axis([*range(100)] * 3).to_csv(),
         "// a, b, c, d, e\n" + CLEAN.replace("\n", "\n//1,2,3,4,5\n", 9),
         "# a, b, c, d, e\n" + CLEAN.replace("\n", "\n# second day\n", 3),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_a_table_saved_another_way_reads_the_same(tmp_path, text):
     (tmp_path / "data.csv").write_text(text, newline="")
@@ -65,9 +66,16 @@ def test_headers(tmp_path, rcpc):
         ((SMALL * 1e6).astype(int).to_csv(index=False).replace("D,E", "D", 1), ["the header has 4 names"]),
         (CLEAN.removeprefix("A"), ["first column has no name", "--ignore"]),
         (SMALL.to_csv() + "Total,1,2,3,4,5\n", ["row 301", "'Total'"]),
+        (SMALL.rename({150: "Subtotal"}).to_csv(), ["row 151", "'Subtotal'"]),
+        (SMALL.round().to_csv(index=False).removeprefix("A"), ["first column has no name"]),
+        ((SMALL > 0).to_csv(index=False) * 2, ["row 301 repeats the header"]),
+        (
+            SMALL.round().astype(int).assign(A=["500", "1.000", "2.000"] * 100).to_csv(index=False),
+            ["'500' and '1.000'"],
+        ),
         (CLEAN + "1,2,3\n", ["line 302 has 3 of 5 cells", "--complete-rows"]),
     ],
-    ids=range(5),
+    ids=range(9),
 )
 def test_a_table_that_would_be_misread_is_refused(tmp_path, rcpc, text, words):
     (tmp_path / "data.csv").write_text(text)

@@ -21,6 +21,7 @@ from rcpc_logic.stats.sample import MIN_ROWS, Sample
 from rcpc_logic.stats.table import Column, ContinuousColumns, skew_and_kurtosis
 
 _UNNAMED = ("", "Unnamed: 0")  # the second is what pandas makes of the first
+_COUNTING_UP = 0.8  # a share of the rows; the count starts again where tables were stacked
 _ASYMMETRY = 1e-6  # as a correlation; more is not rounding
 _TWO_HUMPS = -1.5  # a kurtosis below the uniform distribution's
 _HIDES_A_CODE = 100  # a standard deviation at which -999 need not stand out
@@ -155,7 +156,7 @@ def _variables(labels: Sequence[str], sources: Sequence[Any], options: TableOpti
     for at, (label, source) in enumerate(zip(labels, sources, strict=True)):
         labels_rows = at == 0 and label in _UNNAMED and label not in options.columns
         if options.screened and label not in options.categorical and _may_hold_text(source):
-            screening.check_no_total_label(label, np.asarray(source, object), labels_rows or at not in chosen)
+            screening.check_no_total_label(label, np.asarray(source, object), at in chosen and not labels_rows)
         if at not in chosen:
             continue
         if labels_rows:
@@ -179,10 +180,14 @@ def _may_hold_text(source: Any) -> bool:
 
 
 def _check_row_labels(label: str, cells: NDArray[Any]) -> None:
-    if cells.dtype.kind == "f" and (cells % 1 > 0).any() and not (np.diff(cells) > 0).all():
+    """Labels count up, or else are whole numbers or words that mostly differ."""
+    numeric = cells.dtype.kind in "iuf"
+    if len(cells) < MIN_ROWS or (numeric and np.mean(cells[1:] > cells[:-1]) > _COUNTING_UP):
+        return
+    different = set(map(str, cells.tolist())) - {"nan", "None"}
+    if (numeric and (cells % 1 > 0).any()) or 0 < len(different) < len(cells) / 2:
         raise InputError(
-            f"the first column has no name, yet it holds measurements such as {cells[cells % 1 > 0][0]:g}, not row "
-            f'labels; name it, or give --ignore "{label}"'
+            f'the first column has no name, yet its values are no row labels; name it, or give --ignore "{label}"'
         )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -46,15 +47,16 @@ COPIES_THAT_MATTER = 0.02  # a share of the rows; it inflates a test statistic b
 _BY_CHANCE = 1e-3
 
 
-def check_no_total_label(name: str, cells: NDArray[Any], labels_rows: bool) -> None:
-    """Among categories, "Total" or "Average" is a summary only if it occurs once."""
-    for row in _ROWS_AT_THE_EDGE[: len(cells)]:
-        label = cells[row].strip() if isinstance(cells[row], str) else ""
-        summary = _TOTAL.fullmatch(label) or (labels_rows and _SUMMARY.fullmatch(label))
-        if summary and sum(cell == cells[row] for cell in cells if isinstance(cell, str)) == 1:
+def check_no_total_label(name: str, cells: NDArray[Any], is_variable: bool) -> None:
+    """In a variable, "Average" is a category, and so is "Total" if it occurs more than once."""
+    labels = cells.tolist()
+    for label, count in Counter(cell for cell in labels if isinstance(cell, str)).items():
+        total = _TOTAL.fullmatch(label.strip()) and (count == 1 or not is_variable)
+        if total or (count == 1 and not is_variable and label is labels[-1] and _SUMMARY.fullmatch(label.strip())):
+            row = next(at for at, cell in enumerate(labels, 1) if cell is label)
             raise InputError(
-                f"row {row % len(cells) + 1} is labelled {shown(label)}, so it sums up the others and is no case; "
-                "remove the row" + ("" if labels_rows else f", or give --categorical {quote(name)} if it is one")
+                f"row {row} is labelled {shown(label)}, so it sums up others and is no case; remove the row, "
+                f"or give --categorical {quote(name)} if it is one"
             )
 
 

@@ -44,6 +44,9 @@ def parse(text: str, options: TableOptions) -> Sample:
                 "label; add the missing name"
             )
         names = ["", *first]
+    if has_header and options.screened and width > 1 and frame[width - 1].dtype.kind not in "iufb":
+        for row in np.flatnonzero((frame == names).all(axis=1))[:1]:
+            raise InputError(f"row {row + 1} repeats the header; remove it")
     oracle = table_oracle(*labelled(frame.dropna(how="all"), names), options)
     if not has_header:
         oracle.notes += ("the file has no header, so its columns are called X1, X2 and so on",)
