@@ -96,8 +96,7 @@ def _read_models(path: PathLike, variables: int | None) -> list[str]:
         for number, line in enumerate(read_text(path).split("\n"), 1):
             with located(f"line {number}"):
                 model = re.sub(r'[\s,;"]', "", line)
-                is_header = not models and any(map(str.isalpha, model)) and model[0] not in "01"
-                if not model or model.startswith("#") or is_header:
+                if not model or model.startswith("#") or (not models and _is_header(model)):
                     continue
                 if model.strip("01"):
                     raise InputError(f"found {shown(line)}, expected only 0 (the independence holds) and 1")
@@ -108,3 +107,8 @@ def _read_models(path: PathLike, variables: int | None) -> list[str]:
         if not models:
             raise InputError("found no models, expected a line of 0 and 1 for each")
     return models
+
+
+def _is_header(line: str) -> bool:
+    """A run of bits marks a model with a bad cell, which must not be passed over."""
+    return any(map(str.isalpha, line)) and line[0] not in "01" and not re.search("[01]{5}", line)

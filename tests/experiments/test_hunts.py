@@ -249,6 +249,8 @@ def test_a_list_of_models_follows_the_documented_order(rcpc, tmp_path):
     assert [result[key] for key in ("faithful", "unfaithful", "inconsistent", "forced_arrows")] == [2, 0, 1, 2]
     (tmp_path / "models.txt").write_text("011111\n0111\n")
     rcpc("census", "--models", "models.txt").refuses("line 2")
+    (tmp_path / "models.txt").write_text("s1,s2,s3,s4,s5,s6\nn/a,1,1,1,1,1\n0,1,1,1,1,1\n")
+    rcpc("census", "--models", "models.txt").refuses("line 2", "n/a")
 
 
 def test_a_census_resumes(tmp_path, monkeypatch):

@@ -88,7 +88,7 @@ def _census_text(census: Census, hidden_causes: bool) -> str:
         rows.append([name, *counts, f"{row['share_found']:.1%}"])
     consistent = counted(result["faithful"] + result["unfaithful"], "consistent oracle")
     head = (
-        f"{consistent} on {result['variables']} variables: "
+        f"{consistent} on {counted(census.variables, 'variable')}: "
         f"{result['faithful']:,} faithful, {result['unfaithful']:,} unfaithful."
     )
     if result["inconsistent"]:
