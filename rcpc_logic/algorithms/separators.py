@@ -16,7 +16,7 @@ from rcpc_logic.oracles.residues import may_factorise
 from rcpc_logic.search.edges import MAX_POOL
 from rcpc_logic.search.skeleton import Skeleton, check_affordable
 
-MAX_TRIPLE_TESTS = 1 << 26  # about a minute; all the subsets of 22 neighbours for each of 16 pairs
+MAX_TRIPLE_TESTS = 1 << 26  # all the subsets of 22 neighbours, for 16 pools
 _SIFTED_AT_ONCE = 1 << 14  # a sieve walks the whole graph, however few sets it is given
 _SCREENED_FROM_LENGTH = 3  # most triples that end early have ended by then
 _WORTH_SCREENING = 6  # members of a pool. Below that, asking each set is as fast
