@@ -75,22 +75,19 @@ def audit_fci(options):
 def audit_scores(options):
     """A result is one class of DAGs, so the fair question is whether that class is among the consistent ones."""
     hooks = options.hook or OWN_ASSUMPTION
-    print_header("Models", "Hook", *(f"Not {assume}" for assume in NESTED_ASSUMPTIONS), "Unsound under its own")
+    print_header("Models", "Hook", *(f"Not {assume}" for assume in NESTED_ASSUMPTIONS))
     for cancelled, label in KINDS.items():
         counts, smallest = Counter(), {}
         for model in linear_models(cancelled, options.examples, options.seed):
             classes = {name: set(rl.dag_arrows(model, classes=True, assume=name)) for name in NESTED_ASSUMPTIONS}
             for hook in hooks:
-                own = "faithful" if cancelled == "nothing" else OWN_ASSUMPTION[hook]
-                report = rl.verify(model, getattr(peer_hooks, hook), assume=own, as_cpdag=True)
-                found = tuple(sorted(report.pattern.to_networkx().edges))
+                found = tuple(sorted(rl.discover(model, getattr(peer_hooks, hook)).to_networkx().edges))
                 counts.update((hook, assume) for assume in classes if found not in classes[assume])
-                counts[hook, "own"] += report.status != "sound"
                 if found not in classes[OWN_ASSUMPTION[hook]]:
                     failure = model.size, len(model.dag.edges), rl.case_text(model)
                     smallest[hook] = min(failure, smallest.get(hook, failure))
         for hook in hooks:
-            print_row(label, f"`{hook}`", *(counts[hook, key] for key in (*NESTED_ASSUMPTIONS, "own")))
+            print_row(label, f"`{hook}`", *(counts[hook, assume] for assume in NESTED_ASSUMPTIONS))
         for hook, (*_, case) in smallest.items():
             keep(options, f"{hook}-{cancelled}", case)
 

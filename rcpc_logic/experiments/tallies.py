@@ -18,7 +18,7 @@ from rcpc_logic.experiments.rolls import Roll
 from rcpc_logic.experiments.structures import count_edges, oracle_of
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.pattern import EDGE_KEYS, TRIPLE_KEYS, Pattern
-from rcpc_logic.model.results import Report
+from rcpc_logic.model.results import MARKS, Report
 from rcpc_logic.oracles.base import Oracle
 
 FAULTS = ("unsound", "incomplete", "errors")
@@ -95,7 +95,7 @@ class Tallier:
     def _scores(self, report: Report, forced: int) -> dict[str, int]:
         return {
             "unsound": report.status != "sound",
-            "unsound_arrow": any(claim.kind in ("arrow", "arrowhead", "tail") for claim in report.refuted),
+            "unsound_arrow": any(claim.kind in MARKS for claim in report.refuted),
             "incomplete": bool(missed(report, self.triples)),
             "found_arrows": forced - len(report.missed_arrows),
         }

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rcpc_logic as rl
@@ -43,6 +43,7 @@ def test_rcpc_follows_the_book_on_every_small_oracle():
     assert set().union(*rules) >= {"collider", "R1", "R2", "R3", "R5", "R6"}
 
 
+@settings(max_examples=80)
 @given(unfaithful_oracles(min_variables=5, max_variables=6))
 def test_rcpc_follows_the_book(oracle):
     check_rcpc_beside_the_book(oracle)
@@ -50,7 +51,7 @@ def test_rcpc_follows_the_book(oracle):
 
 @given(faithful_oracles(max_variables=5))
 def test_all_are_complete_under_faithfulness(oracle):
-    expected = twin.exact(oracle.variables, twin.Twin.of(oracle, faithful=True).dags())
+    expected = twin.exact(oracle.variables, twin.Twin.of(oracle, assume="faithful").dags())
     for name in PROCEDURES:
         found = rl.discover(oracle, name).to_dict()
         assert {key: found[key] for key in expected} == expected

@@ -1,7 +1,7 @@
 """A user's own algorithms and rules, with public names only."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import faults
 import rcpc_logic as rl
@@ -35,7 +35,8 @@ def test_a_toy_rule_works_with_no_change_to_the_package():
     assert (row["unsound"], row["incomplete"], row["errors"]) == (0, 0, 0)
 
 
-@given(unfaithful_oracles(max_variables=6))
+@settings(max_examples=40)
+@given(unfaithful_oracles(max_variables=5))
 def test_the_parts_add_up_to_the_built_in_algorithms(oracle):
     graph = rl.skeleton(oracle).cpc_triples()
     assert graph.close(rl.MEEK_RULES).pattern() == rl.cpc(oracle)

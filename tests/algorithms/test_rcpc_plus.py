@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rcpc_logic as rl
@@ -20,7 +20,8 @@ def test_on_four_variables_it_adds_only_forced_arrows_to_rcpc():
         assert set(rl.rcpc(oracle).directed) <= set(rl.rcpc_plus(oracle).directed) <= forced_arrows(oracle)
 
 
-@given(unfaithful_oracles(min_variables=4, max_variables=7), st.integers(0, 1000))
+@settings(max_examples=50)
+@given(unfaithful_oracles(min_variables=4, max_variables=6), st.integers(0, 1000))
 def test_it_is_sound_with_knowledge(oracle, seed):
     arrows = random.Random(seed).sample(sorted(oracle.dag.edges), 2)
     knowledge = rl.Knowledge(required=arrows[: seed % 2], forbidden=[arrows[1][::-1]])

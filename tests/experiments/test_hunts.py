@@ -47,7 +47,7 @@ def test_every_draw_is_unfaithful_as_promised(family):
     def check(oracle):
         facts, arrows = twin.facts_of(oracle), list(oracle.dag.edges)
         assert twin.Twin(oracle.variables, facts).accepts(arrows)
-        assert not twin.Twin(oracle.variables, facts, faithful=True).accepts(arrows)
+        assert not twin.Twin(oracle.variables, facts, assume="faithful").accepts(arrows)
         assert is_semigraphoid(oracle.variables, facts)
         extra = {s for s, holds in facts.items() if holds} - twin.separations(oracle.variables, frozenset(arrows))
         seen.add("several" if len({statement[:2] for statement in extra}) > 1 else "one")
