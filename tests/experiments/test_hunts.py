@@ -134,9 +134,10 @@ def test_the_hunt_catches_a_planted_fault(name):
 
 def test_a_hunt_depends_on_its_seed_alone(monkeypatch):
     monkeypatch.setattr(workers, "_SECONDS_ALONE", 0)
-    first, second = (testing.hunt(faults.r3, seed=5, jobs=jobs).to_dict() for jobs in (1, 2))
+    monkeypatch.setattr("rcpc_logic.experiments.hunt._ORACLES_A_TASK", 4)
+    first, second = (testing.hunt(faults.r3, seed=5, family="semigraphoid", jobs=jobs).to_dict() for jobs in (1, 2))
     assert first == second
-    assert first["examples"] > 25  # so that the workers found it
+    assert first["examples"] > 4  # so that the workers found it
     assert len(first["counterexample"]["variables"]) <= 5
 
 

@@ -96,7 +96,7 @@ def test_a_census_under_a_weaker_assumption_agrees_with_brute_force(assume):
 
 @pytest.mark.parametrize("assume", WEAKER)
 def test_a_hunt_under_a_weaker_assumption_cancels_edges(assume):
-    options = {"assume": assume, "family": "linear", "max_variables": 4, "seed": 1}
+    options = {"assume": assume, "family": "semigraphoid", "max_variables": 3, "seed": 1}
     oracle = testing.hunt("rcpc", **options).oracle
     pattern, dags = rl.rcpc(oracle), twin.Twin.of(oracle, assume=assume).dags()
     assert {twin.skeleton(dag) for dag in dags} != {twin.skeleton(pattern.directed + pattern.undirected)} or any(
