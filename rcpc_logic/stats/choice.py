@@ -37,10 +37,7 @@ def named_test(columns: Mapping[str, Column], test: str, alpha: float, fixed: fr
     if test == "mixed":
         from rcpc_logic.stats.mixed import Wilks
 
-        columns = {
-            name: column if name in fixed and column.kind != "ordered" else _for_mixed(column, name in fixed)
-            for name, column in columns.items()
-        }
+        columns = {name: _for_mixed(column, name in fixed) for name, column in columns.items()}
         return _described(Wilks(columns, test, alpha), columns)
     for name, column in columns.items():
         if (column.kind == "categorical" or (column.kind == "ordered" and name in fixed)) and column.levels > 2:
@@ -50,9 +47,11 @@ def named_test(columns: Mapping[str, Column], test: str, alpha: float, fixed: fr
 
 
 def _for_mixed(column: Column, fixed: bool) -> Column:
-    if column.kind == "categorical" or fixed or (column.is_whole and column.levels <= _MOST_MIXED_LEVELS):
-        return column.as_categories()
-    return column.as_kind("continuous")
+    if fixed or column.kind == "categorical":
+        numeric = column.kind == "continuous"
+    else:
+        numeric = not column.is_whole or column.levels > _MOST_MIXED_LEVELS
+    return column.as_kind("continuous") if numeric else column.as_categories()
 
 
 def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:

@@ -159,14 +159,15 @@ class Column:
 
 
 class ContinuousColumns(Mapping[str, Column]):
-    """The columns of a matrix, made when they are asked for."""
+    """The columns of a centred matrix, made when they are asked for. The user may since have changed the original."""
 
-    def __init__(self, names: Sequence[str], matrix: Floats) -> None:
+    def __init__(self, names: Sequence[str], deviations: Floats, means: Floats) -> None:
         self._positions = {name: position for position, name in enumerate(names)}
-        self._matrix = matrix
+        self._deviations, self._means = deviations, means
 
     def __getitem__(self, name: str) -> Column:
-        return Column("continuous", np.ascontiguousarray(self._matrix[:, self._positions[name]], float))
+        position = self._positions[name]
+        return Column("continuous", self._deviations[:, position] + self._means[position])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._positions)

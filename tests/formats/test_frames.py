@@ -154,3 +154,11 @@ def test_repeated_rows_are_noted_where_chance_cannot_explain_them(table, copies)
 def test_an_empty_column_is_left_out():
     pattern = rl.rcpc(rl.from_data(gaussian().assign(remarks=None)))
     assert (pattern.variables, pattern.notes) == (tuple("ABCDE"), ("empty, and so left out: remarks",))
+
+
+@pytest.mark.parametrize("rows", [50, 2000])
+def test_an_oracle_keeps_its_own_copy_of_the_table(rows):
+    array = gaussian(rows=rows).to_numpy().copy("F")
+    oracle, first = rl.from_data(array), array[:, 0].copy()
+    array[:] = 0
+    assert oracle.columns["X1"].values == pytest.approx(first)

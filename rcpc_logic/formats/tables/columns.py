@@ -80,7 +80,7 @@ def _read(name: str, source: Any, options: TableOptions) -> Column | Text:
     if cells.dtype.kind in "iub":
         return Column.of_integers(cells)
     if cells.dtype.kind == "f":
-        return _measured(np.ascontiguousarray(cells, float))
+        return _measured(np.array(cells, float))
     if declared:
         return Text(cells, ("", *options.missing)).categories()
     return Text(cells, MISSING + options.missing)

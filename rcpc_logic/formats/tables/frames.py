@@ -93,14 +93,16 @@ def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOpt
         return None
     if len(values) < _ROWS_FOR_A_GLANCE:
         return None
-    head, first = np.sort(values[:MIN_ROWS], axis=0), np.sort(values[:, 0])
+    head, first_column = np.sort(values[:MIN_ROWS], axis=0), np.sort(values[:, 0])
+    ties = np.count_nonzero(first_column[1:] == first_column[:-1])  # copied rows would make some
     measured = ((head[1:] != head[:-1]).sum(axis=0) > 1) & (head != np.rint(head)).any(axis=0)
-    if not measured.all() or np.count_nonzero(first[1:] == first[:-1]) > screening.COPIES_THAT_MATTER * len(values) / 2:
+    if not measured.all() or ties > screening.COPIES_THAT_MATTER * len(values) / 2:
         return None
     with np.errstate(all="ignore"):
-        deviations = values - np.full(len(values), 1 / len(values)) @ values
+        means = np.full(len(values), 1 / len(values)) @ values
+        deviations = values - means
         shape = skew_and_kurtosis(deviations, len(values))
-        if not (has_light_tails(shape, len(values)) & (shape[1] > _TWO_HUMPS) & (shape[1] != 0)).all():
+        if not (has_light_tails(shape, len(values)) & (shape[1] > _TWO_HUMPS) & (shape[1] != 0)).all():  # 0 if NaN
             return None
     covariance = deviations.T @ deviations
     wide = values[:, covariance.diagonal() > len(values) * _HIDES_A_CODE**2]
@@ -109,7 +111,7 @@ def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOpt
     oracle = FisherZ(labels, covariance, len(values), options.alpha)
     if options.test is None:
         screening.check_no_sums(oracle.names.sorted, oracle.correlation, oracle.rows)
-    oracle.columns = ContinuousColumns(labels, values)
+    oracle.columns = ContinuousColumns(labels, deviations, means)
     return oracle
 
 
