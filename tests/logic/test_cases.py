@@ -82,3 +82,12 @@ def test_counts_past_listing():
 def test_says_when_the_own_graph_is_not_consistent():
     assert "own graph is not among" in rl.verify(case("cancelled-triangle")).notes[0]
     assert rl.verify(case("twin-colliders")).notes == ()
+
+
+@pytest.mark.parametrize("name", [name for name in ANSWERS if "dags" in ANSWERS[name] and case(name).size <= 5])
+def test_the_twin_gives_the_recorded_answer(name):
+    dags, answer = twin.Twin.of(case(name)).dags(), ANSWERS[name]
+    assert len(dags) == answer["dags"]
+    if "exact" in answer:
+        found = twin.exact(case(name).variables, dags)
+        assert {group: found.get(group, []) for group in answer["exact"]} == answer["exact"]
