@@ -26,8 +26,8 @@ from rcpc_logic.render.page.html import page
 from rcpc_logic.render.page.outline import Explanations
 
 # Work is bounded by counts, so that a page is the same on every machine.
-_WORK_ON_FINDINGS = 12_000  # about a second
-_WORK_ON_OTHERS = 120_000  # the same: their reasons are shorter
+_WORK_ON_FINDINGS = 42_000  # a second or two
+_WORK_ON_OTHERS = 70_000  # about half a second: their reasons are shorter
 _FULL_REASONS, _FULL_UP_TO = 60, 50  # so many are as short as `explain` makes them, up to so many variables
 _WITNESSES = 300
 _CANCELLATIONS_SOUGHT, _CANCELLATIONS_SHOWN = 500, 50
