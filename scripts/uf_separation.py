@@ -9,7 +9,7 @@ from itertools import combinations, permutations
 import networkx
 
 import rcpc_logic as rl
-from rcpc_logic.experiments.structures import consistent_structures, oracle_of
+from rcpc_logic.experiments.structures import all_structures, oracle_of
 
 Statement = tuple[str, str, tuple[str, ...]]
 
@@ -41,9 +41,9 @@ def is_semigraphoid(model: rl.Graph) -> bool:
     return all(holds(x, z) and holds(x, y, [z]) for x, y, z in triples if holds(x, y) and holds(x, z, [y]))
 
 
-def adjacency_faithful(gaussoid: bool) -> Iterator[rl.Graph]:
+def adjacency_faithful(family: str) -> Iterator[rl.Graph]:
     """Every semigraphoid or gaussoid on four variables, up to renaming, with each DAG that is consistent with it."""
-    for structure in consistent_structures(4, gaussoid):
+    for structure in all_structures(4, family, "dag"):
         oracle = oracle_of(4, structure)
         holding = [statement for statement in statements(oracle.variables) if oracle.independent(*statement)]
         yield from (rl.Graph(oracle.variables, arrows, holding) for arrows in rl.dag_arrows(oracle))
@@ -71,5 +71,5 @@ def report(title: str, models: Iterable[rl.Graph]) -> None:
 if __name__ == "__main__":
     report("Any table, 3 variables", on_three_variables())
     report("Semigraphoids, 3 variables", filter(is_semigraphoid, on_three_variables()))
-    report("Adjacency-faithful semigraphoids, 4 variables", adjacency_faithful(gaussoid=False))
-    report("Adjacency-faithful gaussoids, 4 variables", adjacency_faithful(gaussoid=True))
+    report("Adjacency-faithful semigraphoids, 4 variables", adjacency_faithful("semigraphoid"))
+    report("Adjacency-faithful gaussoids, 4 variables", adjacency_faithful("gaussoid"))
