@@ -11,7 +11,7 @@ from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import quote
 from rcpc_logic.oracles.arrays import Bools, Floats
 from rcpc_logic.stats.gaussian import FisherZ, covariance_of
-from rcpc_logic.stats.likelihood import EstimatedFisherZ, trusted_covariance
+from rcpc_logic.stats.likelihood import EstimatedFisherZ, trusted_estimate
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.table import Column, features_of
 
@@ -20,6 +20,7 @@ MOST_LEVELS_IN_STRATA = 7  # ratings; conditioning on longer scales leaves too f
 _MOST_MIXED_LEVELS = 5  # under `--test mixed`, whole numbers with more levels are numeric
 _HARMLESS_SKEW, _HARMLESS_KURTOSIS = 0.3, 0.5  # 0.3% of cells at four standard deviations pass the second
 _STANDARD_ERRORS = 4  # chance gives a Gaussian column such a skew or kurtosis about once in some hundreds
+_ROWS_AN_INDICATOR = 20  # with fewer, the groups would explain a long tail away by chance
 _HARMLESS_RARITY = 1e-3  # changes a squared z-score near the threshold by under 3%
 _CURVED_SHARE, _CURVED_P = 0.1, 1e-3  # of what a column's levels explain, the part that a straight line may miss
 
@@ -61,23 +62,41 @@ def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
         from rcpc_logic.stats.ordered import TrendOrTable
 
         return _described(TrendOrTable(columns, alpha), columns)
-    ranked = {
-        name: column.by_normal_scores()
-        for name, column in columns.items()
-        if column.kind != "categorical" and not has_light_tails(column.shape, len(column.present))
-    }
+    ranked = {name: columns[name].by_normal_scores() for name in _long_tailed(columns)}
     tested = {**columns, **ranked}
     rarest = sorted(column.rarity.item() / math.sqrt(len(column.present)) for column in ranked.values())[-2:]
     rare = len(rarest) == 2 and math.prod(rarest) > _HARMLESS_RARITY
+    estimate = trusted_estimate([tested[name] for name in sorted(tested)])
     if rare or any(column.kind == "categorical" and column.levels > 1 for column in columns.values()):
         from rcpc_logic.stats.mixed import Pillai
 
-        oracle: Sample = Pillai(tested, "mixed", alpha)
+        oracle: Sample = Pillai(tested, "mixed", alpha, estimate)
     else:
-        oracle = _estimated_fisher_z(tested, alpha) or _fisher_z(tested, alpha)
+        oracle = EstimatedFisherZ(list(tested), estimate, alpha) if estimate else _fisher_z(tested, alpha)
+    if estimate:
+        oracle.data["estimated_covariance"] = True
     if ranked:
         oracle.data["normal_scores"] = sorted(ranked)
     return _described(oracle, columns)
+
+
+def _long_tailed(columns: Mapping[str, Column]) -> list[str]:
+    """Unequal groups with different means skew a column that is Gaussian in each. Ranks would only bend that one."""
+    categories = [column for _, column in sorted(columns.items()) if column.kind == "categorical"]
+    suspects = [
+        name
+        for name, column in columns.items()
+        if column.kind != "categorical" and not has_light_tails(column.shape, len(column.present))
+    ]
+    indicators = sum(column.width for column in categories)
+    if not (suspects and categories) or len(categories[0].values) < _ROWS_AN_INDICATOR * indicators:
+        return suspects
+    groups, values = features_of(categories), features_of([columns[name] for name in suspects])
+    residuals = values - values @ groups.T @ np.linalg.pinv(groups @ groups.T, hermitian=True) @ groups
+    within = (
+        Column("continuous", left[~columns[name].missing]) for name, left in zip(suspects, residuals, strict=True)
+    )
+    return [name for name, c in zip(suspects, within, strict=True) if not has_light_tails(c.shape, len(c.values))]
 
 
 def has_light_tails(shape: Floats, cases: int) -> Bools:
@@ -95,15 +114,6 @@ def _fisher_z(columns: Mapping[str, Column], alpha: float) -> Sample:
         return FisherZWithHoles(columns, "fisher-z", alpha)
     features = features_of(list(columns.values()))
     return FisherZ(list(columns), covariance_of(features), features.shape[1], alpha)
-
-
-def _estimated_fisher_z(columns: Mapping[str, Column], alpha: float) -> Sample | None:
-    by_name = [columns[name] for name in sorted(columns)]
-    if not any(column.has_holes for column in by_name):
-        return None
-    holes = np.array([column.missing for column in by_name])
-    covariance = trusted_covariance(features_of(by_name), holes)
-    return None if covariance is None else EstimatedFisherZ(list(columns), covariance, holes, alpha)
 
 
 def _fit_strata(columns: Mapping[str, Column]) -> bool:

@@ -11,9 +11,10 @@ import numpy as np
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, fisher_p
-from rcpc_logic.stats.sample import Sample
+from rcpc_logic.stats.sample import MIN_ROWS, Sample
+from rcpc_logic.stats.table import Column, features_of
 
-_ROWS_A_COLUMN = 10  # with fewer, the regressions that fill a cell overfit
+_ROWS_A_FEATURE = 10  # with fewer, the regressions that fill a cell overfit
 _LEAST_SHARE_TOGETHER = 0.25  # of the rows, for every pair; with less, the estimate leans on its model
 _MOST_HOLES_A_ROW = 64  # a row costs the cube of its missing cells
 _MOST_STEPS = 40
@@ -23,25 +24,40 @@ _LEAST_START_EIGENVALUE = 0.02  # pairwise correlations need not be positive def
 _CELLS_AT_ONCE = 1 << 17  # what the processor's cache holds
 
 
-class EstimatedFisherZ(Sample):
-    """Fisher's z on that covariance. To err on the safe side, a test counts only the rows that are complete for it."""
+class Estimate:
+    """The covariance of some columns' features. To be safe, a test on it counts only the rows complete for it."""
 
+    def __init__(self, covariance: Floats, holes: Bools) -> None:
+        self.covariance = covariance
+        self.holes = holes.sum(axis=1)
+        self.rows = holes.shape[1]
+        self._bits = np.packbits(np.pad(holes, [(0, 0), (0, -self.rows % 64)]), axis=1).view(np.uint64)
+
+    def complete_rows(self, x: Ints, y: Ints, given: Ints) -> Ints:
+        lost, vertices = np.empty(len(x), np.intp), np.vstack([x, y, given.T])
+        step = 1 + _CELLS_AT_ONCE // (self._bits.shape[1] * len(vertices))
+        for start in range(0, len(x), step):
+            incomplete = np.bitwise_or.reduce(self._bits[vertices[:, start : start + step]])
+            lost[start : start + step] = np.bitwise_count(incomplete).sum(axis=1, dtype=np.uint32)
+        return self.rows - lost
+
+
+class EstimatedFisherZ(Sample):
     cheap_batch = FisherZ.cheap_batch
 
-    def __init__(self, variables: Sequence[str], covariance: Floats, holes: Bools, alpha: float) -> None:
-        """`covariance` and `holes` have the variables in order of name."""
-        super().__init__(variables, "fisher-z", alpha, holes.shape[1])
-        self._as_if_complete = FisherZ(self.names.sorted, covariance, self.rows, alpha)
-        self._holes, self._hole_bits = holes.sum(axis=1), np.packbits(holes, axis=1)
-        self.data["estimated_covariance"] = True
+    def __init__(self, variables: Sequence[str], estimate: Estimate, alpha: float) -> None:
+        super().__init__(variables, "fisher-z", alpha, estimate.rows)
+        self._as_if_complete = FisherZ(self.names.sorted, estimate.covariance, self.rows, alpha)
+        self._estimate = estimate
 
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
         """Rows are counted only where their number matters."""
-        squared = self._as_if_complete.squared_correlation(x, y, given)
-        needed = NormalDist().inv_cdf(self.alpha / 2) ** 2 / np.maximum(np.arctanh(np.sqrt(squared)) ** 2, 1e-300)
+        squared, holes = self._as_if_complete.squared_correlation(x, y, given), self._estimate.holes
+        with np.errstate(divide="ignore", over="ignore"):
+            needed = (NormalDist().inv_cdf(self.alpha / 2) / np.arctanh(np.sqrt(squared))) ** 2
         most = self.rows - given.shape[1] - 3
         independent = needed > most
-        doubtful = ~independent & (needed >= most - self._holes[x] - self._holes[y] - self._holes[given].sum(axis=1))
+        doubtful = ~independent & (needed >= most - holes[x] - holes[y] - holes[given].sum(axis=1))
         independent[doubtful] = needed[doubtful] > self._freedom(x[doubtful], y[doubtful], given[doubtful])
         return independent.view(np.int8)
 
@@ -52,24 +68,32 @@ class EstimatedFisherZ(Sample):
         return self._as_if_complete.closeness(x, y)
 
     def _freedom(self, x: Ints, y: Ints, given: Ints) -> Ints:
-        lost = np.empty(len(x), np.intp)
-        step = 1 + _CELLS_AT_ONCE // self._hole_bits.shape[1]
-        vertices = np.vstack([x, y, given.T])
-        for start in range(0, len(x), step):
-            incomplete = np.bitwise_or.reduce(self._hole_bits[vertices[:, start : start + step]])
-            lost[start : start + step] = np.bitwise_count(incomplete).sum(axis=1)
-        return np.maximum(self.rows - lost - given.shape[1] - 3, 0)
+        return np.maximum(self._estimate.complete_rows(x, y, given) - given.shape[1] - 3, 0)
 
 
-def trusted_covariance(features: Floats, holes: Bools) -> Floats | None:
-    """None where too much is missing for tests to rest on the estimate."""
-    size, rows = features.shape
-    if rows < _ROWS_A_COLUMN * size or holes.sum(axis=0).max() > _MOST_HOLES_A_ROW or not features.any(axis=1).all():
+def trusted_estimate(columns: Sequence[Column]) -> Estimate | None:
+    """None where nothing is missing, or too much for tests to rest on an estimate."""
+    if not any(column.has_holes for column in columns) or any(column.levels < 2 for column in columns):
         return None
-    if _seen_together(holes).min() < max(rows * _LEAST_SHARE_TOGETHER, _ROWS_A_COLUMN * size):
+    holes = np.array([column.missing for column in columns])
+    of_features = holes.repeat([column.width for column in columns], axis=0)
+    size, rows = of_features.shape
+    if rows < _ROWS_A_FEATURE * size or np.count_nonzero(of_features, axis=0).max() > _MOST_HOLES_A_ROW:
         return None
-    covariance, settled = expected_covariance(features, holes)
-    return covariance if settled else None
+    seen = (~holes).astype(np.float32)
+    if (seen @ seen.T).min() < max(rows * _LEAST_SHARE_TOGETHER, _ROWS_A_FEATURE * size):
+        return None
+    if any(_rules_out_others(column, seen) for column in columns if column.kind != "continuous"):
+        return None
+    covariance, settled = expected_covariance(features_of(columns), of_features)
+    return Estimate(covariance, holes) if settled else None
+
+
+def _rules_out_others(column: Column, seen: Floats) -> bool:
+    """Whether some level leaves another column all but empty, as an answer does that skips a question."""
+    common = np.flatnonzero(column.counts >= MIN_ROWS)
+    shares = (column.codes == common[:, None]).astype(np.float32) @ seen.T / column.counts[common, None]
+    return bool((shares < _LEAST_SHARE_TOGETHER).any())
 
 
 def expected_covariance(
@@ -80,7 +104,8 @@ def expected_covariance(
     `ridge` is added to each variance at each step. It keeps a wide table's estimate invertible.
     """
     size, rows = features.shape
-    together = np.maximum(_seen_together(holes), 1)
+    seen = (~holes).astype(np.float32)
+    together = np.maximum(seen @ seen.T, 1)
     spread = np.sqrt(np.einsum("ij,ij->i", features, features) / together.diagonal())
     filled = features / np.where(spread > 0, spread, 1)[:, None]
     spectrum, axes = np.linalg.eigh(filled @ filled.T / together)
@@ -102,11 +127,6 @@ def expected_covariance(
             return covariance, True
         last_change = change
     return covariance, False
-
-
-def _seen_together(holes: Bools) -> Floats:
-    seen = (~holes).astype(np.float32)
-    return seen @ seen.T
 
 
 class _Holes:

@@ -16,6 +16,7 @@ from scipy.special import fdtrc, fdtri
 from rcpc_logic.oracles.arrays import Answers, Floats, Ints
 from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, correlation_of, covariance_of, fisher_p
+from rcpc_logic.stats.likelihood import Estimate
 from rcpc_logic.stats.missing import CompleteRows
 from rcpc_logic.stats.rare import poisson_ratio, tempered
 from rcpc_logic.stats.regression import Blocks, batches, rank, regress_out, regress_rows_out, whiten
@@ -24,6 +25,7 @@ from rcpc_logic.stats.summaries import Summaries
 from rcpc_logic.stats.table import Column, features_of
 
 _NEARLY_EXACT = 0.999  # such a squared correlation gets the full test, which refuses an exact fit
+_LEAST_SPARE_ROWS = 50  # with fewer, the bound from the summaries is too weak to help
 _BATCH_WITH_HOLES = 32  # each of those tests passes over the rows, so it pays to stop early
 
 
@@ -41,22 +43,24 @@ class Residuals(NamedTuple):
 
 
 class LinearTest(Sample):
-    """A subclass needs only `p_of`. Where cells are missing, a test uses the rows that are complete for it."""
+    """A subclass needs only `p_of`. Where cells are missing, a test uses the `estimate` or else its complete rows."""
 
     cheap_batch = 2048
 
-    def __init__(self, columns: Mapping[str, Column], test: str, alpha: float) -> None:
+    def __init__(
+        self, columns: Mapping[str, Column], test: str, alpha: float, estimate: Estimate | None = None
+    ) -> None:
         super().__init__(list(columns), test, alpha, len(next(iter(columns.values())).values))
         by_name = [columns[name] for name in self.names.sorted]
         self._numeric = np.array([column.kind != "categorical" for column in by_name])
         self._blocks = Blocks(np.array([column.width for column in by_name]))
-        features, self._complete_rows = features_of(by_name), None
-        if any(column.has_holes for column in by_name):
+        self._estimate, self._complete_rows = estimate, None
+        covariance = estimate.covariance if estimate else covariance_of(features := features_of(by_name))
+        if not estimate and any(column.has_holes for column in by_name):
             present = np.repeat([~column.missing for column in by_name], self._blocks.widths, axis=0)
             self._complete_rows, self.cheap_batch = CompleteRows(features, present), _BATCH_WITH_HOLES
-        covariance = covariance_of(features)
         self.note_constants(covariance.diagonal()[self._blocks.starts] == 0)
-        # With missing cells, these correlations only order the search.
+        # Beside `_complete_rows`, these correlations only order the search.
         self._correlation = np.pad(correlation_of(covariance), (0, 1))
         self.summaries = Summaries(self._correlation, self._blocks)
 
@@ -74,14 +78,15 @@ class LinearTest(Sample):
 
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
         widths, doubtful = self._blocks.widths, np.arange(len(x))
-        spare = self.rows - 1 - np.sort(widths)[-given.shape[1] - 2 :].sum()
-        if self._complete_rows is None and given.size and spare > self.rows / 2:
+        if self._complete_rows is None and given.size:
             # Each test's F times its degrees of freedom is at least the share times the spare rows.
+            spare = self._rows_for(x, y, given) - 1 - np.sort(widths)[-given.shape[1] - 2 :].sum()
             freedom = widths[x] * widths[y]
             degrees = np.flatnonzero(np.bincount(freedom))
-            critical = degrees / fdtri(spare, degrees, self.alpha)
+            critical = degrees / fdtri(max(spare.min(), _LEAST_SPARE_ROWS), degrees, self.alpha)
             squared = self.summaries.squared_correlation(x, y, given)
             clear = self.least_share(squared, x, y) * spare > critical[degrees.searchsorted(freedom)]
+            clear &= spare >= _LEAST_SPARE_ROWS
             doubtful = np.flatnonzero(~clear | (squared > _NEARLY_EXACT))
         answers = np.zeros(len(x), np.int8)
         answers[doubtful] = self.p_values(x[doubtful], y[doubtful], given[doubtful]) > self.alpha
@@ -103,11 +108,11 @@ class LinearTest(Sample):
             self.summaries.expect(pools, tests)
 
     def _test(self, x: Ints, y: Ints, given: Ints) -> Floats:
-        residuals = self._residuals(*map(self._blocks.features, (x[:, None], y[:, None], given)))
+        residuals = self._residuals(x, y, given)
         cross, _, _, x_rank, y_rank, freedom = residuals
         spare = freedom - x_rank - y_rank
         exact = (np.einsum("ijt,ijt->t", cross, cross) > y_rank - NEGLIGIBLE) & (y_rank > 0)
-        if self._complete_rows is not None:
+        if self._complete_rows or self._estimate:
             exact &= spare >= MIN_ROWS
         elif spare.min() < 1:
             raise self.too_few_rows(given.shape[1])
@@ -116,10 +121,14 @@ class LinearTest(Sample):
         with np.errstate(all="ignore"):
             return np.where((spare < 1) | (x_rank * y_rank == 0), 1.0, self.p_of(residuals))
 
-    def _residuals(self, of_x: Ints, of_y: Ints, of_given: Ints) -> Residuals:
+    def _rows_for(self, x: Ints, y: Ints, given: Ints) -> Ints:
+        return self._estimate.complete_rows(x, y, given) if self._estimate else np.full(len(x), self.rows)
+
+    def _residuals(self, x: Ints, y: Ints, given: Ints) -> Residuals:
+        of_x, of_y, of_given = map(self._blocks.features, (x[:, None], y[:, None], given))
         sides, split = np.concatenate([of_x, of_y]), len(of_x)
         if self._complete_rows is None:
-            rows = np.full(sides.shape[1], self.rows)
+            rows = self._rows_for(x, y, given)
             left, given_rank = regress_out(self._correlation, of_given, sides)
         else:
             matrices, rows = self._complete_rows.correlations(np.concatenate([of_given, sides]).T)
@@ -146,8 +155,10 @@ class Wilks(LinearTest):
 class Pillai(LinearTest):
     """Pillai's trace, a sum of squared correlations, with each term tempered by how rare its features' values are."""
 
-    def __init__(self, columns: Mapping[str, Column], test: str, alpha: float) -> None:
-        super().__init__(columns, test, alpha)
+    def __init__(
+        self, columns: Mapping[str, Column], test: str, alpha: float, estimate: Estimate | None = None
+    ) -> None:
+        super().__init__(columns, test, alpha, estimate)
         rarities = [columns[name].rarity for name in self.names.sorted]
         self._rarity, self._rarest = np.concatenate([*rarities, [0]]), np.array(list(map(max, rarities)))
         self._continuous = np.array([columns[name].kind == "continuous" for name in self.names.sorted])

@@ -85,7 +85,7 @@ def test_a_result_says_what_was_used_for_which_column():
         "As ordered: E.",
         "By normal scores: A.",
         "Left out: id.",
-        "Missing cells: 3 (counting -999); each test uses the rows that are complete for it.",
+        "Missing cells: 3 (counting -999); the correlations are estimated from all the rest.",
     ]
 
 
@@ -115,3 +115,12 @@ def test_shuffled_columns_give_the_same_result(change):
             rl.discover(rl.from_data(frame[list(order)]), name).to_dict() for order in (names, "JDAHCFIBEG")
         )
         assert first | {"variables": 0} == second | {"variables": 0}
+
+
+def test_a_skew_that_groups_explain_is_left_alone():
+    rng = np.random.default_rng(0)
+    treated = rng.random(20_000) < 0.1
+    dose = rng.normal(4 * treated)
+    oracle = rl.from_data({"treated": treated, "dose": dose, "effect": rng.normal(dose), "cost": rng.lognormal(dose)})
+    assert oracle.data["normal_scores"] == ["cost"]
+    assert oracle.independent("treated", "effect", ["dose"])

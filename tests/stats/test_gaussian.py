@@ -7,12 +7,12 @@ from scipy import stats
 
 import rcpc_logic as rl
 from coded import STATEMENTS, TRUTH, complete_for, with_holes
-from rcpc_logic.stats.likelihood import trusted_covariance
+from rcpc_logic.stats.likelihood import expected_covariance
 from samples import gaussian, p_of
 
 
 def estimate(frame):
-    covariance = trusted_covariance((frame - frame.mean()).fillna(0).to_numpy().T.copy(), frame.isna().to_numpy().T)
+    covariance, _ = expected_covariance((frame - frame.mean()).fillna(0).to_numpy().T.copy(), frame.isna().to_numpy().T)
     return covariance * np.outer(frame.std(ddof=0), frame.std(ddof=0))
 
 

@@ -7,7 +7,7 @@ import statsmodels.formula.api as smf
 from statsmodels.multivariate.manova import MANOVA
 
 import rcpc_logic as rl
-from coded import STATEMENTS, categorical, complete_for, with_holes
+from coded import STATEMENTS, TRUTH, categorical, complete_for, with_holes
 from rcpc_logic.oracles.base import every_statement
 from rcpc_logic.search.skeleton import neighbour_pools
 from samples import gaussian, p_of
@@ -49,10 +49,10 @@ def test_nested_categories_add_nothing():
     assert p_of(oracle, "A", "F", "C") == 1
 
 
-@pytest.mark.parametrize("test", [None, "mixed"])
+@pytest.mark.parametrize(("test", "holes"), [(None, 0), ("mixed", 0), (None, 0.05)])
 @pytest.mark.parametrize("all_subsets", [False, True])
-def test_the_shortcut_for_clear_dependences_changes_no_answer(test, all_subsets, monkeypatch):
-    oracle = rl.from_data(MIXED.assign(F=MIXED.D > 3, G=np.maximum(MIXED.A, 1)), test)
+def test_the_shortcut_for_clear_dependences_changes_no_answer(test, holes, all_subsets, monkeypatch):
+    oracle = rl.from_data(with_holes(MIXED.assign(F=MIXED.D > 3, G=np.maximum(MIXED.A, 1)), holes), test)
     if all_subsets:
         oracle.expect(neighbour_pools(oracle, ~np.eye(7, dtype=bool), *np.triu_indices(7, 1)), np.full(42, 10**6))
         monkeypatch.delattr("rcpc_logic.stats.summaries.regress_out")  # so that only the stored subsets can answer
@@ -65,3 +65,11 @@ def test_the_shortcut_for_clear_dependences_changes_no_answer(test, all_subsets,
     asked.clear()
     oracle.ask(x, y, given)
     assert len(x) - len(asked) > (p < 0.01).sum() / 2
+
+
+def test_an_estimate_serves_scattered_holes_but_not_a_skipped_question():
+    frame = gaussian().assign(A=lambda f: f.A > 0)
+    scattered = rl.from_data(with_holes(frame))
+    assert (scattered.data["estimated_covariance"], rl.pc(scattered).directed) == (True, TRUTH)
+    skipped = rl.from_data(frame.assign(C=frame.C.where(frame.A)))
+    assert p_of(skipped, "A", "C", "") == 1  # A is constant wherever C is known
