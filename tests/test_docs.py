@@ -44,7 +44,9 @@ def test_examples(page, rcpc, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        text = (page.parent / path if path else page).read_text(encoding="utf-8")
+        target = page.parent / path if path else page
+        assert target.exists()
+        text = target.read_text(encoding="utf-8") if anchor else ""
         headings = {
             re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
             for heading in re.findall("^#+ (.*)", text, re.MULTILINE)
