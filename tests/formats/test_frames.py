@@ -103,7 +103,9 @@ def test_column_types_keep_their_names_and_results():
         rl.from_data(typed.convert_dtypes()),
         rl.from_data(pa.Table.from_pandas(typed)),
         rl.from_data(plain.set_column(2, "C", plain["C"].dictionary_encode()), categorical=["B"]),
-        rl.from_data(pl.DataFrame(typed.to_dict("list")).cast({"D": pl.Int128}), categorical=["C"]),
+        rl.from_data(
+            pl.DataFrame(typed.to_dict("list")).cast({"D": getattr(pl, "Int128", pl.Int64)}), categorical=["C"]
+        ),
         rl.from_data(typed.to_dict("list"), categorical=["C"]),
     ):
         assert (oracle.data["categorical"], oracle.data["ordered"]) == (list("ABCE"), ["D"])
