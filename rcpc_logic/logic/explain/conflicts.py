@@ -49,7 +49,11 @@ def _conflicts(solver: Solver) -> Iterator[Conflict]:
     while solver.graph is None:
         evidence, reasons = solver.evidence, Reasons(solver)
         effort.gave_up = False
-        reason = reasons.from_facts_alone(_contradiction) or reasons.given_skeleton(_contradiction, (), None, effort)
+        reason = reasons.from_facts_alone(_contradiction)
+        if reason is None and solver.demands.independences_are_gaps:
+            reason = reasons.given_skeleton(_contradiction, (), None, effort)
+        elif reason is None:  # there is no skeleton to give, and the facts are too many to try dropping each
+            reason, effort.left = reasons.from_lemmas(_contradiction, (), None, thin=False), 0
         facts, knowledge = reason.facts(evidence), reason.knowledge(evidence)
         if reason.skeleton_given and not facts and len(knowledge) == 1:  # a required arrow, across a gap
             tail, head = reason.premises[0].about

@@ -51,12 +51,14 @@ class Cores:
         for lemma in formula.lemmas[self._indexed :]:
             self._at[lemma.nodes[0] if lemma.nodes else None].append(lemma)
         self._indexed = len(formula.lemmas)
+        # Lemmas that define ancestors are many, and say nothing of a DAG's arrows.
+        on_arrows = not formula.hidden_causes and all(abs(n) in formula.arrow_at for clause in goal for n in clause)
         lemmas = list(self._at[None])
         distance: dict[int, int] = {}
         for widening in self._widenings(nodes):
             distance |= widening
             for vertex in widening:
-                lemmas += self._at[vertex]
+                lemmas += (lemma for lemma in self._at[vertex] if not (on_arrows and lemma.kind in ("path", "exit")))
                 for other in members(edges[vertex]) if edges else ():
                     lemmas.append(Lemma("given", formula.edge(vertex, other), (vertex, other)))
             if (core := _core(goal, lemmas, distance, formula.neighbours if edges else None, thin)) is not None:
@@ -71,7 +73,7 @@ class Cores:
             if not layer:
                 break
             ring |= dict.fromkeys(members(layer), distance)
-            if distance.bit_count() == 1:
+            if distance.bit_count() <= 1:
                 yield ring
                 ring = {}
             layer = union(self.formula.neighbours, layer) & ~seen

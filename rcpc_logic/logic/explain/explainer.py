@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,7 +22,8 @@ _STEPS_SPENT_ON_ROUTES = 200  # by then there are too many routes to read, or to
 # Without the skeleton, each bystander needs facts that keep it out of the way, and they drown those that matter.
 _FACTS_WORTH_READING = 12
 _TOO_FEW_FOR_BYSTANDERS = 5
-_BRIEF_PROPOSALS = 20_000  # times the variables
+# Proposals times variables, spent on looking for facts to drop: about half a second, and a tenth of that.
+_WORK, _BRIEF_WORK = 100_000, 10_000
 
 
 class Explainer:
@@ -61,15 +61,16 @@ class Explainer:
             return clauses if judged.verdict == "certified" else negation(clauses)
 
         reason = self._reason(goal, nodes, pair if claim.kind in ("edge", "gap") else None, brief)
+        facts, dependences = reason.facts(evidence), statements(reason.premises, "dependent")[:_FACTS_WORTH_READING]
         routes = {
-            evidence.oracle.fact(statement, False): tuple(map(names.at, paths))
-            for statement in statements(reason.premises, "dependent")[:_FACTS_WORTH_READING]
+            fact: tuple(map(names.at, paths))
+            for fact, statement in zip((fact for fact in facts if not fact.independent), dependences, strict=False)
             if (paths := _routes(reason.pairs, statement, evidence.hidden_causes))
         }
         by_facts = self.solver.demands.fact_by_fact
         result = replace(
             result,
-            facts=reason.facts(evidence),
+            facts=facts,
             knowledge=reason.knowledge(evidence),
             rivals=tuple(names.arrows(premise.about) for premise in reason.premises if premise.kind == "rival"),
             skeleton_given=reason.skeleton_given,
@@ -87,7 +88,7 @@ class Explainer:
         alone = reasons.from_facts_alone(goal, nodes) if small or not brief else None
         if alone and (small or len(alone.premises) <= _FACTS_WORTH_READING):
             return alone
-        effort = Effort(min(PROPOSALS, _BRIEF_PROPOSALS // evidence.size if brief else math.inf))
+        effort = Effort(min(PROPOSALS, (_BRIEF_WORK if brief else _WORK) // evidence.size))
         return reasons.given_skeleton(goal, nodes, to_prove, effort)
 
     def _with_orientations(self, result: Explanation, pair: Pair) -> Explanation:

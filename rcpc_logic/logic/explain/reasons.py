@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from rcpc_logic.logic.explain.cores import Core, Cores, Premise
 from rcpc_logic.logic.explain.switchboard import Effort, Goal, Switchboard
@@ -44,11 +44,9 @@ class Reason(NamedTuple):
         return (*evidence.oracle.facts(independent, True), *evidence.oracle.facts(dependent, False))
 
     def knowledge(self, evidence: Evidence) -> tuple[Constraint, ...]:
-        names, known = evidence.oracle.names, known_arrows(evidence.size, self.premises)
-        return (
-            *(Constraint("required", arrow) for arrow in names.arrows(known.required)),
-            *(Constraint("forbidden", arrow) for arrow in names.arrows(known.forbidden)),
-        )
+        at, pieces = evidence.oracle.names.at, sorted(self.premises)
+        kinds: tuple[Literal["required", "forbidden"], ...] = ("required", "forbidden")
+        return tuple(Constraint(kind, at(about)) for kind in kinds for is_kind, about in pieces if is_kind == kind)
 
 
 class Reasons:
@@ -75,14 +73,14 @@ class Reasons:
     def given_skeleton(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, effort: Effort) -> Reason:
         """The same with the gaps given and, if they are all known, the edges too, apart from the one `to_prove`."""
         edges = self._edges(to_prove)
-        core = self._cores.find(goal(self.solver.formula), nodes, edges)
+        core = self._cores.find(goal(self.solver.formula), nodes, edges, thin=bool(nodes))
         return self._minimal(goal, self._facts_of(core), self.evidence.pairs, edges, effort)
 
-    def from_lemmas(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None) -> Reason:
-        """Premises that the solver's own lemmas cannot do without, and all the knowledge that they may rely on. That
+    def from_lemmas(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, thin: bool = True) -> Reason:
+        """Premises that the solver's own lemmas need, and all the knowledge that they may rely on. That
         is quick, and serves too where dropping a fact would change the rivals."""
         evidence, formula = self.evidence, self.solver.formula
-        core = self._cores.find(goal(formula), nodes, self._edges(to_prove), thin=True)
+        core = self._cores.find(goal(formula), nodes, self._edges(to_prove), thin)
         premises = self._knowledge(evidence.pairs) + self._facts_of(core)
         given = self.solver.demands.independences_are_gaps
         return Reason(premises, evidence.pairs, given, False, formula, core.lemmas)

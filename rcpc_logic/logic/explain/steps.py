@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from rcpc_logic.logic.solve.formula import Formula, Lemma
-from rcpc_logic.model.facts import named
+from rcpc_logic.model.facts import Statement, named
 from rcpc_logic.model.kinds import Clause
 from rcpc_logic.model.names import Names, joined, quote
 
@@ -34,7 +34,6 @@ class Arguer:
         for lemma in self._lemmas:
             for literal in lemma.clause:
                 self._with[literal].append(lemma)
-        self._order_at = {literal: pair for pair, literal in formula.orders.items()}
         edges = (lemma.clause for lemma in lemmas if lemma.kind in ("given", "edge") and len(lemma.clause) == 2)
         self._other_way = {-one: other for edge in edges for one, other in (edge, edge[::-1])}
         self._cases = 0
@@ -104,20 +103,24 @@ class Arguer:
 
     def _says(self, literal: int) -> str:
         at, literal = self.names.at, self._other_way.get(literal, literal)
-        if pair := self._order_at.get(literal):
-            return f"{joined(at(pair), ' comes before ')} in the causal order"
         if arrow := self.formula.arrow_at.get(abs(literal)):
             text = joined(at(arrow), " -> ")
-        elif (meaning := self.formula.meanings[abs(literal)]).kind in ("bidirected", "ancestor"):
+        elif (meaning := self.formula.meanings.get(abs(literal))) is None:
+            pair = next(pair for pair, order in self.formula.orders.items() if order == literal)
+            return f"{joined(at(pair), ' comes before ')} in the causal order"
+        elif meaning.kind in ("bidirected", "ancestor"):
             text = joined(at(meaning.nodes), " <-> " if meaning.kind == "bidirected" else " ~> ")
         else:
             raise _TooLong
         return text if literal > 0 else f"not {text}"
 
+    def _fact(self, statement: Statement, independent: bool) -> str:
+        return named(self.names, statement, independent).described(len(self.names))
+
     def _because(self, lemma: Lemma) -> str:
         names = self.names.at(lemma.nodes)
         if (statement := lemma.statement) is not None:
-            fact = named(self.names, statement, lemma.independent).described(len(self.names))
+            fact = self._fact(statement, lemma.independent)
             return f"{fact}, and {'no' if lemma.independent else 'some'} path between them must be open"
         return {
             "required": "The knowledge requires it",
@@ -131,7 +134,7 @@ class Arguer:
         if lemma.kind in ("cycle", "order"):
             return f"That closes a directed cycle through {joined(self.names.at(lemma.nodes))}."
         if (statement := lemma.statement) is not None:
-            fact = named(self.names, statement, lemma.independent).described(len(self.names))
+            fact = self._fact(statement, lemma.independent)
             return f"But {fact}, and that leaves {'an' if lemma.independent else 'no'} open path between them."
         if lemma.kind == "required":
             return f"But the knowledge requires {joined(self.names.at(lemma.nodes), ' -> ')}."
