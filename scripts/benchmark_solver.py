@@ -1,145 +1,185 @@
-"""The solver beside clingo on dconnect.lp, and the command on large models.
+"""The solver beside other ways to the same answer, which must agree with it.
 
-    python scripts/benchmark_solver.py --seed 1 [--only clingo|command] [--networks FOLDER]
+    python scripts/benchmark_solver.py --seed 1 [--only clingo|fci|frugal]
 
-Beside clingo, each side runs in a fresh process with its facts loaded before the clock starts: ours as an oracle,
-clingo's as a parsed program. Both then find the forced arrows, and the answers must agree. Our time also covers
-forced edges and triples, which clingo is not asked for. The command is timed as a whole process.
+It needs clingo and andrey-core. Each side runs in a fresh process, and the clock starts once it has its imports and
+its input: an oracle for us and for FCI, a parsed program for clingo, a table of answers for the permutations.
 """
 
 import argparse
-import json
 import multiprocessing
-import os
 import random
-import resource
-import subprocess
-import sys
-import tempfile
-import time
+from functools import cache, partial
+from itertools import permutations
 from pathlib import Path
 
 import models
+import peer_hooks
 import rcpc_logic as rl
+from measuring import duration, figure, print_heading, print_row, timed
+from rcpc_logic.model.bits import members
 
-HERE = Path(__file__).parent
-WORKLOADS = [(12, 10), (20, 2), (20, 1), (25, 1), (30, 1)]
-
-
-def facts_of(size, order, degree, seed):
-    names, arrows = models.random_dag(size, degree, random.Random(seed))
-    return names, *models.listed_facts(rl.Graph(names, arrows), order)
-
-
-def ours(size, order, degree, seed, _):
-    names, independent, dependent = facts_of(size, order, degree, seed)
-    rl.exact(rl.Graph(["A", "B"], ["A -> B"]))  # imports
-    loading = time.perf_counter()
-    oracle = rl.Facts(names, independent, dependent, unlisted="unknown")
-    began = time.perf_counter()
-    arrows = rl.exact(oracle).directed
-    return time.perf_counter() - began, began - loading, peak_megabytes(), set(arrows)
+# Whether there are hidden causes, the variables, the highest order of the facts (None for all), and the mean degree.
+BESIDE_CLINGO = [(False, 12, None, 3), (False, 20, 2, 2), (False, 20, 1, 2), (False, 30, 1, 3), (True, 10, None, 3)]
+BESIDE_FCI = (100, 10, 2)  # observed, hidden, mean degree
+FRUGAL_DEGREE = 3
 
 
-def theirs(size, order, degree, seed, patience):
+def marks_of(pattern):
+    """The arrows, and with hidden causes also every arrowhead."""
+    heads = {*pattern.directed, *pattern.partial, *pattern.bidirected, *(pair[::-1] for pair in pattern.bidirected)}
+    return {("arrow", *arrow) for arrow in pattern.directed} | {
+        ("head", *head) for head in heads if pattern.hidden_causes
+    }
+
+
+def ours(oracle, **terms):
+    rl.exact(rl.Graph(["A", "B"], ["A -> B"]), **terms)  # for the imports
+    seconds, pattern = timed(lambda: rl.exact(oracle, **terms))
+    return seconds, marks_of(pattern)
+
+
+def graph_of(observed, hidden, degree, seed):
+    rng = random.Random(seed)
+    names, arrows = models.random_dag(observed + hidden, degree, rng)
+    return rl.Graph(names, arrows, hidden=models.hidden_causes_among(arrows, hidden, rng))
+
+
+def facts_of(hidden_causes, size, order, degree, seed):
+    graph = graph_of(size, 2 if hidden_causes else 0, degree, seed)
+    return graph.variables, *models.listed_facts(graph, order or size - 2)
+
+
+def ours_on_facts(hidden_causes, *workload):
+    return ours(rl.Facts(*facts_of(hidden_causes, *workload), unlisted="unknown"), hidden_causes=hidden_causes)
+
+
+def clingo_on_facts(hidden_causes, *workload, patience):
     import clingo
 
-    names, independent, dependent = facts_of(size, order, degree, seed)
-    lines = [f"v({name[1:]})." for name in names] + [
-        f"apart({x[1:]},{y[1:]})." for x, y in {f[:2] for f in independent}
-    ]
+    names, independent, dependent = facts_of(hidden_causes, *workload)
+    lines = [f"v({name[1:]})." for name in names]
+    lines += [f"apart({x[1:]},{y[1:]})." for x, y in sorted({fact[:2] for fact in independent})]
     questions = {}
     for x, y, given in dependent:
         if (x, given) not in questions:
             number = questions[x, given] = len(questions)
             lines += [f"from({number},{x[1:]}).", *(f"given({number},{name[1:]})." for name in given)]
         lines.append(f"reach({questions[x, given]},{y[1:]}).")
-    loading = time.perf_counter()
+    program = Path(__file__).with_name("mconnect.lp" if hidden_causes else "dconnect.lp").read_text()
     control = clingo.Control(["0", "--enum-mode=cautious", "--warn=none"])
-    control.add("base", [], (HERE / "dconnect.lp").read_text() + "\n".join(lines))
-    found = []
-    began = time.perf_counter()
-    control.ground([("base", [])])
-    with control.solve(on_model=lambda model: found.append(model.symbols(shown=True)), async_=True) as handle:
-        finished = handle.wait(patience)
-        seconds = time.perf_counter() - began
-        handle.cancel()
-    arrows = {tuple(f"X{end}" for end in arrow.arguments) for arrow in found[-1]} if finished else None
-    return seconds, began - loading, peak_megabytes(), arrows
+    control.add("base", [], program + "\n".join(lines))
+
+    def solve():
+        found = []
+        control.ground([("base", [])])
+        with control.solve(on_model=lambda model: found.append(model.symbols(shown=True)), async_=True) as handle:
+            if handle.wait(patience):
+                return {(atom.name, *(f"X{end}" for end in atom.arguments)) for atom in found[-1]}
+        return None
+
+    return timed(solve)
 
 
-def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+def ours_on_graph(*workload):
+    return ours(graph_of(*workload), hidden_causes=True)
 
 
-def beside_clingo(options):
-    print("| Variables | Order | Seed | Ours | clingo | Ratio | Loading, ours / clingo | Peak, ours / clingo |")
-    print("|---" * 8 + "|")
-    for size, order in WORKLOADS:
-        for seed in range(options.seed, options.seed + options.seeds):
-            task = size, order, options.degree, seed, options.patience
-            with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-                mine, my_load, my_peak, arrows = pool.apply(ours, task)
-                other, its_load, its_peak, expected = pool.apply(theirs, task)
-            if expected is not None and arrows != expected:
-                raise SystemExit(f"the answers differ on {task}: {arrows ^ expected}")
-            over = "over " * (expected is None)
-            print(
-                f"| {size} | {'all' if order == size - 2 else order} | {seed} | {1000 * mine:.0f} ms | "
-                f"{over}{other:.1f} s | {over}{other / mine:,.0f} | {1000 * my_load:.0f} / {1000 * its_load:.0f} ms | "
-                f"{my_peak:.0f} / {its_peak:.0f} MB |",
-                flush=True,
-            )
+def fci_on_graph(*workload):
+    """The time that the oracle takes to answer is left out: FCI runs twice, the second time on remembered answers."""
+    graph = graph_of(*workload)
+    remembered = cache(graph.independent)
+    graph.independent = lambda x, y, given: remembered(x, y, tuple(given))
+    peer_hooks.andrey_fci(graph)
+    seconds, pag = timed(peer_hooks.andrey_fci, graph)
+    return seconds, marks_of(rl.verify(graph, pag).pattern)
 
 
-def timed(label, *arguments):
-    began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "rcpc_logic", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{label}: exit {os.waitstatus_to_exitcode(status)}")
-    print(f"| {label} | {time.perf_counter() - began:.2f} s | {usage.ru_maxrss / 1024:.0f} MB |", flush=True)
+def table_of(size, seed):
+    model = models.cancelled_edge_model(size, FRUGAL_DEGREE, random.Random(seed))
+    return model.variables, models.listed_facts(model, size - 2)[0]
 
 
-def whole_command(options, folder):
-    cases = HERE.parent / "cases"
-    print("| Work | Whole process | Peak |\n|---|---|---|")
-    timed("`verify`, 5 variables", "verify", cases / "rcpc-example-1.toml")
-    (folder / "none.toml").write_text('variables = ["A", "B", "C", "D", "E"]\nfacts.unlisted = "unknown"\n')
-    timed("`dags --json`, all 29,281 on 5 variables", "dags", folder / "none.toml", "--json")
-    for name in ("alarm-cancelled", "planted-100", "planted-1000"):
-        timed(f"`verify`, `{name}`", "verify", cases / f"{name}.toml")
-    large, certificate = cases / "planted-1000.toml", folder / "certificate.json"
-    timed("The same with `--certificate`", "verify", large, "--certificate", certificate)
-    timed("`check --against` of that certificate", "check", certificate, "--against", large)
-    timed("The same with `--report`", "verify", large, "--report", folder / "report.html")
-    timed("`dags --count`, `planted-1000`", "dags", large, "--count")
-    timed("`explain`, an arrow of `alarm-cancelled`", "explain", cases / "alarm-cancelled.toml", "HR -> CO")
-    for size, degree in ((1000, 3), (5000, 2)):
-        for seed in range(options.seed, options.seed + options.seeds):
-            model = rl.Linear(*models.planted_weights(size, degree, random.Random(seed)))
-            (folder / "linear.toml").write_text(rl.case_text(model))
-            timed(
-                f"`verify`, linear, {size:,} variables, degree {degree}, seed {seed}", "verify", folder / "linear.toml"
-            )
-    for name in ("pigs", "link", "munin"):
-        network, graph = folder / f"{name}.bif", folder / f"{name}.json"
-        network.write_text(models.network_text(name, options.networks))
-        graph.write_text(json.dumps(rl.exact(rl.load(network)).to_dict()))
-        timed(f"`verify --graph`, {name.upper()}", "verify", network, "--graph", graph)
+def ours_on_table(size, seed):
+    return ours(rl.Facts(*table_of(size, seed), unlisted="dependent"), assume="frugal")
+
+
+def permutations_on_table(size, seed):
+    """The sparsest permutations of Raskutti and Uhler, with each variable's parents found once for each set before it."""
+    names, independent = table_of(size, seed)
+    bit = {name: 1 << vertex for vertex, name in enumerate(names)}
+    holding = {(bit[x] | bit[y], sum(map(bit.get, given))) for x, y, given in independent}
+
+    def parents_among(vertex, before):
+        return [u for u in members(before) if (1 << u | 1 << vertex, before ^ 1 << u) not in holding]
+
+    def search():
+        parents = [[parents_among(vertex, before) for before in range(1 << size)] for vertex in range(size)]
+        counts = [list(map(len, row)) for row in parents]
+        fewest, sparsest = size**2, []
+        for order in permutations(range(size)):
+            before = edges = 0
+            for vertex in order:
+                edges += counts[vertex][before]
+                before |= 1 << vertex
+            if edges < fewest:
+                fewest, sparsest = edges, []
+            if edges == fewest:
+                sparsest.append(order)
+        return set.intersection(*(arrows_of(order, parents) for order in sparsest))
+
+    def arrows_of(order, parents):
+        arrows, before = set(), 0
+        for vertex in order:
+            arrows.update(("arrow", names[parent], names[vertex]) for parent in parents[vertex][before])
+            before |= 1 << vertex
+        return arrows
+
+    return timed(search)
+
+
+def in_fresh_process(function, *arguments):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(function, arguments)
+
+
+def span(values, shown):
+    """The least and the greatest. Each value comes with whether it is only a lower bound."""
+    ends = [f"over {shown(value)}" if is_bound else shown(value) for value, is_bound in (min(values), max(values))]
+    return " to ".join(dict.fromkeys(ends))
+
+
+def race(label, peer, our_side, their_side, workload, options):
+    our_times, their_times, ratios = [], [], []
+    for seed in range(options.seed, options.seed + options.seeds):
+        our_seconds, found = in_fresh_process(our_side, *workload, seed)
+        their_seconds, expected = in_fresh_process(their_side, *workload, seed)
+        if not (stopped := expected is None) and found != expected:
+            raise SystemExit(f"{label}, seed {seed}: the answers differ on {sorted(found ^ expected)}")
+        our_times.append((our_seconds, False))
+        their_times.append((their_seconds, stopped))
+        ratios.append((their_seconds / our_seconds, stopped))
+    print_row(label, peer, span(our_times, duration), span(their_times, duration), span(ratios, figure))
+
+
+def main(options):
+    print_heading("Work", "Peer", "Ours", "The peer's", "Ratio")
+    for hidden_causes, size, order, degree in BESIDE_CLINGO if options.only in (None, "clingo") else ():
+        facts = f"facts up to order {order}" if order else "all facts"
+        label = f"{'MAGs' if hidden_causes else 'DAGs'}, {size} variables, degree {degree}, {facts}"
+        patient = partial(clingo_on_facts, patience=options.patience)
+        race(label, "clingo", ours_on_facts, patient, (hidden_causes, size, order, degree), options)
+    if options.only in (None, "fci"):
+        label = "MAGs, a graph of {} observed and {} hidden variables, degree {}".format(*BESIDE_FCI)
+        race(label, "FCI", ours_on_graph, fci_on_graph, BESIDE_FCI, options)
+    if options.only in (None, "frugal"):
+        race("`frugal`, 9 variables", "every permutation", ours_on_table, permutations_on_table, (9,), options)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seeds", type=int, default=3, help="how many, from --seed on")
-    parser.add_argument("--degree", type=float, default=3, help="the mean degree of the DAGs beside clingo")
-    parser.add_argument("--patience", type=float, default=30, help="seconds after which clingo is stopped")
-    parser.add_argument("--networks", type=Path, help="a folder with pigs.bif.gz and the others (default: pgmpy's)")
-    parser.add_argument("--only", choices=("clingo", "command"))
-    chosen = parser.parse_args()
-    if chosen.only != "command":
-        beside_clingo(chosen)
-    if chosen.only != "clingo":
-        with tempfile.TemporaryDirectory() as temporary:
-            whole_command(chosen, Path(temporary))
+    parser.add_argument("--patience", type=float, default=10, help="seconds of search after which clingo is stopped")
+    parser.add_argument("--only", choices=("clingo", "fci", "frugal"))
+    main(parser.parse_args())

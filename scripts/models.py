@@ -4,11 +4,13 @@ import graphlib
 import gzip
 import importlib.util
 import random
+from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
+import rcpc_logic as rl
 from rcpc_logic.formats.graphs.bif import Family, parse_network
 from rcpc_logic.model.bits import mask_of
 
@@ -37,6 +39,21 @@ def planted_weights(size: int, degree: float, rng: random.Random) -> tuple[list[
         else:
             weights |= {(a, c): s, (b, c): t, (a, d): t * u, (b, d): -s * u}
     return names, weights
+
+
+def cancelled_edge_model(size: int, degree: float, rng: random.Random) -> rl.Linear:
+    """A linear model to which no DAG is adjacency-faithful. Its weights are small, so that paths often cancel."""
+    while True:
+        names, arrows = random_dag(size, degree, rng)
+        model = rl.Linear(names, {arrow: rng.choice([-2, -1, 1, 2]) for arrow in arrows})
+        if not rl.count_dags(model):
+            return model
+
+
+def hidden_causes_among(arrows: list[tuple[str, str]], count: int, rng: random.Random) -> list[str]:
+    """So many of the variables that have two children or more."""
+    children = Counter(tail for tail, _ in arrows)
+    return rng.sample([name for name, number in children.items() if number > 1], count)
 
 
 def gaussian_sample(

@@ -1,0 +1,50 @@
+"""Times and peak memory, and the rows of the tables that show them.
+
+Run as a script, it runs a command and prints its seconds, peak megabytes and exit code. A process inherits its
+parent's peak, so only one as small as this can measure another.
+"""
+
+import json
+import resource
+import subprocess
+import sys
+import time
+
+UNITS_IN_A_MEGABYTE = 1 << (20 if sys.platform == "darwin" else 10)
+
+
+def run_command(*arguments) -> tuple[float, float, int]:
+    """The seconds, peak megabytes and exit code of `rcpc` with these arguments."""
+    launcher = [sys.executable, __file__, sys.executable, "-m", "rcpc_logic", *map(str, arguments)]
+    return tuple(json.loads(subprocess.run(launcher, check=True, stdout=subprocess.PIPE).stdout))
+
+
+def timed(function, *arguments):
+    """The seconds that a call takes, and its result."""
+    began = time.perf_counter()
+    result = function(*arguments)
+    return time.perf_counter() - began, result
+
+
+def figure(number: float) -> str:
+    """Two digits, or the whole number."""
+    return f"{number:,.0f}" if number >= 9.95 else f"{number:#.2g}"
+
+
+def duration(seconds: float) -> str:
+    return f"{figure(seconds)} s" if seconds >= 0.9995 else f"{figure(1000 * seconds)} ms"
+
+
+def print_row(*cells) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_heading(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+if __name__ == "__main__":
+    seconds, code = timed(lambda: subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL))
+    print(json.dumps([seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / UNITS_IN_A_MEGABYTE, code]))
