@@ -2,41 +2,52 @@
 
 from __future__ import annotations
 
-import inspect
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any, Self
 
-from rcpc_logic.algorithms.procedures import run
+from rcpc_logic.algorithms.procedures import PROCEDURES, run
+from rcpc_logic.api.discovery import discover
 from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of
+from rcpc_logic.api.judges import Terms
 from rcpc_logic.api.verdicts import verify
 from rcpc_logic.formats.tables.frames import from_data
+from rcpc_logic.formats.tables.options import TableKeywords
+from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import not_among
 from rcpc_logic.model.graphs import gaps_of
 from rcpc_logic.model.results import Report
 
 
+@dataclass(eq=False)
 class CausalDiscovery:
     """`fit` sets `pattern_` and `causal_graph_`, where two opposite arcs are an undirected edge.
 
-    `adjacency_matrix_` is a pandas frame, row to column. `separating_sets_` maps each frozenset of two
-    non-adjacent names to the set that separated them.
+    `adjacency_matrix_` is a pandas frame, row to column. `separating_sets_` maps each frozenset of two non-adjacent
+    names to the set that separated them. It is empty for `algorithm="exact"`, which runs no search for such sets.
+    `time_limit` holds for `fit` and for `verify`, each on its own.
     """
 
-    def __init__(
-        self,
-        algorithm: str = "rcpc",
-        test: str | None = None,
-        alpha: float = 0.01,
-        max_depth: int | None = None,
-        knowledge: KnowledgeLike = None,
-    ) -> None:
-        self.algorithm = algorithm
-        self.test = test
-        self.alpha = alpha
-        self.max_depth = max_depth
-        self.knowledge = knowledge
+    algorithm: str = "rcpc"
+    test: str | None = None
+    alpha: float = 0.01
+    max_depth: int | None = None
+    knowledge: KnowledgeLike = None
+    _: KW_ONLY
+    assume: str | None = None
+    margin: float | None = None
+    hidden_causes: bool = False
+    time_limit: float | None = None
+    columns: Sequence[str] | None = None
+    ignore: Sequence[str] | None = None
+    categorical: Sequence[str] | None = None
+    continuous: Sequence[str] | None = None
+    missing: Sequence[object] | None = None
+    decimal: str | None = None
+    complete_rows: bool = False
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self, **parameters: Any) -> Self:
         for name, value in parameters.items():
@@ -48,23 +59,38 @@ class CausalDiscovery:
     def fit(self, X: Any, y: object = None) -> Self:
         import networkx
 
-        self.oracle_ = from_data(X, self.test, self.alpha)
-        knowledge = knowledge_of(self.knowledge, self.oracle_.variables)
-        self.pattern_, skeleton = run(self.algorithm, self.oracle_, knowledge, self.max_depth)
+        self.oracle_ = from_data(
+            X, self.test, self.alpha, **{name: getattr(self, name) for name in TableKeywords.__annotations__}
+        )
+        self.separating_sets_: dict[frozenset[str], tuple[str, ...]] = {}
+        with limited(self.time_limit):
+            if self.algorithm in PROCEDURES:
+                self._run_procedure()
+            else:
+                self.pattern_ = discover(self.oracle_, self.algorithm, max_depth=self.max_depth, **self._terms())
         self.feature_names_in_ = list(self.oracle_.variables)
         self.n_features_in_ = self.oracle_.size
         self.causal_graph_ = self.pattern_.to_networkx()
         self.adjacency_matrix_ = networkx.to_pandas_adjacency(self.causal_graph_, dtype=int)
-        names, gaps = self.oracle_.names, gaps_of(skeleton.neighbours)
-        recorded = zip(gaps, skeleton.recorded_sets(gaps), strict=True)
-        self.separating_sets_ = {
-            frozenset(names.at(gap)): names.of(given) for gap, given in recorded if given is not None
-        }
         return self
 
     def verify(self) -> Report:
-        """Which of the fitted arrows follow from the tests."""
-        return verify(self.oracle_, self.pattern_, knowledge=self.knowledge)
+        """Which of the fitted arrows the data bear out."""
+        return verify(self.oracle_, self.pattern_, time_limit=self.time_limit, **self._terms())
 
-    def __repr__(self) -> str:
-        return f"CausalDiscovery({', '.join(f'{name}={value!r}' for name, value in self.get_params().items())})"
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        inputs = InputTags(allow_nan=True, categorical=True, string=True)
+        return Tags(estimator_type=None, target_tags=TargetTags(required=False), input_tags=inputs)
+
+    def _terms(self) -> Terms:
+        return Terms(knowledge=self.knowledge, assume=self.assume, margin=self.margin, hidden_causes=self.hidden_causes)
+
+    def _run_procedure(self) -> None:
+        knowledge = knowledge_of(self.knowledge, self.oracle_.variables)
+        self.pattern_, skeleton = run(self.algorithm, self.oracle_, knowledge, self.max_depth)
+        names, gaps = self.oracle_.names, gaps_of(skeleton.neighbours)
+        for gap, given in zip(gaps, skeleton.recorded_sets(gaps), strict=True):
+            if given is not None:
+                self.separating_sets_[frozenset(names.at(gap))] = names.of(given)

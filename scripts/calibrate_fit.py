@@ -2,7 +2,7 @@
 
     python scripts/calibrate_fit.py [--tuning] [--kinds gaussian ...] [--peers] [--speed]
 
-"Found" is the share of the true equivalence class's arrows; "wrong" is the share of those drawn that the true DAG lacks.
+"Found" is the share of the true equivalence class's arrows; "wrong" is that of those drawn that the true DAG lacks.
 With hidden causes both count marks, against the true PAG and against who causes whom. The standard networks need
 pgmpy; --peers needs flopsearch and andrey-core, and --speed flopsearch.
 """

@@ -35,9 +35,7 @@ def judge_for(
     if isinstance(oracle, Sample) and assume in (None, "frugal"):
         from rcpc_logic.fitting.judge import PlausibleDags
 
-        if hidden_causes:
-            raise InputError("--hidden-causes is not available on data")
-        return PlausibleDags(oracle, known, margin)
+        return PlausibleDags(oracle, known, margin, hidden_causes)
     from rcpc_logic.logic.verifier import Verifier
 
     if margin is not None:

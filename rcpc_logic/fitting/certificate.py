@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +10,8 @@ from rcpc_logic.fitting.verdicts import Found, Verdicts
 from rcpc_logic.model.claims import Claim, arrow_lists
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.results import Report
+from rcpc_logic.stats.scores.base import Score
+from rcpc_logic.stats.scores.multinomial import MultinomialScore
 
 
 def certify(report: Report, knowledge: Knowledge, verdicts: Verdicts | None) -> dict[str, Any]:
@@ -25,32 +28,38 @@ def certify(report: Report, knowledge: Knowledge, verdicts: Verdicts | None) -> 
     }
     if verdicts is None or (fit := report.fit) is None:
         return certificate
+    gaps = [("gap", pair) for pair in verdicts.left_out(report.pattern)]
+    forced = [*fit.trusted, *(claim for claim in report.missed if claim.kind != "arrow"), *(report.ancestors or ())]
     return certificate | {
         "costing": {**asdict(fit.costing), "categories": list(fit.costing.categories)},
         "margin": fit.margin,
         "exhaustive": fit.exhaustive,
         "best": arrow_lists(fit.best),
         "cost": fit.cost,
-        "claims": [_entry(claim, verdicts) for claim in report.claims],
-        "forced": [
-            _entry(verdicts.claim(claim.kind, verdicts.names.numbers(claim.nodes)), verdicts)
-            for claim in (*fit.trusted, *(claim for claim in report.missed if claim.kind != "arrow"))
-        ]
-        + [_entry(claim, verdicts) for claim in report.ancestors or ()],
-        "assumed_gaps": [
-            {"nodes": list(arrow), "example": _changes(found, verdicts)}
-            for arrow in fit.best
-            if verdicts.plausible(found := verdicts.holding("gap", verdicts.names.numbers(arrow), fit.margin))
-        ],
+        "claims": [_entry(verdicts, *claim) for claim in [*_numbered(report.pattern.claims(), verdicts), *gaps]],
+        "forced": [_entry(verdicts, *claim) for claim in _numbered(forced, verdicts)],
+        **_filled(verdicts.score),
     }
 
 
-def _entry(claim: Claim, verdicts: Verdicts) -> dict[str, Any]:
-    entry: dict[str, Any] = {"kind": claim.kind, "nodes": list(claim.nodes), "verdict": claim.verdict}
-    nodes = verdicts.names.numbers(claim.nodes)
-    if claim.margin is not None:
-        entry |= {"margin": claim.margin, "witness": _changes(verdicts.failing(claim.kind, nodes), verdicts)}
-    return entry
+def _numbered(claims: Iterable[Claim], verdicts: Verdicts) -> list[tuple[str, tuple[int, ...]]]:
+    return [(claim.kind, verdicts.names.numbers(claim.nodes)) for claim in claims]
+
+
+def _entry(verdicts: Verdicts, kind: str, nodes: Sequence[int]) -> dict[str, Any]:
+    """The witness of an assumed gap is a DAG that has the gap."""
+    claim = verdicts.claim(kind, nodes)
+    entry: dict[str, Any] = {"kind": kind, "nodes": list(claim.nodes), "verdict": claim.verdict}
+    if claim.margin is None and claim.verdict != "assumed":
+        return entry
+    found = verdicts.failing("edge" if claim.verdict == "assumed" else kind, nodes)
+    return entry | {"margin": found.excess, "witness": _changes(found, verdicts)}
+
+
+def _filled(score: Score) -> dict[str, list[list[int]]]:
+    if not isinstance(score, MultinomialScore) or not score.holes.any():
+        return {}
+    return {"filled": [line[holes].tolist() for line, holes in zip(score.codes, score.holes, strict=True)]}
 
 
 def _changes(found: Found, verdicts: Verdicts) -> dict[str, list[str]]:

@@ -83,7 +83,9 @@ def ways(kind: str, nodes: Sequence[int]) -> tuple[list[Demand], list[Demand]]:
     For an ancestor the second list has only the direct arrow.
     """
     a, b, c = nodes[0], nodes[1], nodes[-1]
-    if kind == "arrow":
+    if kind == "bidirected":
+        return [Demand()], []
+    if kind in ("arrow", "arrowhead", "tail"):
         return [arrow_fails(a, b)], [has((a, b))]
     if kind == "edge":
         return [edge_fails(a, b)], [has((a, b)), has((b, a))]

@@ -28,26 +28,22 @@ _NEIGHBOURS_TRIED = 8  # their sets of up to three are under 100 tests
 _CONSTRAINTS_NAMED = 4
 
 
-def doubts(sample: Sample, verdicts: Verdicts) -> tuple[Doubt, ...]:
+def doubts(verdicts: Verdicts) -> tuple[Doubt, ...]:
     return (
         *_costly_knowledge(verdicts),
         *_unexplained(verdicts),
         *_nonlinear(verdicts),
-        *_separable(sample, verdicts),
+        *_separable(verdicts),
     )
 
 
 def separation(sample: Sample, dag: Dag, x: int, y: int) -> tuple[Fact, ...]:
     """The test of two variables that the DAG does not join, given a set that separates them there."""
     later = y if closure(dag, 1 << y) >> x & 1 else x
-    return tuple(_tested(sample, [(x, y, dag[later])]))
-
-
-def _tested(sample: Sample, statements: list[Statement]) -> list[Fact]:
-    with suppress(InputError):  # too few rows for these tests, which no verdict rests on
-        p_values = sample.p_each(statements).tolist()
-        return [named(sample.names, s, p > sample.alpha, p) for s, p in zip(statements, p_values, strict=True)]
-    return []
+    with suppress(InputError):  # too few rows for this test, which no verdict rests on
+        [p] = sample.p_each([(x, y, dag[later])]).tolist()
+        return (named(sample.names, (x, y, dag[later]), p > sample.alpha, p),)
+    return ()
 
 
 def _costly_knowledge(verdicts: Verdicts) -> Iterator[Doubt]:
@@ -143,9 +139,9 @@ def _leftover(covariance: Floats) -> float:
     return max(float(covariance[0, 0] - slopes @ covariance[0, 1:]), 1e-12)
 
 
-def _separable(sample: Sample, verdicts: Verdicts) -> Iterator[Doubt]:
+def separated_edges(verdicts: Verdicts) -> list[tuple[float, Statement]]:
     """A DAG that stands in for hidden causes needs extra edges, and some set of neighbours separates their ends."""
-    neighbours = skeleton_of(verdicts.best)
+    sample, neighbours = verdicts.sample, skeleton_of(verdicts.best)
     statements = {
         (min(x, y), max(x, y), mask_of(given)): None
         for x, y in arrows_of(verdicts.best)
@@ -161,8 +157,12 @@ def _separable(sample: Sample, verdicts: Verdicts) -> Iterator[Doubt]:
         ):
             if p > clearest.get(statement[:2], (sample.alpha,))[0]:
                 clearest[statement[:2]] = p, statement
-    for p, statement in sorted(clearest.values(), reverse=True):
-        fact = named(sample.names, statement, True, p)
+    return sorted(clearest.values(), reverse=True)
+
+
+def _separable(verdicts: Verdicts) -> Iterator[Doubt]:
+    for p, statement in separated_edges(verdicts):
+        fact = named(verdicts.names, statement, True, p)
         yield Doubt(
             "separable",
             (fact.x, fact.y),

@@ -13,32 +13,37 @@ from rcpc_logic.fitting import doubts
 from rcpc_logic.fitting.certificate import certify
 from rcpc_logic.fitting.demands import Search
 from rcpc_logic.fitting.exhaustive import MAX_VARIABLES, Exhaustive
+from rcpc_logic.fitting.filling import filled
 from rcpc_logic.fitting.listing import plausible_dags
 from rcpc_logic.fitting.local import Local
+from rcpc_logic.fitting.marks import Marks
 from rcpc_logic.fitting.verdicts import Verdicts
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.equivalence import cpdag
 from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, shown
 from rcpc_logic.model.fit import Fit
-from rcpc_logic.model.graphs import adjacent, arrows_of, find_cycles, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import adjacent, arrows_of, find_cycles
+from rcpc_logic.model.kinds import KINDS
 from rcpc_logic.model.knowledge import Constraint, Knowledge
-from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.scores.base import Score
 from rcpc_logic.stats.scores.choice import score_for
+from rcpc_logic.stats.scores.multinomial import MultinomialScore
 
 MAX_COUNTED = 1_000_000
 """DAGs are counted one by one, and so many take about a minute."""
+_HIDDEN_CAUSES = "acyclic: the variables and any hidden common causes form a DAG, and the rows were not selected"
 Answer = TypeVar("Answer")
 
 
 class PlausibleDags:
-    def __init__(self, sample: Sample, knowledge: Knowledge | None, margin: float | None) -> None:
+    def __init__(self, sample: Sample, knowledge: Knowledge | None, margin: float | None, hidden_causes: bool) -> None:
         if margin is not None and not (isinstance(margin, Real) and 0 <= margin < math.inf):
             raise InputError(f"found the margin {shown(margin)}, expected a number, 0 or more")
         self.sample, self.names, self._margin = sample, sample.names, margin
-        self.knowledge = knowledge or Knowledge()
+        self.knowledge, self.hidden_causes = knowledge or Knowledge(), hidden_causes
         self.known = self.knowledge.known_arrows(self.names)
         self._verdicts: Verdicts | None = None
         self._exact = Pattern(sample.variables)
@@ -46,11 +51,12 @@ class PlausibleDags:
 
     @cached_property
     def score(self) -> Score:
-        return score_for(self.sample)
+        score = score_for(self.sample)
+        return filled(score) if isinstance(score, MultinomialScore) and score.holes.any() else score
 
     @cached_property
     def margin(self) -> float:
-        return self.score.default_margin if self._margin is None else float(self._margin)
+        return self.score.prices.margin if self._margin is None else float(self._margin)
 
     @cached_property
     def search(self) -> Search:
@@ -64,7 +70,7 @@ class PlausibleDags:
     def assumptions(self) -> tuple[str, ...]:
         counts = len(self.knowledge.required), len(self.knowledge.forbidden), len(self.knowledge.tiers)
         return (
-            "acyclic: the variables form a DAG, with no hidden common cause",
+            _HIDDEN_CAUSES if self.hidden_causes else "acyclic: the variables form a DAG, with no hidden common cause",
             "frugal: the true DAG is plausible, which is to fit the data nearly as well as the best for its size",
             *(["knowledge: {} required, {} forbidden, {} tiers".format(*counts)] if self.knowledge else []),
         )
@@ -74,11 +80,8 @@ class PlausibleDags:
 
     def exact(self) -> Pattern:
         fit = self.settled(self._fit)
-        searched = f"every DAG was weighed, so each arrow is certified at margin {fit.margin:g}"
-        if not fit.exhaustive:
-            searched = (
-                f"the table is too wide to weigh every DAG, so each arrow is only supported at margin {fit.margin:g}"
-            )
+        how = "certified, over all DAGs" if fit.exhaustive else "only supported: not every rival was tried"
+        searched = f"at margin {fit.margin:g}, what is drawn is {how}"
         return replace(
             self._exact,
             margins={claim.nodes: claim.margin for claim in fit.trusted if claim.margin is not None},
@@ -90,6 +93,12 @@ class PlausibleDags:
     def reports(
         self, patterns: Sequence[Pattern], *, certificate: bool = False, ancestors: bool = False
     ) -> list[Report]:
+        if self.hidden_causes:
+            if certificate:
+                raise InputError(
+                    "on data, --hidden-causes proves nothing, so there is no certificate; leave one of them out"
+                )
+            patterns = [replace(pattern, hidden_causes=True) for pattern in patterns]
         blanks = [
             Report(
                 pattern,
@@ -112,9 +121,12 @@ class PlausibleDags:
             return list(map(_undecided, blanks))
 
     def explain(self, claim: Claim, *, brief: bool = False) -> Explanation:
+        if KINDS[claim.kind].needs_hidden_causes and not self.hidden_causes:
+            raise InputError(f'"{claim}" is a claim about hidden causes; give --hidden-causes, or ask about an arrow')
         blank = Explanation(
-            claim, "undecided", self.sample.variables, self.assumptions, notes=self.sample.notes, data=self.sample.data
+            claim, "undecided", self.sample.variables, self.assumptions, hidden_causes=self.hidden_causes
         )
+        blank = replace(blank, notes=self.sample.notes, data=self.sample.data)
         try:
             return self.settled(lambda verdicts: self._explanation(verdicts, blank, brief))
         except Inconsistent as error:
@@ -123,6 +135,10 @@ class PlausibleDags:
             return blank
 
     def dags(self, classes: bool) -> Iterator[Arrows]:
+        if self.hidden_causes:
+            raise InputError(
+                "on data, MAGs are neither listed nor counted; leave out --hidden-causes for the plausible DAGs"
+            )
         if self._conflicts():
             return
         if not self._small():
@@ -151,7 +167,8 @@ class PlausibleDags:
         """The answer. If a better DAG turns up on the way, what was said is void, and it is asked again."""
         while True:
             if self._verdicts is None or self._verdicts.best is not self.search.best:
-                verdicts = Verdicts(self.search, self.score, self.names, self.known, self.margin)
+                judging = Marks if self.hidden_causes else Verdicts
+                verdicts = judging(self.search, self.score, self.sample, self.known, self.margin)
                 self._exact, self._verdicts, self._fitted = verdicts.pattern(), verdicts, None
                 continue
             answer = question(self._verdicts)
@@ -173,25 +190,27 @@ class PlausibleDags:
 
     def _fit(self, verdicts: Verdicts) -> Fit:
         if self._fitted is None:
-            trusted = [verdicts.claim("arrow", self.names.numbers(arrow)) for arrow in self._exact.directed]
+            marks = (claim for claim in self._exact.claims() if claim.kind in ("arrow", "arrowhead", "tail"))
+            trusted = [verdicts.claim(mark.kind, self.names.numbers(mark.nodes)) for mark in marks]
             trusted.sort(key=lambda claim: -(claim.margin or 0))
             self._fitted = Fit(
                 self.margin,
-                self.search.exhaustive,
+                verdicts.proven,
                 self.score.costing,
                 verdicts.arrows(verdicts.best),
                 round(self.search.cost, 4),
                 tuple(trusted),
-                doubts.doubts(self.sample, verdicts),
+                doubts.doubts(verdicts),
+                hidden_causes=self.hidden_causes,
             )
         return self._fitted
 
     def _report(self, verdicts: Verdicts, blank: Report, certificate: bool, ancestors: bool) -> Report:
         pattern, numbers = blank.pattern, self.names.numbers
-        drawn = skeleton_of(pattern.masks(*EDGE_KEYS))
-        left_out = pairs_of([mask & ~taken for mask, taken in zip(skeleton_of(verdicts.best), drawn, strict=True)])
         claims = [verdicts.claim(claim.kind, numbers(claim.nodes)) for claim in pattern.claims()]
-        gaps = [claim for pair in left_out if (claim := verdicts.claim("gap", pair)).verdict != "assumed"]
+        gaps = [
+            claim for pair in verdicts.left_out(pattern) if (claim := verdicts.claim("gap", pair)).verdict != "assumed"
+        ]
         lacking = [verdicts.claim(claim.kind, numbers(claim.nodes)) for claim in self._missed(pattern)]
         report = replace(
             blank,
@@ -219,7 +238,6 @@ class PlausibleDags:
         failing = verdicts.failing(kind, nodes)
         holding = verdicts.holding(kind, nodes, verdicts.margin if brief else math.inf)
         witness, example = (None if f.excess is None else verdicts.arrows(verdicts.dag(f)) for f in (failing, holding))
-        verdict = claim.verdict or "undecided"
         orientations: list[Arrows] = []
         if kind == "edge" and verdicts.plausible(holding):
             each_way = [verdicts.holding("arrow", arrow, verdicts.margin) for arrow in (nodes, nodes[::-1])]
@@ -229,9 +247,9 @@ class PlausibleDags:
         return replace(
             blank,
             claim=replace(claim, witness=None, example=None, margin=failing.excess),
-            verdict=verdict,
+            verdict=claim.verdict or "undecided",
             facts=doubts.separation(self.sample, verdicts.best, *nodes) if apart else (),
-            witness=witness,
+            witness=witness if verdicts.plausible(failing) or claim.verdict != "unsupported" else None,
             example=example,
             orientations=tuple(orientations),
             fit=replace(self._fit(verdicts), example_excess=holding.excess),

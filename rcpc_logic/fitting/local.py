@@ -13,7 +13,7 @@ from functools import partial
 
 from rcpc_logic.fitting.arranging import first_order, gathered, mended, patched, reoriented
 from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival, arrow_fails, edge_fails
-from rcpc_logic.fitting.orders import TINY, Families, Family, Order
+from rcpc_logic.fitting.orders import TINY, Families, Family, Order, descended
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import reversible
@@ -29,7 +29,7 @@ class Local:
 
     def __init__(self, score: Score, known: KnownArrows, margin: float) -> None:
         self.families, self.known, self.size = Families(score, margin), known, score.size
-        self._adopt(self._descended(known, first_order(score, known), known.required))
+        self._adopt(descended(self.families, known, first_order(score, known), known.required))
         self._settle()
 
     def cheapest(self, demand: Demand, enough: float = math.inf) -> Rival:
@@ -43,17 +43,11 @@ class Local:
         return self._rivals[demand]
 
     def without_knowledge(self) -> Rival:
-        free = self._descended(KnownArrows([0] * self.size, [0] * self.size), self._order, self.best)
+        free = descended(self.families, KnownArrows([0] * self.size, [0] * self.size), self._order, self.best)
         return Rival(free.cost() - self.cost, free.dag)
 
     def _excess(self, demand: Demand, unknown: float = math.inf) -> float:
         return self._rivals[demand].excess if demand in self._rivals else unknown
-
-    def _descended(self, known: KnownArrows, order: list[int], parents: Sequence[int]) -> Order:
-        state = Order(self.families, known, order, [self.families.of(*family) for family in enumerate(parents)])
-        state.refit(order)
-        state.improve(order)
-        return state
 
     def _adopt(self, state: Order) -> None:
         self.best, self.cost, self._order, self._chosen = state.dag(), state.cost(), state.order, state.chosen

@@ -186,3 +186,11 @@ class Order:
             elif total > best[0] + self.families.hopeless:
                 break
         return best[0], best[1], changes[: best[2]]
+
+
+def descended(families: Families, known: KnownArrows, order: Sequence[int], parents: Sequence[int]) -> Order:
+    """An order that no single move improves, reached from this one with these parents."""
+    state = Order(families, known, order, [families.of(*family) for family in enumerate(parents)])
+    state.refit(order)
+    state.improve(order)
+    return state

@@ -12,18 +12,20 @@ from rcpc_logic.model.claims import Arrows, Claim, Verdict
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import (
     Dag,
+    Pair,
     adjacent,
     arrows_of,
     descendants,
     from_arrows,
     has_head,
+    pairs_of,
     skeleton_of,
     sort_vertices,
     unshielded_triples,
 )
 from rcpc_logic.model.knowledge import KnownArrows
-from rcpc_logic.model.names import Names
-from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.scores.base import Score
 
 
@@ -42,11 +44,16 @@ class Found(NamedTuple):
 class Verdicts:
     """What is said here holds for as long as the search keeps its best DAG."""
 
-    def __init__(self, search: Search, score: Score, names: Names, known: KnownArrows, margin: float) -> None:
-        self.search, self.score, self.names, self.known, self.margin = search, score, names, known, margin
-        self.best = search.best
-        self.arrows = cache(names.arrows)
+    def __init__(self, search: Search, score: Score, sample: Sample, known: KnownArrows, margin: float) -> None:
+        self.search, self.score, self.sample, self.known, self.margin = search, score, sample, known, margin
+        self.best, self.names = search.best, sample.names
+        self.arrows = cache(self.names.arrows)
         self.cheapest = cache(search.cheapest)
+
+    @property
+    def proven(self) -> bool:
+        """Whether a claim that no rival refutes is certified."""
+        return self.search.exhaustive
 
     def plausible(self, found: Found) -> bool:
         return found.rival.excess <= self.margin
@@ -87,15 +94,20 @@ class Verdicts:
         if not self.plausible(failing):
             # A local search stops at the first sign that a non-collider is safe, so it has no margin for one.
             margin = failing.excess if self.search.exhaustive or kind != "noncollider" else None
-            return Claim(kind, names, "certified" if self.search.exhaustive else "supported", margin=margin, sign=sign)
+            return Claim(kind, names, "certified" if self.proven else "supported", margin=margin, sign=sign)
         verdict: Verdict = "unsupported"
-        example: Arrows | None = self.arrows(self.best) if failing.rival.dag != self.best else None
-        if example is None and self.search.exhaustive:
+        example: Arrows | None = self.arrows(self.best) if not failing.demand.met_by(self.best) else None
+        if example is None and self.proven:
             if self.plausible(holding := self.holding(kind, nodes, self.margin)):
                 example = self.arrows(self.dag(holding))
             elif kind != "ancestor" or self.trusts(kind, nodes[::-1]):
                 verdict = "contradicted"
         return Claim(kind, names, verdict, self.arrows(self.dag(failing)), example, margin=failing.excess, sign=sign)
+
+    def left_out(self, pattern: Pattern) -> list[Pair]:
+        """The pattern's gaps that the best DAG does not have. All its other gaps are assumed."""
+        drawn = skeleton_of(pattern.masks(*EDGE_KEYS))
+        return pairs_of([mask & ~taken for mask, taken in zip(skeleton_of(self.best), drawn, strict=True)])
 
     def pattern(self) -> Pattern:
         """What every plausible DAG has. The other edges of the best DAG are `possible`."""
@@ -141,4 +153,4 @@ class Verdicts:
             if demand.met_by(self.best):
                 return Found(Rival(0.0, lambda: self.best), demand)
         found = (Found(self.cheapest(demand, enough), demand) for demand in demands)
-        return min(found, key=lambda found: found.rival.excess)
+        return min(found, key=lambda found: found.rival.excess, default=Found(NO_RIVAL, Demand()))

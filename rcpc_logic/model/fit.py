@@ -59,6 +59,8 @@ class Fit:
     trusted: tuple[Claim, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     example_excess: float | None = None
+    hidden_causes: bool = False
+    """With them, `trusted` has arrowheads and tails, and no search is exhaustive."""
 
     def difference(self, dag: Arrows) -> Difference:
         lost, gained = set(self.best).difference(dag), set(dag).difference(self.best)

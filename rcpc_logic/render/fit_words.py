@@ -13,7 +13,7 @@ from rcpc_logic.render.words import counted, described
 MEANINGS = {
     "certified": "holds in every plausible DAG",
     "supported": "a search found no plausible DAG in which it fails, but could not try them all",
-    "unsupported": "fails in a plausible DAG",
+    "unsupported": "a plausible rival goes against it",
     "contradicted": "holds in no plausible DAG",
     "undecided": "the time limit came first",
     "assumed": "holds in a plausible DAG, and data cannot prove an edge absent",
@@ -30,17 +30,19 @@ _CHANGES_SHOWN = 4
 
 def trusted_line(fit: Fit) -> str:
     """The title of the trusted arrows."""
-    how = "certified, over all DAGs" if fit.exhaustive else "supported; the table is too wide to try all DAGs"
     if not fit.trusted:
         advice = "more rows or some knowledge may settle some" if fit.best else "no edge is worth its price"
-        return f"No arrow can be trusted: {advice}."
+        return f"No {'mark' if fit.hidden_causes else 'arrow'} can be trusted: {advice}."
+    if fit.hidden_causes:
+        return f"{counted(len(fit.trusted), 'mark')} can be trusted although causes may be hidden (supported)"
+    how = "certified, over all DAGs" if fit.exhaustive else "supported; not every DAG could be tried"
     return f"{counted(len(fit.trusted), 'arrow')} can be trusted, of {len(fit.best):,} in the best DAG ({how})"
 
 
 def margin_text(claim: Claim) -> str:
     """A trusted claim, with its margin and the sign of its effect."""
     remarks = [] if claim.margin is None else [f"margin {claim.margin:,.1f}"]
-    if claim.margin is None and claim.kind == "arrow":
+    if claim.margin is None and claim.kind in ("arrow", "arrowhead", "tail"):
         remarks = ["by the knowledge"]
     if claim.sign:
         remarks.append("raises" if claim.sign > 0 else "lowers")
@@ -75,7 +77,14 @@ def rival_text(fit: Fit, dag: Arrows, excess: float | None, near: Sequence[str] 
 
 
 def refusal_text(fit: Fit, claim: Claim) -> str:
-    return f"{described(claim)} fails in {rival_text(fit, claim.witness or (), claim.margin, claim.nodes)}"
+    if claim.witness is None:
+        return f"{described(claim)} {_confounded(claim)}"
+    return f"{described(claim)} fails in {rival_text(fit, claim.witness, claim.margin, claim.nodes)}"
+
+
+def _confounded(claim: Claim) -> str:
+    test = "" if claim.p is None else f", since a test separates the two (p = {claim.p:.2g})"
+    return f"holds in the plausible DAGs, but a hidden cause could account for that{test}"
 
 
 def doubt_sections(fit: Fit) -> Iterator[tuple[str, list[str], str]]:
@@ -89,7 +98,9 @@ def explanation_lines(result: Explanation, fit: Fit) -> list[str]:
     """The cheapest DAGs on either side of the claim."""
     cheapest = "The cheapest" if fit.exhaustive else "The cheapest found"
     lines = []
-    if result.witness is None:
+    if result.witness is None and result.verdict == "unsupported":
+        lines.append(f"It {_confounded(result.claim)}.")
+    elif result.witness is None:
         lines.append("The knowledge leaves no DAG in which it fails." if fit.exhaustive else "No rival was found.")
     else:
         lines.append(f"{cheapest} in which it fails is {rival_text(fit, result.witness, result.margin, result.nodes)}.")

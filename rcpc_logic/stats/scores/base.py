@@ -25,7 +25,7 @@ class Score:
     """
 
     def __init__(self, size: int, prices: Prices) -> None:
-        self.size, self.costing, self.default_margin = size, prices.costing, prices.margin
+        self.size, self.prices, self.costing = size, prices, prices.costing
         self.costs_given = lru_cache(_CACHED_CELLS // size)(self._costs_given)
 
     def misfits_given(self, given: Ints) -> Floats:

@@ -25,6 +25,7 @@ RARE = 5
 """A category with fewer rows gets no indicator: two that fell on one row would look like a perfect correlation."""
 INDICATOR_NOISE = 1e-3
 """The share of variance added to each indicator, since one may determine another, as a town does its country."""
+_ENOUGH_COMPLETE = 0.8  # of the rows that would be counted; with so many, no category needs to be filled in
 _SHORT_SCALE = 10  # levels; a longer scale loses under 3% of the variance of what it measures
 _ROUNDING = 1e-6  # in the eigenvalues and eigenvectors of a matrix that was typed or printed
 
@@ -40,9 +41,12 @@ def score_for(sample: Sample) -> Score:
     rows, complete = _rows_counted(sample, observed), observed.all(axis=0)
     categorical = [vertex for vertex, column in enumerate(columns) if column.kind == "categorical"]
     discrete = all(column.kind != "continuous" for column in columns) and 2 * len(categorical) >= len(columns)
-    if discrete and 2 * complete.sum() >= rows:
+    if discrete and complete.sum() >= _ENOUGH_COMPLETE * rows:
         codes = np.array([np.unique(column.codes[complete], return_inverse=True)[1] for column in columns])
-        return MultinomialScore(codes, multinomial_prices(codes.shape[1], sample.names.sorted))
+        return MultinomialScore(codes, ~observed[:, complete], multinomial_prices(codes.shape[1], sample.names.sorted))
+    if discrete:
+        codes = np.array([column.codes for column in columns], np.intp) * observed
+        return MultinomialScore(codes, ~observed, multinomial_prices(rows, sample.names.sorted))
     blocks = [_indicators(c) if c.kind == "categorical" else c.by_normal_scores().values[None] for c in columns]
     table, widths = np.concatenate(blocks), [len(block) for block in blocks]
     correlation = _correlation(table)

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.scores.base import Score
 from rcpc_logic.stats.scores.prices import Prices
 
@@ -18,11 +18,14 @@ _MOST_BIT_STATES = 128  # past this, counting row by row beats counting bits
 
 
 class MultinomialScore(Score):
-    """`codes` has a line for each variable, in which every level from 0 to the largest occurs."""
+    """`codes` has a line for each variable, in which every level from 0 to the largest occurs.
 
-    def __init__(self, codes: Ints, prices: Prices) -> None:
+    The codes in the `holes` stand in for missing cells.
+    """
+
+    def __init__(self, codes: Ints, holes: Bools, prices: Prices) -> None:
         super().__init__(len(codes), prices)
-        self.codes, self.levels = codes, codes.max(axis=1) + 1
+        self.codes, self.holes, self.levels = codes, holes, codes.max(axis=1) + 1
         self._priced = np.maximum(self.levels, 2.0)  # or a constant would be the cheapest of parents
         self._starts = np.cumsum(self.levels) - self.levels
         self._bits = [_bits(line, levels) for line, levels in zip(codes, self.levels, strict=True)]
@@ -30,7 +33,7 @@ class MultinomialScore(Score):
         counts = np.arange(codes.shape[1] + 1.0)
         shares = counts / counts[-1]
         # The misfit is a sum over the cells of a table, and this is the term for each count. One cell is free.
-        self._terms = -2 * counts * np.log(np.maximum(shares, shares[1]))
+        self._terms = -2 * self.costing.rows * shares * np.log(np.maximum(shares, shares[1]))
         self._terms += self.costing.cell_price * ((counts > 0) - shares)
         self._alone = np.array([self._terms[np.bincount(line)].sum() for line in codes])
         self._joint = cache(lambda vertices: self._terms[np.bincount(self._states(vertices))].sum())

@@ -1,0 +1,56 @@
+"""Missing categories, by stochastic structural EM: fit a DAG, draw the missing cells from it, and repeat."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rcpc_logic.fitting.arranging import first_order
+from rcpc_logic.fitting.orders import Families, descended
+from rcpc_logic.model.bits import members
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.graphs import Dag, reverse
+from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
+from rcpc_logic.stats.scores.multinomial import MultinomialScore
+
+_ROUNDS, _SWEEPS = 8, 4  # with 15% of the cells missing, more find no further arrows
+
+
+def filled(score: MultinomialScore) -> MultinomialScore:
+    """The knowledge plays no part here, or the cells drawn would seem to bear it out."""
+    rng = np.random.default_rng(0)
+    nothing = KnownArrows([0] * score.size, [0] * score.size)
+    by_value = np.lexsort(np.where(score.holes, -1, score.codes))  # so that the order of the rows plays no part
+    codes, holes = score.codes[:, by_value], score.holes[:, by_value]
+    dag: Dag = (0,) * score.size
+    order: list[int] = []
+    for line, absent in zip(codes, holes, strict=True):
+        seen = line[~absent]
+        line[absent] = seen[(rng.random(absent.sum()) * len(seen)).astype(np.intp)]
+    for done in range(_ROUNDS):
+        checkpoint("missing cells", done, _ROUNDS)
+        current = MultinomialScore(codes, holes, score.prices)
+        state = descended(Families(current, 0), nothing, order or first_order(current, nothing), dag)
+        dag, order = state.dag(), state.order
+        for _ in range(_SWEEPS):
+            _redraw(codes, score.levels, holes, dag, rng)
+    return MultinomialScore(codes[:, np.argsort(by_value)], score.holes, score.prices)
+
+
+def _redraw(codes: Ints, levels: Ints, holes: Bools, dag: Dag, rng: np.random.Generator) -> None:
+    """One sweep of Gibbs sampling, with each table of probabilities estimated from the cells as they stand."""
+    families = [[*members(parents), vertex] for vertex, parents in enumerate(dag)]
+    tables = [_probabilities(codes[family], levels[family]) for family in families]
+    for vertex, children in enumerate(reverse(dag)):
+        rows, each_level = np.flatnonzero(holes[vertex]), np.arange(levels[vertex])[:, None]
+        weights = np.ones((levels[vertex], len(rows)))
+        for owner in (vertex, *members(children)):
+            weights *= tables[owner][tuple(each_level if v == vertex else codes[v, rows] for v in families[owner])]
+            weights /= weights.sum(axis=0)
+        codes[vertex, rows] = (rng.random(len(rows)) > weights.cumsum(axis=0)[:-1]).sum(axis=0)
+
+
+def _probabilities(codes: Ints, levels: Ints) -> Floats:
+    """Of the last variable given the others, with one more row spread over its levels, so that none is impossible."""
+    counts = np.bincount(np.ravel_multi_index(tuple(codes), levels), minlength=levels.prod()).reshape(levels)
+    return (counts + 1 / levels[-1]) / (counts.sum(axis=-1, keepdims=True) + 1)

@@ -1,0 +1,164 @@
+"""What an analyst meets: kinds of column, missing cells, knowledge, limits, doubts and hidden causes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rcpc_logic as rl
+from fitted import GARDEN, linear_table
+from rcpc_logic.render.text import explanation_text, report_text
+
+
+def garden(rows=3000):
+    return linear_table(GARDEN, rows, 0)
+
+
+def in_thirds(frame):
+    return frame.apply(lambda column: pd.qcut(column, 3, labels=["low", "mid", "top"]))
+
+
+def gates(rows=4000):
+    """The garden in categories, with no blur from cutting."""
+    rng = np.random.default_rng(0)
+    rain, sprinkler = rng.integers(2, size=(2, rows))
+    wet = np.where(rng.random(rows) < 0.8, rain + sprinkler, rng.integers(3, size=rows))
+    slippery = np.where(rng.random(rows) < 0.7, wet, rng.integers(3, size=rows))
+    return pd.DataFrame({"rain": rain, "sprinkler": sprinkler, "wet": wet, "slippery": slippery}).astype("category")
+
+
+def with_holes(frame, share=0.2):
+    return frame.mask(np.random.default_rng(1).random(frame.shape) < share)
+
+
+def doubts(frame, kind, **terms):
+    return [d.variables for d in rl.verify(rl.from_data(frame), "exact", **terms).fit.doubts if d.kind == kind]
+
+
+TABLES = {
+    "gaussian": garden,
+    "skewed": lambda: np.exp(garden()),
+    "mixed": lambda: garden().assign(slippery=in_thirds(garden()).slippery),
+    "categorical": gates,
+    "gaussian with holes": lambda: with_holes(garden()),
+    "categorical with holes": lambda: with_holes(gates()),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_each_kind_of_table_gives_the_garden(name):
+    frame = TABLES[name]()
+    data = rl.from_data(frame)
+    report = rl.verify(data, "exact", certificate=True)
+    assert set(report.pattern.directed) == set(GARDEN) == set(report.pattern.margins)
+    assert report.fit.doubts == ()
+    assert report.fit.costing.rows <= len(frame.dropna(subset=["rain", "wet"]))
+    assert rl.check(report.certificate, data).problem is None
+    shuffled = rl.verify(rl.from_data(frame.sample(frac=1, random_state=0)[frame.columns[::-1]]), "exact")
+    assert shuffled.pattern.margins == pytest.approx(report.pattern.margins, abs=1e-3)
+
+
+def test_a_covariance_file_is_judged_too(tmp_path):
+    (path := tmp_path / "garden.txt").write_text("500\nrain sprinkler wet\n1\n0 1\n.58 -.58 1\n")
+    report = rl.verify(rl.load(path), certificate=True)
+    # The cheapest rival joins the two causes, which gains nothing and so costs just the price of an edge.
+    price = report.fit.costing.edge_price + report.fit.costing.parameter_price
+    assert [(c.nodes[0], c.margin, c.sign) for c in report.fit.trusted] == [
+        ("rain", price, 1),
+        ("sprinkler", price, -1),
+    ]
+    assert rl.check(report.certificate, rl.load(path))
+
+
+def test_a_weak_edge_that_would_undo_a_collider_leaves_its_arrows_open():
+    frame = linear_table({("A", "B"): 0.8, ("B", "C"): 0.8, ("A", "C"): -0.6}, 2000, 3)
+    data = rl.from_data(frame)
+    assert ("C", "B") in rl.cpc(data).directed
+    assert rl.exact(data).directed == ()
+
+
+def test_blurred_ratings_give_no_false_arrows_however_many_rows():
+    frame = linear_table({("A", "B"): 0.9, ("B", "C"): 0.9, ("D", "C"): 0.9}, 50_000, 0)
+    ratings = frame.apply(lambda column: np.digitize(column / column.std(), [-1.3, -0.45, 0.45, 1.3]))
+    assert set(rl.exact(rl.from_data(ratings)).directed) == {("B", "C"), ("D", "C")}
+
+
+def test_the_text_leads_with_the_trusted_arrows_and_says_how_a_rival_differs():
+    data = rl.from_data(garden())
+    lines = report_text(rl.verify(data), "rcpc").splitlines()
+    assert lines[0] == "SOUND: every arrow and triple is certified (3 arrows). Nothing is missed."
+    assert lines[1].startswith("3 arrows can be trusted")
+    assert any(line.startswith("  - sprinkler -> wet (margin") and line.endswith("lowers)") for line in lines[2:5])
+    text = " ".join(explanation_text(rl.explain(data, "rain -> wet")).split())
+    assert "turns round rain -> wet" in text
+    assert "adds" in text
+
+
+def test_knowledge_that_contradicts_itself():
+    data, knowledge = rl.from_data(garden()), rl.Knowledge(required=["rain -> wet", "wet -> rain"])
+    report = rl.verify(data, {"variables": data.variables}, knowledge=knowledge, certificate=True)
+    assert (report.status, report.conflicts[0].variables) == ("inconsistent", ("rain", "wet"))
+    assert rl.check(report.certificate).status == "inconsistent"
+    assert rl.explain(data, "rain -> wet", knowledge=knowledge).verdict == "inconsistent"
+    assert rl.count_dags(data, knowledge=knowledge) == 0
+
+
+def test_at_the_time_limit_nothing_is_decided():
+    data = rl.from_data(garden())
+    report = rl.verify(data, rl.cpc(data), time_limit=0)
+    assert (report.status, {claim.verdict for claim in report.claims}) == ("undecided", {"undecided"})
+    assert rl.explain(data, "rain -> wet", time_limit=0).verdict == "undecided"
+
+
+@pytest.mark.parametrize("margin", [-1, float("nan"), float("inf"), "10"])
+def test_a_bad_margin_is_refused(margin):
+    with pytest.raises(rl.InputError, match="margin"):
+        rl.exact(rl.from_data(garden()), margin=margin)
+
+
+def test_columns_that_cannot_be_weighed_are_named():
+    with pytest.raises(rl.InputError, match="copy and rain"):
+        rl.exact(rl.from_data(garden().assign(copy=lambda frame: np.exp(frame.rain))))
+    frame = garden()
+    frame.loc[:1499, "rain"] = frame.loc[1500:, "wet"] = np.nan
+    with pytest.raises(rl.InputError, match=r"rain.*wet"):
+        rl.exact(rl.from_data(frame))
+
+
+@pytest.mark.parametrize("table", [garden, gates])
+def test_a_constant_column_changes_nothing(table):
+    assert set(rl.exact(rl.from_data(table().assign(same=1))).directed) == set(GARDEN)
+
+
+def test_doubts_name_their_variables():
+    assert doubts(garden(), "knowledge", knowledge=rl.Knowledge(required=["slippery -> wet"])) == [("slippery", "wet")]
+    apart = rl.Knowledge(forbidden=[(a, b)[::way] for a, b in [("wet", "slippery")] for way in (1, -1)])
+    assert ("slippery", "wet") in doubts(garden(), "unexplained", knowledge=apart)
+    curved = garden().assign(slippery=lambda frame: frame.slippery + 2 * np.abs(frame.rain) + frame.rain)
+    assert "slippery" in doubts(curved, "nonlinear")[0]
+
+
+CONFOUNDED = dict.fromkeys([("A", "B"), ("L", "B"), ("L", "C"), ("D", "C"), ("C", "E")], 0.9)
+
+
+def test_with_hidden_causes_only_true_marks_are_drawn():
+    frame = linear_table(CONFOUNDED, 5000, 0).drop(columns="L")
+    data = rl.from_data(frame)
+    assert doubts(frame, "separable")
+    pattern = rl.exact(data, hidden_causes=True)
+    assert pattern.directed == (("C", "E"),)
+    assert set(pattern.partial) <= {("A", "B"), ("D", "C"), ("B", "C"), ("C", "B")}
+    report = rl.verify(data, pattern)
+    assert (report.status, report.complete) == ("sound", True)
+    assert {claim.verdict for claim in report.claims} == {"supported"}
+
+
+def test_a_dags_arrow_is_two_marks_and_a_root_may_be_confounded():
+    data = rl.from_data(garden())
+    verdicts = {(c.kind, *c.nodes): c.verdict for c in rl.verify(data, hidden_causes=True).claims}
+    assert (verdicts["arrowhead", "rain", "wet"], verdicts["tail", "rain", "wet"]) == ("supported", "unsupported")
+    assert verdicts["tail", "wet", "slippery"] == "supported"
+    assert "hidden cause" in explanation_text(rl.explain(data, "rain ~> wet", hidden_causes=True))
+    with pytest.raises(rl.InputError, match="no certificate"):
+        rl.verify(data, hidden_causes=True, certificate=True)
+    with pytest.raises(rl.InputError, match="--hidden-causes"):
+        rl.explain(data, "rain *-> wet")

@@ -1,0 +1,44 @@
+"""The local search, beside the exhaustive one and on its own."""
+
+import pytest
+
+import rcpc_logic as rl
+from fitted import holds, linear_table, random_table, random_weights
+from rcpc_logic.fitting import judge
+
+KNOWLEDGE = rl.Knowledge(required=["V00 -> V01", "V01 -> V05"], tiers=[["V02", "V03"], ["V04", "V06", "V07"]])
+
+
+@pytest.mark.parametrize(("categories", "knowledge"), [(0, None), (0, KNOWLEDGE), (4, None), (9, KNOWLEDGE)])
+def test_it_gives_the_exhaustive_answers_but_never_certifies(monkeypatch, categories, knowledge):
+    for seed in range(3):
+        data = rl.from_data(random_table(9, 12, 1500, seed, categories))
+        monkeypatch.setattr(judge, "MAX_VARIABLES", 20)
+        sure = rl.verify(data, "pc", knowledge=knowledge, ancestors=True)
+        monkeypatch.setattr(judge, "MAX_VARIABLES", 0)
+        local = rl.verify(data, "pc", knowledge=knowledge, ancestors=True, certificate=True)
+        assert local.fit.cost == pytest.approx(sure.fit.cost, abs=1e-3)
+        weaker = {"certified": "supported", "contradicted": "unsupported"}
+        assert [c.verdict for c in local.claims] == [weaker.get(c.verdict, c.verdict) for c in sure.claims]
+        assert {c.nodes for c in local.fit.trusted} == {c.nodes for c in sure.fit.trusted}
+        assert [c.nodes for c in local.ancestors] == [c.nodes for c in sure.ancestors]
+        assert not any(holds(claim, claim.witness) for claim in local.refuted)
+        assert rl.check(local.certificate, data, knowledge=knowledge).problem is None
+
+
+def test_a_wide_table_gives_true_arrows_in_any_order_of_the_columns():
+    weights, names = random_weights(30, 40, 1, weakest=0.4)
+    frame = linear_table(weights, 2000, 1, names)
+    report = rl.verify(rl.from_data(frame), "exact")
+    assert (report.status, report.fit.exhaustive) == ("sound", False)
+    assert len(report.fit.trusted) > 20
+    assert all(claim.verdict == "supported" and claim.sign * weights[claim.nodes] > 0 for claim in report.fit.trusted)
+    assert rl.verify(rl.from_data(frame[frame.columns[::-1]]), "exact").fit == report.fit
+    with pytest.raises(rl.LimitError, match="20 columns"):
+        rl.count_dags(rl.from_data(frame))
+
+
+def test_with_more_columns_than_rows_noise_gives_no_arrows():
+    report = rl.verify(rl.from_data(random_table(18, 0, 15, 0)), "exact")
+    assert not report.fit.exhaustive
+    assert not report.fit.trusted
