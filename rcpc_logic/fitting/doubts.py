@@ -145,7 +145,8 @@ def separated_edges(verdicts: Verdicts) -> list[tuple[float, Statement]]:
     statements = {
         (min(x, y), max(x, y), mask_of(given)): None
         for x, y in arrows_of(verdicts.best)
-        if verdicts.trusts("edge", (x, y)) and not has_head(verdicts.known.required, x, y)
+        if verdicts.score.edge_costs(y, verdicts.best[y])[x] < -verdicts.margin
+        and not has_head(verdicts.known.required, x, y)
         for end, other in ((x, y), (y, x))
         for length in range(4)
         for given in combinations(members(neighbours[end] ^ 1 << other)[:_NEIGHBOURS_TRIED], length)
@@ -166,6 +167,6 @@ def _separable(verdicts: Verdicts) -> Iterator[Doubt]:
         yield Doubt(
             "separable",
             (fact.x, fact.y),
-            f"{fact}, although every plausible DAG joins them",
+            f"{fact}, although the best DAG needs their edge",
             "A hidden cause may be near, or effects cancel; --hidden-causes keeps what holds either way.",
         )

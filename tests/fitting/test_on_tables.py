@@ -13,10 +13,6 @@ def garden(rows=3000):
     return linear_table(GARDEN, rows, 0)
 
 
-def in_thirds(frame):
-    return frame.apply(lambda column: pd.qcut(column, 3, labels=["low", "mid", "top"]))
-
-
 def gates(rows=4000):
     """The garden in categories, with no blur from cutting."""
     rng = np.random.default_rng(0)
@@ -37,7 +33,7 @@ def doubts(frame, kind, **terms):
 TABLES = {
     "gaussian": garden,
     "skewed": lambda: np.exp(garden()),
-    "mixed": lambda: garden().assign(slippery=in_thirds(garden()).slippery),
+    "mixed": lambda: garden().assign(slippery=pd.qcut(garden().slippery, 3).astype(str)),
     "categorical": gates,
     "gaussian with holes": lambda: with_holes(garden()),
     "categorical with holes": lambda: with_holes(gates()),
@@ -69,11 +65,17 @@ def test_a_covariance_file_is_judged_too(tmp_path):
     assert rl.check(report.certificate, rl.load(path))
 
 
-def test_a_weak_edge_that_would_undo_a_collider_leaves_its_arrows_open():
-    frame = linear_table({("A", "B"): 0.8, ("B", "C"): 0.8, ("A", "C"): -0.6}, 2000, 3)
-    data = rl.from_data(frame)
+def test_a_weak_edge_that_would_undo_a_collider_leaves_its_arrows_open(tmp_path):
+    (path := tmp_path / "weak.txt").write_text("1000\nA B C\n1\n.6 1\n.08 .6 1\n")
+    data = rl.load(path)
     assert ("C", "B") in rl.cpc(data).directed
     assert rl.exact(data).directed == ()
+
+
+@pytest.mark.parametrize("rows", [200, 1000])
+def test_a_textbook_collider_is_nearly_always_certified(rows):
+    tables = (linear_table({("a", "c"): 1, ("b", "c"): 1}, rows, seed) for seed in range(20))
+    assert sum(len(rl.exact(rl.from_data(table)).directed) == 2 for table in tables) >= 18
 
 
 def test_blurred_ratings_give_no_false_arrows_however_many_rows():

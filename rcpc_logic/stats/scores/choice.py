@@ -10,8 +10,7 @@ from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import joined
 from rcpc_logic.oracles.arrays import Bools, Floats
-from rcpc_logic.stats.choice import mere_codes
-from rcpc_logic.stats.choice import has_light_tails
+from rcpc_logic.stats.choice import has_light_tails, mere_codes
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, correlation_of
 from rcpc_logic.stats.likelihood import expected_covariance
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
@@ -33,7 +32,7 @@ _ROUNDING = 1e-6  # in the eigenvalues and eigenvectors of a matrix that was typ
 def score_for(sample: Sample) -> Score:
     if sample.columns is None:
         assert isinstance(sample, FisherZ)
-        prices = linear_prices(sample.rows, "gaussian", ())
+        prices = linear_prices(sample.rows, sample.size, "gaussian", ())
         return _checked(sample, LinearScore(sample.correlation, [1] * sample.size, -1, prices))
     by_name = {name: sample.columns[name] for name in sample.names.sorted}
     columns = list((by_name | mere_codes(by_name)).values())
@@ -41,18 +40,21 @@ def score_for(sample: Sample) -> Score:
     rows, complete = _rows_counted(sample, observed), observed.all(axis=0)
     categorical = [vertex for vertex, column in enumerate(columns) if column.kind == "categorical"]
     discrete = all(column.kind != "continuous" for column in columns) and 2 * len(categorical) >= len(columns)
+    levels = [column.levels for column in columns]
     if discrete and complete.sum() >= _ENOUGH_COMPLETE * rows:
         codes = np.array([np.unique(column.codes[complete], return_inverse=True)[1] for column in columns])
-        return MultinomialScore(codes, ~observed[:, complete], multinomial_prices(codes.shape[1], sample.names.sorted))
+        return MultinomialScore(
+            codes, ~observed[:, complete], multinomial_prices(codes.shape[1], levels, sample.names.sorted)
+        )
     if discrete:
         codes = np.array([column.codes for column in columns], np.intp) * observed
-        return MultinomialScore(codes, ~observed, multinomial_prices(rows, sample.names.sorted))
+        return MultinomialScore(codes, ~observed, multinomial_prices(rows, levels, sample.names.sorted))
     blocks = [_indicators(c) if c.kind == "categorical" else c.by_normal_scores().values[None] for c in columns]
     table, widths = np.concatenate(blocks), [len(block) for block in blocks]
     correlation = _correlation(table)
     noisy = np.flatnonzero(np.repeat([column.kind == "categorical" for column in columns], widths))
     correlation[noisy, noisy] += INDICATOR_NOISE
-    prices = linear_prices(rows, _shape(columns), sample.names.at(categorical))
+    prices = linear_prices(rows, sample.size, _shape(columns), sample.names.at(categorical))
     return _checked(sample, LinearScore(correlation, widths, ~mask_of(categorical), prices, table))
 
 

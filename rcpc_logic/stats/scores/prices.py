@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from statistics import geometric_mean
 from typing import Literal, NamedTuple
 
 from rcpc_logic.model.fit import Costing
@@ -21,7 +22,8 @@ With enough rows that would pay any fixed price, so it is added to the price and
 relation between skewed columns, and a short scale blurs what it measures.
 """
 _LEAST_PRICE, _PRICE_A_LOG_ROW, _MARGIN = 11.0, 1.7, 10.0
-_SPARSE_TABLE_ROWS = 4000  # with few rows, a true table of probabilities may be too large to pay for itself
+_TYPICAL_COLUMNS = 12  # the margin is less with fewer, which leave chance fewer ways to mislead
+_ROWS_A_CELL = 50  # with fewer, the true table for a variable and three parents may be too large to pay for itself
 
 
 class Prices(NamedTuple):
@@ -29,18 +31,23 @@ class Prices(NamedTuple):
     margin: float
 
 
-def linear_prices(rows: int, shape: Shape, categories: Sequence[str]) -> Prices:
+def linear_prices(rows: int, size: int, shape: Shape, categories: Sequence[str]) -> Prices:
     parameter, slack = 2.0, _SLACK[shape] * rows  # Akaike's price, twice what a parameter gains by chance
     costing = Costing("linear", rows, parameter, round(_plain_edge(rows) + slack - parameter, 1), 0, tuple(categories))
-    return Prices(costing, round(_MARGIN + slack, 1))
+    return Prices(costing, round(_plain_margin(size) + slack, 1))
 
 
-def multinomial_prices(rows: int, categories: Sequence[str]) -> Prices:
+def multinomial_prices(rows: int, levels: Sequence[int], categories: Sequence[str]) -> Prices:
     """Most of a parameter's price is charged only if its cell occurs: real tables have many that cannot."""
     parameter, cell, slack = 0.7, 1.5, _SLACK["gaussian"] * rows
     edge = round(_plain_edge(rows) + slack - parameter - cell, 1)
     costing = Costing("multinomial", rows, parameter, edge, cell, tuple(categories))
-    return Prices(costing, round(_MARGIN + slack + _SPARSE_TABLE_ROWS / rows, 1))
+    sparseness = _ROWS_A_CELL * geometric_mean(levels) ** min(len(levels), 4) / rows
+    return Prices(costing, round(_plain_margin(len(levels)) + slack + sparseness, 1))
+
+
+def _plain_margin(size: int) -> float:
+    return _MARGIN + 2 * math.log(min(size / _TYPICAL_COLUMNS, 1))
 
 
 def _plain_edge(rows: int) -> float:
