@@ -53,10 +53,16 @@ class SubsetSums:
             starts = np.cumsum([0, *(sums.shape[1] for sums in self._sums)])
             self._stacked = pairs, entries, starts, np.array(self._bits), np.concatenate(self._sums, axis=1)
         pairs, entries, starts, bits, sums = self._stacked
-        at = np.minimum(np.searchsorted(pairs, x * self._size + y), len(pairs) - 1)
-        subset = bits[entries[at, None], given].sum(axis=1)
-        here = np.flatnonzero((pairs[at] == x * self._size + y) & (subset >= 0))
-        return here, sums[:, starts[entries[at[here]]] + subset[here]]
+        places, left = np.full(len(x), -1), np.arange(len(x))
+        for pair in (x * self._size + y, y * self._size + x):  # the pool may be either end's
+            at = np.minimum(pairs.searchsorted(pair[left]), len(pairs) - 1)
+            known = pairs[at] == pair[left]
+            tests, entry = left[known], entries[at[known]]
+            subset = bits[entry[:, None], given[tests]].sum(axis=1)
+            places[tests] = np.where(subset < 0, -1, starts[entry] + subset)
+            left = np.flatnonzero(places < 0)
+        here = np.flatnonzero(places >= 0)
+        return here, sums[:, places[here]]
 
 
 def over_subsets(table: Floats, levels: Sequence[int], per_stratum: Callable[[Floats], Floats]) -> Floats:

@@ -73,6 +73,13 @@ def test_sums_over_all_subsets_give_the_same_answers_even_at_the_threshold(test,
     assert not any(oracle.independent(*statement) for statement in clear)
 
 
+def test_stored_sums_answer_whichever_end_comes_first():
+    stored = all_subsets.SubsetSums(5)
+    stored.add(3, 0, [1, 2], np.array([[10.0, 11, 12, 13]]))
+    here, sums = stored.look_up(np.array([3, 0, 0, 1]), np.array([0, 3, 3, 3]), np.array([[1], [2], [4], [2]]))
+    assert (here.tolist(), sums.tolist()) == ([0, 1], [[12, 11]])
+
+
 def test_the_trend_is_mantels():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"S": rng.integers(3, size=3000), "X": rng.integers(5, size=3000)})

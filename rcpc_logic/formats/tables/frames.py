@@ -80,16 +80,15 @@ def covariance_oracle(labels: Sequence[str], source: Source, rows: object, optio
 
 
 def table_oracle(labels: Sequence[str], source: Source, options: TableOptions) -> Sample:
-    oracle = _plainly_continuous(labels, source, options) or _column_by_column(labels, source, options)
-    oracle.data.setdefault("options", options.recorded())
-    return oracle
+    return _plainly_continuous(labels, source, options) or _column_by_column(labels, source, options)
 
 
 def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOptions) -> Sample | None:
     """The quick way, for a matrix of measurements in which nothing needs a closer look."""
     if not (isinstance(values, np.ndarray) and values.dtype.kind == "f" and labels and labels[0] not in _UNNAMED):
         return None
-    if options.recorded().keys() - {"test", "complete_rows"} or options.test not in (None, "fisher-z"):
+    recorded = options.recorded()
+    if recorded.keys() - {"test", "complete_rows"} or options.test not in (None, "fisher-z"):
         return None
     if len(values) < _ROWS_FOR_A_GLANCE:
         return None
@@ -106,12 +105,12 @@ def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOpt
             return None
     covariance = deviations.T @ deviations
     wide = values[:, covariance.diagonal() > len(values) * _HIDES_A_CODE**2]
-    if (np.count_nonzero(wide == np.rint(wide), axis=0) >= screening.REPEATED).any():
+    if wide.size and (np.count_nonzero(wide == np.rint(wide), axis=0) >= screening.REPEATED).any():
         return None
     oracle = FisherZ(labels, covariance, len(values), options.alpha)
     if options.test is None:
         screening.check_no_sums(oracle.names.sorted, oracle.correlation, oracle.rows)
-    oracle.columns = ContinuousColumns(labels, deviations, means)
+    oracle.columns, oracle.data["options"] = ContinuousColumns(labels, deviations, means), recorded
     return oracle
 
 
