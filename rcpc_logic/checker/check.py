@@ -30,6 +30,10 @@ KnowledgeOf = Callable[[Sequence[str]], Knowledge | None]
 
 def check(certificate: Certificate, against: Oracle | None = None, knowledge: KnowledgeOf | None = None) -> Check:
     try:
+        if isinstance(certificate, Mapping) and certificate.get("evidence") == "fit":
+            from rcpc_logic.checker.fit import check_fit
+
+            return check_fit(certificate, against, knowledge)
         return _check(migrated(certificate), against, knowledge)
     except Invalid as error:
         return Check(False, str(error))
@@ -112,14 +116,16 @@ def _valid(
         trusted.append("that the ends of each edge are dependent given every set, so that no Markov DAG is sparser")
     trusted += in_words(premises)
     if status == "inconsistent":
-        return Check(True, None, status, (*checked, "that the lemmas contradict one another"), tuple(trusted))
+        return Check(
+            True, None, status, (*checked, "that the lemmas contradict one another"), tuple(trusted), proved=True
+        )
     claims = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
     noun = ("MAG" if premises.hidden_causes else "DAG") + ("" if graphs == 1 else "s")
     checked += [
         f"the claims: {claims or 'none'}",
         f"{graphs:,} consistent {noun}, against {'the input' if asked else 'those facts'}",
     ]
-    return Check(True, None, status, tuple(checked), (*trusted, "that nothing else was missed"))
+    return Check(True, None, status, tuple(checked), (*trusted, "that nothing else was missed"), proved=True)
 
 
 def _each(certificate: Certificate, key: str, name: str, check_one: Callable[[Any], Any]) -> list[Any]:

@@ -8,13 +8,17 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Check:
-    """`problem` names the first bad step of an invalid certificate. `status` is what a valid one proves."""
+    """`problem` names the first bad step of an invalid certificate. `status` is what a valid one records.
+
+    `proved` is false where a verdict itself, and not only its premises, is among what is `trusted`.
+    """
 
     valid: bool
     problem: str | None = None
     status: str | None = None
     checked: tuple[str, ...] = ()
     trusted: tuple[str, ...] = ()
+    proved: bool = False
 
     def __bool__(self) -> bool:
         return self.valid

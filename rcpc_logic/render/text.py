@@ -151,7 +151,8 @@ def explanation_text(result: Explanation) -> str:
 def check_text(result: Check) -> str:
     if not result.valid:
         return page([[f"INVALID: {result.problem}"]])
-    head = [f"VALID: the certificate proves its verdicts. The status that it records is {result.status}."]
+    found = "the certificate proves its verdicts" if result.proved else "nothing that could be checked is wrong"
+    head = [f"VALID: {found}. The status that it records is {result.status}."]
     return page([head, listing("Checked", result.checked), listing("Taken on trust", result.trusted)])
 
 
