@@ -105,7 +105,7 @@ def ours_on_table(size, seed):
 
 
 def permutations_on_table(size, seed):
-    """The sparsest permutations of Raskutti and Uhler, with each variable's parents found once for each set before it."""
+    """The sparsest permutations of Raskutti and Uhler. A variable's parents are found once for each set before it."""
     names, independent = table_of(size, seed)
     bit = {name: 1 << vertex for vertex, name in enumerate(names)}
     holding = {(bit[x] | bit[y], sum(map(bit.get, given))) for x, y, given in independent}
