@@ -15,7 +15,7 @@ import numpy as np
 from rcpc_logic.oracles.arrays import Floats, Ints
 
 _LEVELS_A_FACTOR = 18  # states of the variables that one matrix product handles; more costs more than it saves
-_CELLS_AT_ONCE = 1 << 17  # what the processor's cache holds
+_CELLS_AT_ONCE = 1 << 18  # what the processor's cache holds
 _SUBSETS_KEPT = 1 << 23  # 64 MB
 _OUTSIDE_THE_POOL = -(1 << 40)  # makes the number of any subset negative
 
