@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rcpc_logic.model.bits import members
+from rcpc_logic.model.clock import checkpoint
 
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
@@ -19,6 +20,14 @@ Bytes = NDArray[np.uint8]
 
 DEPENDENT, INDEPENDENT, UNKNOWN = 0, 1, -1
 BATCH = 1 << 15  # statements at once: NumPy's overhead vanishes, and the arrays still fit in cache
+# How far the bits move, and which, to transpose the squares of side 2, 4 and then 8 in a word.
+_SQUARE_SWAPS = ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0x00000000F0F0F0F0))
+
+
+def batches(count: int, step: int = BATCH) -> Iterator[slice]:
+    for start in range(0, count, step):
+        checkpoint()
+        yield slice(start, start + step)
 
 
 def from_bytes(rows: Bytes) -> list[int]:
@@ -41,6 +50,25 @@ def unpack(masks: Sequence[int], width: int) -> Bools:
     return np.unpackbits(to_bytes(masks, width), axis=1, count=width, bitorder="little").view(np.bool_)
 
 
+def cells_of(masks: Sequence[int], width: int) -> tuple[Ints, Ints]:
+    """The row and the column of each bit that is set."""
+    packed = to_bytes(masks, width)
+    used = np.flatnonzero(packed != 0)
+    bits = np.flatnonzero(np.unpackbits(packed.ravel()[used], bitorder="little").view(np.bool_))
+    return np.divmod(used[bits >> 3] * 8 + (bits & 7), 8 * packed.shape[1])
+
+
+def transposed(masks: Sequence[int], width: int) -> list[int]:
+    """For each of `width` columns, the rows that have it. Each square of 8 by 8 bits is turned as one word."""
+    height = (len(masks) + 7) // 8
+    rows = to_bytes([*masks, *[0] * (-len(masks) % 8)], width).reshape(height, 8, (width + 7) // 8)
+    words = rows.transpose(2, 0, 1).copy().view("<u8")
+    for shift, movers in np.array(_SQUARE_SWAPS, np.uint64):
+        differing = (words ^ words >> shift) & movers
+        words ^= differing ^ differing << shift
+    return from_bytes(words.view(np.uint8).transpose(0, 2, 1).reshape(8 * len(words), height)[:width])
+
+
 def incidence(size: int, vertices: Ints, rows: Ints, count: int) -> list[int]:
     """For each of `size` vertices, the mask of the rows, out of `count`, that it is paired with. No pair may repeat."""
     width = (count + 7) // 8
@@ -54,10 +82,13 @@ def row_sets(size: int, vertices: Ints) -> list[int]:
     return incidence(size, vertices.T.ravel(), np.tile(np.arange(len(vertices)), vertices.shape[1]), len(vertices))
 
 
+def bits_at(packed: Bytes, rows: Ints, columns: Ints) -> Bools:
+    return packed[rows, columns >> 3] >> (columns & 7) & 1 == 1
+
+
 def own_bits(masks: Sequence[int], vertices: Ints) -> Bools:
     """For each row i, bit i of the mask of vertices[i]."""
-    rows = np.arange(len(vertices))
-    return to_bytes(masks, len(rows))[vertices, rows >> 3] >> (rows & 7) & 1 == 1
+    return bits_at(to_bytes(masks, len(vertices)), vertices, np.arange(len(vertices)))
 
 
 def by_size(masks: Sequence[int]) -> Iterator[tuple[Ints, Ints]]:

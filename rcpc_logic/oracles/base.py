@@ -11,14 +11,12 @@ import numpy as np
 
 from rcpc_logic.model.bits import mask_of, others
 from rcpc_logic.model.claims import arrow_text
-from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.facts import Fact, Statement, named, numbered
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.arrays import (
-    BATCH,
     DEPENDENT,
     INDEPENDENT,
     UNKNOWN,
@@ -26,8 +24,10 @@ from rcpc_logic.oracles.arrays import (
     Bools,
     Floats,
     Ints,
+    batches,
     by_size,
-    pack,
+    cells_of,
+    incidence,
 )
 from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.oracles.residues import Residues
@@ -38,6 +38,10 @@ if TYPE_CHECKING:
 
 ALWAYS_TABULATED = 12  # 67,584 statements, in some tens of milliseconds
 MAX_TABULATED = 16  # 2 million statements
+_SUSPECTS_AT_ONCE = 1 << 21  # at most: their indices take some tens of megabytes
+
+Question = tuple[int, int]
+"""A variable, and a set to condition on."""
 
 
 class Oracle:
@@ -96,9 +100,7 @@ class Oracle:
     def ask_many(self, x: Ints, y: Ints, given: Ints) -> Answers:
         """`ask`, in batches small enough for memory and for the time limit."""
         answers = np.empty(len(x), np.int8)
-        for start in range(0, len(x), BATCH):
-            checkpoint()
-            part = slice(start, start + BATCH)
+        for part in batches(len(x)):
             answers[part] = self.ask(x[part], y[part], given[part])
         return answers
 
@@ -114,27 +116,37 @@ class Oracle:
             )
         return np.equal(answers, INDEPENDENT)
 
-    def dependence_matrix(self, x: Ints, given: Ints) -> Bools:
-        """[i, y] is whether y depends on x[i] given given[i]; False for x[i] and the given themselves."""
-        matrix = np.ones((len(x), self.size), bool)
-        matrix[np.arange(len(x))[:, None], np.column_stack([x, given])] = False
-        rows, y = np.nonzero(matrix)
-        matrix[rows, y] = self.ask_many(x[rows], y, given[rows]) == DEPENDENT
-        return matrix
-
-    def dependents(self, questions: Sequence[tuple[int, int]]) -> list[int]:
+    def dependents(self, questions: Sequence[Question]) -> list[int]:
         """For each question (x, given), the set of variables that depend on x given that set."""
-        found = [0] * len(questions)
+        return self.confirm(questions, self.suspects(questions))
+
+    def suspects(self, questions: Sequence[Question]) -> list[int]:
+        """The `dependents`, and any other variables that it would be costly to rule out."""
+        return [(1 << self.size) - 1 & ~(given | 1 << x) for x, given in questions]
+
+    def confirm(self, questions: Sequence[Question], suspects: Sequence[int]) -> list[int]:
+        """Those of some of each question's `suspects` that are `dependents`."""
+        found = list(suspects)
+        if self.faithful:
+            return found
         x = np.array([question[0] for question in questions], np.intp)
-        step = max(1, (BATCH << 5) // self.size)
+        step = max(1, _SUSPECTS_AT_ONCE // self.size)
         for positions, given in by_size([question[1] for question in questions]):
             for start in range(0, len(positions), step):
-                checkpoint()
                 part = positions[start : start + step]
-                masks = pack(self.dependence_matrix(x[part], given[start : start + step]))
-                for position, mask in zip(part.tolist(), masks, strict=True):
-                    found[position] = mask
+                rows, y = cells_of([found[position] for position in part.tolist()], self.size)
+                dependent = np.empty(len(y), bool)
+                for batch in batches(len(y)):
+                    dependent[batch] = self.depends(x[part[rows[batch]]], y[batch], given[start + rows[batch]])
+                if not dependent.all():
+                    masks = incidence(len(part), rows[dependent], y[dependent], self.size)
+                    for position, mask in zip(part.tolist(), masks, strict=True):
+                        found[position] = mask
         return found
+
+    def depends(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        """Which of these statements, where each y is among the `suspects`, are dependences."""
+        return np.equal(self.ask(x, y, given), DEPENDENT)
 
     def marginal_graph(self) -> Bools:
         """Which pairs are dependent given nothing."""

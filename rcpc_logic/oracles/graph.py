@@ -13,11 +13,27 @@ from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, moralised, sort_vertices
 from rcpc_logic.model.knowledge import ArrowLike
 from rcpc_logic.model.names import joined, listed
-from rcpc_logic.oracles.arrays import BATCH, Answers, Bools, Floats, Ints, by_size, own_bits, row_sets, unpack
-from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.arrays import (
+    Answers,
+    Bools,
+    Bytes,
+    Floats,
+    Ints,
+    batches,
+    bits_at,
+    by_size,
+    own_bits,
+    row_sets,
+    to_bytes,
+    transposed,
+    unpack,
+)
+from rcpc_logic.oracles.base import Oracle, Question
 from rcpc_logic.oracles.facts import StatementLike, read_statements, statements_of
 from rcpc_logic.oracles.marginal import Marginal
 from rcpc_logic.oracles.reach import reach
+
+_QUESTIONS_AT_ONCE = 1 << 12  # a few megabytes for each thousand variables
 
 
 class Structural(Oracle):
@@ -54,25 +70,30 @@ class Structural(Oracle):
             connected[positions] = own_bits(self._reach(ends[positions, 0], given), ends[positions, 1])
         return connected
 
-    def dependence_matrix(self, x: Ints, given: Ints) -> Bools:
-        matrix = unpack(self._reach(x, given), len(x)).T
-        matrix[np.arange(len(x)), x] = False
-        rows, y = np.nonzero(matrix) if not self.faithful else (x[:0], x[:0])
-        for start in range(0, len(y), BATCH):
-            row, end = rows[start : start + BATCH], y[start : start + BATCH]
-            matrix[row, end] = ~self.cancels(x[row], end, given[row])
-        return matrix
+    def suspects(self, questions: Sequence[Question]) -> list[int]:
+        """The variables that are d-connected."""
+        found: list[int] = []
+        for part in batches(len(questions), _QUESTIONS_AT_ONCE):
+            starts, sets = zip(*questions[part], strict=True)
+            everything = (1 << len(starts)) - 1
+            free = [everything ^ rows for rows in transposed(sets, self.size)]
+            reached = reach(self.graph, self.order, row_sets(self.size, np.array(starts)[:, None]), free)
+            found += (mask ^ 1 << x for x, mask in zip(starts, transposed(reached, len(starts)), strict=True))
+        return found
+
+    def depends(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        return ~self.cancels(x, y, given)
 
     def marginal_graph(self) -> Bools:
         return unpack(self.dependents([(vertex, 0) for vertex in range(self.size)]), self.size)
 
     def closeness(self, x: Ints, y: Ints) -> Floats:
         """Parents first, since they separate the most, and then children."""
-        return np.asarray((2 * self._parent_matrix[x, y] + self._parent_matrix[y, x]) / 2)
+        return np.asarray((2 * bits_at(self._parent_bytes, x, y) + bits_at(self._parent_bytes, y, x)) / 2)
 
     @cached_property
-    def _parent_matrix(self) -> Bools:
-        return unpack(self.graph, self.size)
+    def _parent_bytes(self) -> Bytes:
+        return to_bytes(self.graph, self.size)
 
     def _reach(self, x: Ints, given: Ints) -> list[int]:
         everything = (1 << len(x)) - 1

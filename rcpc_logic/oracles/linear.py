@@ -164,10 +164,11 @@ class Linear(Structural):
             weights = {parent: residue(weight) for parent, weight in self.weights[vertex].items()}
             row = np.zeros(self.size, np.int64)
             for parent, weight in weights.items():
-                row = (row + covariance[parent].astype(np.int64) * weight) % PRIME
+                row = reduced(row + covariance[parent].astype(np.int64) * weight)
             inherited = sum(weight * int(row[parent]) for parent, weight in weights.items())
             row[vertex] = (inherited + residue(self.noise[vertex])) % PRIME
-            covariance[vertex] = covariance[:, vertex] = row
+            related = np.flatnonzero(row != 0)
+            covariance[vertex, related] = covariance[related, vertex] = row[related]
         return covariance
 
     def _minor_is_zero(self, x: Ints, y: Ints, given: Ints) -> Bools:

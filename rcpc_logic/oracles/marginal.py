@@ -12,8 +12,8 @@ from rcpc_logic.model.bits import others, union
 from rcpc_logic.model.errors import located
 from rcpc_logic.model.graphs import Dag, ancestors, closure, from_arrows, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.names import listed
-from rcpc_logic.oracles.arrays import DEPENDENT, Answers, Bools, Ints, pack, unpack
-from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.arrays import DEPENDENT, Answers, Bools, Ints, pack, transposed, unpack
+from rcpc_logic.oracles.base import Oracle, Question
 from rcpc_logic.oracles.residues import Residues
 
 
@@ -36,8 +36,13 @@ class Marginal(Oracle):
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
         return self.model.ask(self._in_model[x], self._in_model[y], self._in_model[given])
 
-    def dependence_matrix(self, x: Ints, given: Ints) -> Bools:
-        return self.model.dependence_matrix(self._in_model[x], self._in_model[given])[:, self._in_model]
+    def suspects(self, questions: Sequence[Question]) -> list[int]:
+        place = self._in_model.tolist()
+        bits = [1 << vertex for vertex in place]
+        return self._observed(self.model.suspects([(place[x], union(bits, given)) for x, given in questions]))
+
+    def depends(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        return self.model.depends(self._in_model[x], self._in_model[y], self._in_model[given])
 
     def signatures(self, pools: Ints) -> Residues | None:
         return self.model.signatures(self._in_model[pools])
@@ -79,7 +84,7 @@ class Marginal(Oracle):
         ends = [self._in_model[list(pair)].tolist() for pair in pairs]
         connected = self.model.d_connects([(x, y, given) for (x, y), given in zip(ends, sets, strict=True)])
         neighbours = skeleton_of(from_arrows(self.size, (p for p, kept in zip(pairs, connected, strict=True) if kept)))
-        below = pack(unpack(above, self.size).T)
+        below = transposed(above, self.size)
         return tuple(mask & ~effects for mask, effects in zip(neighbours, below, strict=True))
 
     def _observed(self, masks: list[int]) -> list[int]:

@@ -12,6 +12,7 @@ from rcpc_logic.oracles.arrays import Bools
 Residues = NDArray[np.int64]
 
 PRIME = 2**31 - 1  # the largest for which a difference of two products fits in 64 bits
+_INVERTED_ONE_BY_ONE = 16  # so few take less time than NumPy's overhead
 
 
 def residue(number: Fraction) -> int:
@@ -25,12 +26,15 @@ def reduced(values: Residues) -> Residues:
 
 
 def inverses(values: Residues) -> Residues:
-    """Along the first axis, whose length is a power of two; 0 for 0. One inverse of a product serves both factors."""
-    if len(values) == 1:
-        return np.array([[pow(value, -1, PRIME) if value else 0 for value in values[0].tolist()]], np.int64)
-    left, right = np.split(np.maximum(values, 1), 2)
-    of_products = inverses(reduced(left * right))
-    return reduced(np.concatenate([of_products * right, of_products * left])) * (values > 0)
+    """0 for 0. One inverse of a product serves both its factors."""
+    if values.size <= _INVERTED_ONE_BY_ONE:
+        found = np.array([pow(value, -1, PRIME) if value else 0 for value in values.ravel().tolist()], np.int64)
+        return found.reshape(values.shape)
+    factors = np.ones(values.size + values.size % 2, np.int64)
+    np.maximum(values.ravel(), 1, out=factors[: values.size])
+    factors = factors.reshape(2, -1)
+    found = reduced(factors[::-1] * inverses(reduced(factors[0] * factors[1])))
+    return found.ravel()[: values.size].reshape(values.shape) * (values > 0)
 
 
 def may_factorise(both: Residues, neither: Residues, with_x: Residues, with_y: Residues) -> Bools:

@@ -133,7 +133,7 @@ def _ties_of_families(
 
     def tie(vertex: int, parents: int, below: int) -> int:
         local.learn([(vertex, parents)])
-        unsure = local.dependents[vertex, parents] & ~below
+        unsure = sum(mask for _, mask in local.dependents([((vertex, parents), ~below)]))
         return closure(may_lead_to, 1 << vertex) & closure(possible, unsure) if unsure else 0
 
     sure = list(children)

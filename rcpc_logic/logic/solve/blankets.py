@@ -37,7 +37,7 @@ class Blankets:
                 key = vertex, blanket(parents, spouses, vertex, above[vertex] | above[other] & district)
                 screened[key] = screened.get(key, 0) | 1 << other
         new = [question for question in screened if question not in self._dependents]
-        self._dependents.update(zip(new, self.evidence.dependents(new), strict=True))
+        self._dependents.update(zip(new, self.evidence.confirm(new, self.evidence.suspects(new)), strict=True))
         wrong = [
             (vertex, first(nearest(self.formula.neighbours, vertex, unexplained)), given)
             for (vertex, given), apart in screened.items()

@@ -10,7 +10,7 @@ from rcpc_logic.model.bits import members
 from rcpc_logic.model.facts import Fact, Statement
 from rcpc_logic.model.graphs import Pair, gaps_of, pairs_of
 from rcpc_logic.model.knowledge import KnownArrows
-from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.oracles.base import Oracle, Question
 from rcpc_logic.oracles.table import FactTable
 
 
@@ -50,9 +50,17 @@ class Evidence:
         """Whether all consistent graphs are sure to share their skeleton."""
         raise NotImplementedError
 
-    def dependents(self, questions: Sequence[tuple[int, int]]) -> list[int]:
-        """For each question (x, given), the variables known to depend on x given that set."""
+    def suspects(self, questions: Sequence[Question]) -> list[int]:
+        """For each question (x, given), the variables known to depend on x given that set, and perhaps others."""
         raise NotImplementedError
+
+    def confirm(self, questions: Sequence[Question], suspects: Sequence[int]) -> list[int]:
+        """Those of some of each question's `suspects` that are known to depend on x."""
+        return list(suspects)
+
+    def dependents(self, questions: Sequence[Question], among: Iterable[int]) -> list[int]:
+        """For each question, those of its own set `among` that are known to depend on x."""
+        return self.confirm(questions, list(map(int.__and__, self.suspects(questions), among)))
 
     def dependent_given_rest(self) -> list[int]:
         """For each vertex, those known to depend on it given all other variables."""
@@ -90,7 +98,7 @@ class Listed(Evidence):
     def one_skeleton(self) -> bool:
         return self.inseparable or self.edges == self.pairs
 
-    def dependents(self, questions: Sequence[tuple[int, int]]) -> list[int]:
+    def suspects(self, questions: Sequence[Question]) -> list[int]:
         return self.table.dependents(questions)
 
     def dependent_given_rest(self) -> list[int]:

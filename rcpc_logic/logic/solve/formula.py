@@ -122,6 +122,9 @@ class Formula:
             self.lemmas.append(Lemma(kind, clause, nodes, given, independent, rival))
             self.sat.add_clause(clause)
 
+    def has_lemma(self, clause: Clause) -> bool:
+        return clause in self._clauses
+
     def new_atom(self) -> int:
         self.atoms += 1
         return self.atoms

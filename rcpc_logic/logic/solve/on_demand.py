@@ -14,6 +14,7 @@ from rcpc_logic.model.graphs import Dag, Pair, core, pairs_of, skeleton_of
 from rcpc_logic.model.mags import separators_in
 from rcpc_logic.model.names import quote
 from rcpc_logic.oracles.arrays import INDEPENDENT, pack
+from rcpc_logic.oracles.base import Question
 from rcpc_logic.search.edges import try_edges
 from rcpc_logic.search.skeleton import quick_skeleton
 
@@ -40,9 +41,12 @@ class OnDemand(Evidence):
     def one_skeleton(self) -> bool:
         return True
 
-    def dependents(self, questions: Sequence[tuple[int, int]]) -> list[int]:
-        found = zip(questions, self.oracle.dependents(questions), strict=True)
+    def suspects(self, questions: Sequence[Question]) -> list[int]:
+        found = zip(questions, self.oracle.suspects(questions), strict=True)
         return [self._heeded(x, mask) for (x, _), mask in found]
+
+    def confirm(self, questions: Sequence[Question], suspects: Sequence[int]) -> list[int]:
+        return self.oracle.confirm(questions, suspects)
 
     def dependent_given_rest(self) -> list[int]:
         return [self._heeded(x, mask) for x, mask in enumerate(self.moral)]

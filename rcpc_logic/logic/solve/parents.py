@@ -6,7 +6,9 @@ before a member of T.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from operator import or_
 
 from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.formula import Formula
@@ -26,11 +28,13 @@ Family = tuple[int, int]
 
 
 class LocalMarkov:
-    """`settled` has the parents already known to be forced. It only chooses which lemmas come first."""
+    """`settled` has the parents already known to be forced, and `seeded` the pairs that other lemmas see to. They only
+    choose which lemmas come first."""
 
-    def __init__(self, evidence: Evidence, formula: Formula, settled: Sequence[int]) -> None:
+    def __init__(self, evidence: Evidence, formula: Formula, settled: Sequence[int], seeded: Sequence[int]) -> None:
         self.evidence, self.formula = evidence, formula
-        self.dependents: dict[Family, int] = {}
+        self.suspects: dict[Family, int] = {}
+        """All that depends on the vertex given its parents, and perhaps more that has not been asked about."""
         self._successors: dict[Family, int] = defaultdict(int)
         """What each family's lemmas put after the vertex."""
         self._choices: dict[Family, list[int]] = defaultdict(list)
@@ -39,23 +43,33 @@ class LocalMarkov:
         neighbours = formula.neighbours
         loose = [mask & ~(a | b) for mask, a, b in zip(neighbours, settled, reverse(settled), strict=True)]
         self._near = [
-            (union(neighbours, loose[v]) | union(loose, neighbours[v])) & ~neighbours[v] for v in range(formula.size)
+            (union(neighbours, loose[v]) | union(loose, neighbours[v])) & ~(neighbours[v] | seeded[v] | 1 << v)
+            for v in range(formula.size)
         ]
         self.learn(
             [
                 (v, settled[v] | extra)
                 for v in range(formula.size)
-                if loose[v].bit_count() <= _LOOSE_EDGES_SEEDED
+                if self._near[v] and loose[v].bit_count() <= _LOOSE_EDGES_SEEDED
                 for extra in subsets(loose[v] & formula.parents[v])
             ]
         )
 
     def learn(self, families: Sequence[Family]) -> None:
         """Ask about families not met before, and add the lemmas of the vertices two edges away."""
-        new = [family for family in families if family not in self.dependents]
-        for family, dependents in zip(new, self.evidence.dependents(new), strict=True):
-            self.dependents[family] = dependents
-            self._add(family, dependents & self._near[family[0]])
+        if new := [family for family in families if family not in self.suspects]:
+            self.suspects.update(zip(new, self.evidence.suspects(new), strict=True))
+            for family, dependents in self.dependents((family, self._near[family[0]]) for family in new):
+                self._add(family, dependents)
+
+    def dependents(self, asked: Iterable[tuple[Family, int]]) -> Iterator[tuple[Family, int]]:
+        """For families already met, each with a set: those on which some of the set depend, with those members."""
+        doubts = {family: mask for family, among in asked if (mask := self.suspects[family] & among)}
+        found = self.evidence.confirm(list(doubts), list(doubts.values())) if doubts else ()
+        for family, dependents in zip(doubts, found, strict=True):
+            self.suspects[family] ^= doubts[family] ^ dependents
+            if dependents:
+                yield family, dependents
 
     def predecessors(self, parents: Sequence[int], model: Sequence[int]) -> list[int]:
         """The arrows, and the further orderings that the lemmas of these families demand."""
@@ -80,23 +94,18 @@ class LocalMarkov:
     def refute(self, proposal: Proposal) -> bool:
         """Add a lemma for each vertex that depends on its predecessors given its parents."""
         parents, order, evidence = proposal.graph, proposal.order, self.evidence
-        self.learn(list(enumerate(parents)))
-        refuted = False
-        placed = 0
-        for vertex in order:
-            family = vertex, parents[vertex]
-            if wrong := self.dependents[family] & placed:
-                # The nearer they are, the shorter the cycles that their lemmas close.
-                self._add(family, mask_of(members(nearest(self.formula.neighbours, vertex, wrong))[:_LEMMAS_A_VERTEX]))
-                refuted = True
-            placed |= 1 << vertex
-        if refuted or not isinstance(evidence, OnDemand) or evidence.oracle.compositional:
-            return refuted
-        placed = 0
-        for vertex in order:
-            refuted |= self._refute_jointly((vertex, parents[vertex]), placed, evidence.ignored)
-            placed |= 1 << vertex
-        return refuted
+        families = [(vertex, parents[vertex]) for vertex in order]
+        self.learn(families)
+        earlier = list(zip(families, accumulate((1 << vertex for vertex in order), or_, initial=0), strict=False))
+        wrong = list(self.dependents(earlier))
+        for family, dependents in wrong:
+            # The nearer they are, the shorter the cycles that their lemmas close.
+            closest = nearest(self.formula.neighbours, family[0], dependents)
+            self._add(family, mask_of(members(closest)[:_LEMMAS_A_VERTEX]))
+        if wrong or not isinstance(evidence, OnDemand) or evidence.oracle.compositional:
+            return bool(wrong)
+        refuted = [self._refute_jointly(family, placed, evidence.ignored) for family, placed in earlier]
+        return any(refuted)
 
     def _refute_jointly(self, family: Family, placed: int, ignored: int) -> bool:
         """A variable can depend on a set and on none of its members, so take the set by the chain rule."""
@@ -117,10 +126,9 @@ class LocalMarkov:
         return False
 
     def _add(self, family: Family, dependents: int) -> None:
-        if dependents:
-            self._successors[family] |= dependents
-            for other in members(dependents):
-                add_lemma(self.formula, family[0], other, family[1])
+        self._successors[family] |= dependents
+        for other in members(dependents):
+            add_lemma(self.formula, family[0], other, family[1])
 
 
 def add_lemma(formula: Formula, vertex: int, other: int, given: int) -> None:
@@ -136,7 +144,8 @@ def seed_open_skeleton(evidence: Evidence, formula: Formula) -> None:
     """Where the skeleton is open, cuts do the work. These cheap lemmas save about a third of them."""
     few = [v for v, parents in enumerate(formula.parents) if parents.bit_count() <= _OPEN_PARENTS_SEEDED]
     families = [(vertex, given) for vertex in few for given in subsets(formula.parents[vertex])]
-    for (vertex, given), dependents in zip(families, evidence.dependents(families), strict=True):
-        for other in members(dependents & union(formula.neighbours, formula.neighbours[vertex] | 1 << vertex)):
+    near = (union(formula.neighbours, formula.neighbours[vertex] | 1 << vertex) for vertex, _ in families)
+    for (vertex, given), dependents in zip(families, evidence.dependents(families, near), strict=True):
+        for other in members(dependents):
             formula.watched_before(vertex, other)
             add_lemma(formula, vertex, other, given)

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.on_demand import OnDemand
-from rcpc_logic.model.bits import members, others, subsets
+from rcpc_logic.model.bits import first, members, others, subsets, union
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import Pair, arrows_of, closure, pairs_of
+from rcpc_logic.model.graphs import Pair, arrows_of, blocks, closure, from_arrows, pairs_of, skeleton_of
 from rcpc_logic.oracles.arrays import unpack
 from rcpc_logic.search.skeleton import ends_of, neighbour_pools, separating_sets
 
@@ -45,6 +45,25 @@ def seed_colliders(evidence: Evidence, formula: Formula) -> list[int]:
                 tail, head = formula.arrow_at[clause[0]]
                 settled[head] |= 1 << tail
     return settled
+
+
+def seed_bridges(evidence: Evidence, formula: Formula) -> list[int]:
+    """Where two edges on no cycle meet, their far ends are dependent only if an arrow leads out of the middle.
+
+    That settles a tree at once, where a hub has too many families to seed. Returns the pairs of such ends.
+    """
+    if not isinstance(evidence, OnDemand):
+        return [0] * formula.size
+    ends = (members(block) for block in blocks(formula.neighbours) if block.bit_count() == 2)
+    bridges = skeleton_of(from_arrows(formula.size, ((x, y) for x, y in ends)))
+    far_ends = [union(bridges, mask) & ~(1 << x) for x, mask in enumerate(bridges)]
+    asked = [x for x, mask in enumerate(far_ends) if mask >> x]
+    dependents = evidence.dependents([(x, 0) for x in asked], (far_ends[x] >> x << x for x in asked))
+    for x, mask in zip(asked, dependents, strict=True):
+        for y in members(mask):
+            middle = first(bridges[x] & bridges[y])
+            formula.add("cut", formula.arrow(middle, x) + formula.arrow(middle, y), (x, y), 0)
+    return far_ends
 
 
 def seed_edges(evidence: Evidence, formula: Formula) -> list[Pair]:

@@ -13,7 +13,7 @@ from rcpc_logic.logic.solve.evidence import Evidence, Listed
 from rcpc_logic.logic.solve.on_demand import OnDemand
 from rcpc_logic.logic.solve.parents import LocalMarkov, seed_open_skeleton
 from rcpc_logic.logic.solve.proposer import Check, Proposal, Proposer
-from rcpc_logic.logic.solve.seeds import formula_for, seed_colliders, seed_edges
+from rcpc_logic.logic.solve.seeds import formula_for, seed_bridges, seed_colliders, seed_edges
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag, Pair, directed_part, pairs_of, skeleton_of, sort_vertices
 from rcpc_logic.model.kinds import Clause
@@ -89,8 +89,7 @@ class Solver:
         self._lean_against(pending)
         while pending:
             checkpoint(stage, total - len(pending), total)
-            if (found := self.find([-literal for literal in pending[-1]])) is None:
-                self.formula.sat.add_clause(pending[-1])
+            if (found := self._against(pending[-1])) is None:
                 self.refutations[pending.pop()] = None
                 continue
             # Witnesses differ in few families, and sharing the rest keeps thousands of them small.
@@ -112,10 +111,26 @@ class Solver:
         atoms = (*formula.arrow_at, *formula.bidirected_at)
         return self.find([atom if atom in present else -atom for atom in atoms]) is not None
 
+    def _against(self, clause: Clause) -> Dag | None:
+        """A consistent graph in which the clause fails. If there is none, the SAT solver gets the clause."""
+        formula = self.formula
+        if formula.has_lemma(clause):
+            return None
+        denied = [-literal for literal in clause]
+        # Assumed one by one, the first would be followed through a whole tree before it met the second.
+        at_once = [formula.new_atom()] if len(clause) > 1 and self.evidence.oracle.on_demand else []
+        for atom in at_once:
+            formula.sat.append_formula([(-atom, literal) for literal in denied])
+        if (found := self.find(at_once + denied)) is None:
+            formula.sat.add_clause(clause)
+        for atom in at_once:
+            formula.sat.add_clause([-atom])
+        return found
+
     def _seed_families(self) -> None:
         settled = seed_colliders(self.evidence, self.formula)
         if self.evidence.one_skeleton:
-            self.local = LocalMarkov(self.evidence, self.formula, settled)
+            self.local = LocalMarkov(self.evidence, self.formula, settled, seed_bridges(self.evidence, self.formula))
             self.loop.predecessors = self.local.predecessors
             self.loop.checks.insert(0, self.local.refute)
         else:
