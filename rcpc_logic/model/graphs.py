@@ -97,6 +97,15 @@ def closure(step: Masks, start: int, within: int = -1) -> int:
     return reached
 
 
+def leads_to(step: Masks, start: int, end: int) -> bool:
+    """Whether `end` is in the `closure` of `start`. It stops on arrival."""
+    reached = frontier = 1 << start
+    while frontier and not reached >> end & 1:
+        frontier = union(step, frontier) & ~reached
+        reached |= frontier
+    return bool(frontier)
+
+
 def nearest(neighbours: Masks, vertex: int, among: int) -> int:
     """Those of `among` that are fewest edges from the vertex, or all of them if none is connected to it."""
     seen = layer = 1 << vertex

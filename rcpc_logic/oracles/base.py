@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import combinations
+from itertools import combinations, compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from rcpc_logic.model.bits import mask_of, others
 from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.facts import Fact, Statement, named, numbered
-from rcpc_logic.model.graphs import Dag
+from rcpc_logic.model.graphs import Dag, Pair, complete_graph, from_arrows, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.arrays import (
@@ -28,6 +28,7 @@ from rcpc_logic.oracles.arrays import (
     by_size,
     cells_of,
     incidence,
+    unpack,
 )
 from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.oracles.residues import Residues
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 
 ALWAYS_TABULATED = 12  # 67,584 statements, in some tens of milliseconds
 MAX_TABULATED = 16  # 2 million statements
-_SUSPECTS_AT_ONCE = 1 << 21  # at most: their indices take some tens of megabytes
+_VERTICES_AT_ONCE = 1 << 21  # in the sets of one batch: they take some tens of megabytes
 
 Question = tuple[int, int]
 """A variable, and a set to condition on."""
@@ -130,7 +131,7 @@ class Oracle:
         if self.faithful:
             return found
         x = np.array([question[0] for question in questions], np.intp)
-        step = max(1, _SUSPECTS_AT_ONCE // self.size)
+        step = max(1, _VERTICES_AT_ONCE // self.size)
         for positions, given in by_size([question[1] for question in questions]):
             for start in range(0, len(positions), step):
                 part = positions[start : start + step]
@@ -156,13 +157,25 @@ class Oracle:
         return adjacent
 
     def moral_graph(self) -> Bools:
-        """Which pairs are dependent given all other variables: Verma and Pearl's start."""
-        adjacent = np.zeros((self.size, self.size), bool)
-        for x in range(self.size - 1):
-            y = np.arange(x + 1, self.size)
-            _, rest = next(by_size([others(self.size, x, end) for end in y.tolist()]))
-            adjacent[x, y] = adjacent[y, x] = ~self.separates(np.full(len(y), x), y, rest)
-        return adjacent
+        return unpack(self.moral, self.size)
+
+    @cached_property
+    def moral(self) -> list[int]:
+        """For each vertex, those that depend on it given all other variables: Verma and Pearl's start."""
+        if self.faithful:
+            return self.collider_connected
+        pairs = pairs_of(self.collider_connected)
+        dependent: list[Pair] = []
+        for part in batches(len(pairs), max(1, _VERTICES_AT_ONCE // self.size)):
+            x, y = np.array(pairs[part], np.intp).T
+            _, rest = next(by_size([others(self.size, *pair) for pair in pairs[part]]))
+            dependent += compress(pairs[part], ~self.separates(x, y, rest))
+        return skeleton_of(from_arrows(self.size, dependent))
+
+    @property
+    def collider_connected(self) -> list[int]:
+        """The pairs that the model's DAG d-connects given all other variables, or with no model all pairs."""
+        return complete_graph(self.size) if self.graph is None else moralised(self.graph)
 
     def signatures(self, pools: Ints) -> Residues | None:
         """A number f(S) for every subset of each pool, as [subset, pool], or None if this oracle has no such thing.

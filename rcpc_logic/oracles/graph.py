@@ -10,7 +10,7 @@ import numpy as np
 
 from rcpc_logic.model.errors import InputError, located
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, moralised, sort_vertices
+from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, sort_vertices
 from rcpc_logic.model.knowledge import ArrowLike
 from rcpc_logic.model.names import joined, listed
 from rcpc_logic.oracles.arrays import (
@@ -123,10 +123,3 @@ class Graph(Structural):
         if not self.extra:
             return np.zeros(len(x), bool)
         return np.array([statement in self.extra for statement in statements_of(x, y, given)], bool)
-
-    def moral_graph(self) -> Bools:
-        adjacent = unpack(moralised(self.graph), self.size)
-        for x, y, given in self.extra:
-            if given.bit_count() == self.size - 2:
-                adjacent[x, y] = adjacent[y, x] = False
-        return adjacent

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, located, shown
-from rcpc_logic.model.graphs import closure
+from rcpc_logic.model.graphs import closure, from_arrows, skeleton_of
 from rcpc_logic.model.knowledge import ArrowLike
 from rcpc_logic.oracles import sampling
 from rcpc_logic.oracles.arrays import DEPENDENT, Answers, Bools, Ints
@@ -76,14 +76,11 @@ class Linear(Structural):
 
     def cancels(self, x: Ints, y: Ints, given: Ints) -> Bools:
         if given.shape[1] == self.size - 2:
-            return ~self._moral[x, y]
+            return np.array([not self.moral[a] >> b & 1 for a, b in zip(x.tolist(), y.tolist(), strict=True)], bool)
         zero = self._minor_is_zero(x, y, given)
         for at in np.flatnonzero(zero).tolist():
             zero[at] = self.partial_covariance(int(x[at]), int(y[at]), tuple(sorted(given[at].tolist()))) == 0
         return zero
-
-    def moral_graph(self) -> Bools:
-        return self._moral.copy()
 
     def signatures(self, pools: Ints) -> Residues:
         """The principal minors. Each variable doubles the sets: left out, or eliminated by a step of Bareiss's."""
@@ -142,16 +139,13 @@ class Linear(Structural):
         return self._effects[vertex]
 
     @cached_property
-    def _moral(self) -> Bools:
+    def moral(self) -> list[int]:
         """Where the inverse covariance is not zero. Each family adds one term to it."""
         precision: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
         for child, row in enumerate(self.weights):
             for (a, of_a), (b, of_b) in combinations(sorted([*row.items(), (child, Fraction(-1))]), 2):
                 precision[a, b] += of_a * of_b / self.noise[child]
-        adjacent = np.zeros((self.size, self.size), bool)
-        for (a, b), value in precision.items():
-            adjacent[a, b] = adjacent[b, a] = value != 0
-        return adjacent
+        return skeleton_of(from_arrows(self.size, (pair for pair, value in precision.items() if value)))
 
     @cached_property
     def _residues(self) -> NDArray[np.int32]:

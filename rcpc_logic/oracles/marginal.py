@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from rcpc_logic.model.bits import others, union
 from rcpc_logic.model.errors import located
 from rcpc_logic.model.graphs import Dag, ancestors, closure, from_arrows, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.names import listed
-from rcpc_logic.oracles.arrays import DEPENDENT, Answers, Bools, Ints, pack, transposed, unpack
+from rcpc_logic.oracles.arrays import Answers, Bools, Ints, pack, transposed, unpack
 from rcpc_logic.oracles.base import Oracle, Question
 from rcpc_logic.oracles.residues import Residues
 
@@ -47,12 +47,6 @@ class Marginal(Oracle):
     def signatures(self, pools: Ints) -> Residues | None:
         return self.model.signatures(self._in_model[pools])
 
-    def moral_graph(self) -> Bools:
-        pairs = pairs_of(self.collider_connected)
-        answers = self.ask_each([(x, y, others(self.size, x, y)) for x, y in pairs])
-        dependent = (pair for pair, answer in zip(pairs, answers, strict=True) if answer == DEPENDENT)
-        return unpack(skeleton_of(from_arrows(self.size, dependent)), self.size)
-
     def sample(self, rows: int, seed: int | None = None) -> Any:
         return self.model.sample(rows, seed)[list(self.variables)]
 
@@ -67,7 +61,6 @@ class Marginal(Oracle):
 
     @cached_property
     def collider_connected(self) -> list[int]:
-        """The pairs that the model's DAG d-connects given all the other observed variables."""
         moral = moralised(self.model.graph)
         through_hidden = [closure(moral, 1 << vertex, self._unseen) for vertex in self._in_model.tolist()]
         joined = self._observed([union(moral, reached) for reached in through_hidden])

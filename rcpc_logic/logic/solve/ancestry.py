@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from rcpc_logic.logic.solve.cuts import Sides
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.proposer import Proposal
 from rcpc_logic.model.bits import members
-from rcpc_logic.model.graphs import ancestors, arrows_of, bidirected_part, closure, directed_part, reverse
+from rcpc_logic.model.graphs import ancestors, arrows_of, bidirected_part, closure, directed_part
 from rcpc_logic.model.mags import inducing_paths
 
 
@@ -18,7 +19,7 @@ def refute_missing_path(formula: Formula, proposal: Proposal) -> bool:
     for atom in supposed:
         if (meaning := formula.meanings.get(atom)) and meaning.kind == "ancestor":
             cause, effect = meaning.nodes
-            reached = closure(reverse(directed_part(proposal.graph)), 1 << cause)
+            reached = closure(Sides(proposal.graph, formula.hidden_causes).children, 1 << cause)
             if not reached >> effect & 1:
                 beyond = closure(formula.parents, 1 << effect, ~reached)
                 exits = [(tail, head) for tail in members(reached) for head in members(formula.children[tail] & beyond)]

@@ -16,7 +16,7 @@ from pysat.solvers import Glucose4
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement, ordered
-from rcpc_logic.model.graphs import Dag, Pair, bidirected_part, closure, directed_part, pairs_of, reverse
+from rcpc_logic.model.graphs import Dag, Pair, bidirected_part, closure, directed_part, leads_to, pairs_of, reverse
 from rcpc_logic.model.kinds import KINDS, Clause
 
 _CONFLICTS_BETWEEN_CHECKPOINTS = 1000  # some tens of milliseconds
@@ -92,6 +92,7 @@ class Formula:
         self.late_gaps: list[Pair] = []
         self._bidirected: dict[Pair, Clause] = {}
         self._tests: dict[int, Callable[[Dag], bool]] = {}
+        self._standing = list(self.parents)
         self._ordered = list(self.neighbours)
         self._clauses: set[Clause] = set()
         self._guards: dict[Clause, int] = {}
@@ -121,6 +122,12 @@ class Formula:
             self._clauses.add(clause)
             self.lemmas.append(Lemma(kind, clause, nodes, given, independent, rival))
             self.sat.add_clause(clause)
+
+    def conclude(self, clause: Clause) -> None:
+        """For a clause that follows from the lemmas. No path need be followed against an arrow that is forced."""
+        self.sat.add_clause(clause)
+        if len(clause) == 1 and (arrow := self.arrow_at.get(clause[0])):
+            self._standing[arrow[0]] &= ~(1 << arrow[1])
 
     def has_lemma(self, clause: Clause) -> bool:
         return clause in self._clauses
@@ -153,16 +160,18 @@ class Formula:
     def ancestor(self, cause: int, effect: int) -> Clause:
         """Lemmas make it true along every path. `refute_missing_path` sees to the converse."""
         if (meaning := Meaning("ancestor", (cause, effect))) not in self.defined:
-            between = closure(self.children, 1 << cause) & closure(self.parents, 1 << effect, ~(1 << cause))
-            if not between >> effect & 1:
+            if not leads_to(self.children, cause, effect):
                 return ()
+            parents = self._standing
+            above = closure(parents, 1 << effect, ~(1 << cause))
+            between = closure(self.children, 1 << cause, above) ^ 1 << cause | 1 << effect
             new = [v for v in members(between) if Meaning("ancestor", (cause, v)) not in self.defined]
             reached = {
                 v: self.define(Meaning("ancestor", (cause, v)), partial(KINDS["ancestor"].holds, nodes=(cause, v)))
                 for v in members(between)
             }
             for head in new:
-                for tail in members(self.parents[head] & (between | 1 << cause)):
+                for tail in members(parents[head] & (between | 1 << cause)):
                     so_far = () if tail == cause else (-reached[tail],)
                     self.add(
                         "path",

@@ -97,7 +97,7 @@ def on_demand(problem: Problem) -> OnDemand:
     oracle, own = problem.oracle, problem.oracle.mag
     more_separators: Callable[[Sequence[Pair]], Sequence[int | None]]
     if own is not None:
-        moral, more_separators = pack(oracle.moral_graph()), separators_in(own)
+        moral, more_separators = oracle.moral, separators_in(own)
         pairs = [dependent & joined for dependent, joined in zip(moral, skeleton_of(own), strict=True)]
     else:
         search = quick_skeleton(oracle)

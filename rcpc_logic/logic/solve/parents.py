@@ -21,6 +21,7 @@ from rcpc_logic.oracles.arrays import DEPENDENT
 # A vertex with d open edges has 2 ** d families. Past these, proposals reach too few of them to repay seeding all.
 _LOOSE_EDGES_SEEDED = 3
 _OPEN_PARENTS_SEEDED = 4
+_LOOSE_EDGES_SEEDED_SINGLY = 16  # that many families each have as many lemmas or more, each as long
 _LEMMAS_A_VERTEX = 3  # in one round; more mostly close the same cycles
 
 Family = tuple[int, int]
@@ -50,8 +51,8 @@ class LocalMarkov:
             [
                 (v, settled[v] | extra)
                 for v in range(formula.size)
-                if self._near[v] and loose[v].bit_count() <= _LOOSE_EDGES_SEEDED
-                for extra in subsets(loose[v] & formula.parents[v])
+                if self._near[v] and loose[v].bit_count() <= _LOOSE_EDGES_SEEDED_SINGLY
+                for extra in _first_choices(loose[v], formula.parents[v])
             ]
         )
 
@@ -129,6 +130,13 @@ class LocalMarkov:
         self._successors[family] |= dependents
         for other in members(dependents):
             add_lemma(self.formula, family[0], other, family[1])
+
+
+def _first_choices(loose: int, possible: int) -> Iterable[int]:
+    """Sets of further parents: all, or around a hub those of at most one, since two mostly make a collider."""
+    if loose.bit_count() <= _LOOSE_EDGES_SEEDED:
+        return subsets(loose & possible)
+    return [0, *(1 << parent for parent in members(loose & possible))]
 
 
 def add_lemma(formula: Formula, vertex: int, other: int, given: int) -> None:

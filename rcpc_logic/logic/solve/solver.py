@@ -90,6 +90,7 @@ class Solver:
         while pending:
             checkpoint(stage, total - len(pending), total)
             if (found := self._against(pending[-1])) is None:
+                self.formula.conclude(pending[-1])
                 self.refutations[pending.pop()] = None
                 continue
             # Witnesses differ in few families, and sharing the rest keeps thousands of them small.
@@ -112,7 +113,7 @@ class Solver:
         return self.find([atom if atom in present else -atom for atom in atoms]) is not None
 
     def _against(self, clause: Clause) -> Dag | None:
-        """A consistent graph in which the clause fails. If there is none, the SAT solver gets the clause."""
+        """A consistent graph in which the clause fails."""
         formula = self.formula
         if formula.has_lemma(clause):
             return None
@@ -121,8 +122,7 @@ class Solver:
         at_once = [formula.new_atom()] if len(clause) > 1 and self.evidence.oracle.on_demand else []
         for atom in at_once:
             formula.sat.append_formula([(-atom, literal) for literal in denied])
-        if (found := self.find(at_once + denied)) is None:
-            formula.sat.add_clause(clause)
+        found = self.find(at_once + denied)
         for atom in at_once:
             formula.sat.add_clause([-atom])
         return found
@@ -177,7 +177,7 @@ class Solver:
                 continue
             edge = self.formula.edge(x, y)
             if (sparser := self.find([-literal for literal in edge])) is None:
-                self.formula.sat.add_clause(edge)
+                self.formula.conclude(edge)
             else:
                 self._close(evidence, self._gaps_in(graph := sparser))
         if separators := evidence.try_edges(graph):
