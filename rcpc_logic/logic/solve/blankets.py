@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rcpc_logic.logic.solve.cuts import Sides, add_cuts
+from rcpc_logic.logic.solve.cuts import Sides, add_cuts, both_ways
 from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.proposer import Proposal
@@ -43,5 +43,5 @@ class Blankets:
             for (vertex, given), apart in screened.items()
             if (unexplained := self._dependents[vertex, given] & apart)
         ]
-        add_cuts(self.formula, proposal, wrong)
+        add_cuts(self.formula, proposal, both_ways(wrong))
         return bool(wrong)

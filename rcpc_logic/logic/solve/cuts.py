@@ -62,8 +62,13 @@ class ListedDependences:
     def refute(self, proposal: Proposal) -> bool:
         facts = some_facts(self.table, self.unexplained(proposal.graph, proposal.order))
         chosen = sorted(facts, key=lambda fact: fact[2].bit_count())[:_FACTS_A_ROUND]
-        add_cuts(self.formula, proposal, [way for x, y, given in chosen for way in ((x, y, given), (y, x, given))])
+        add_cuts(self.formula, proposal, both_ways(chosen))
         return bool(chosen)
+
+
+def both_ways(statements: Sequence[Statement]) -> list[Statement]:
+    """A cut lies close to the end that it starts from, so each end gives another."""
+    return [way for x, y, given in statements for way in ((x, y, given), (y, x, given))]
 
 
 def add_cuts(formula: Formula, proposal: Proposal, statements: Sequence[Statement]) -> None:
