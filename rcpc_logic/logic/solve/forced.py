@@ -15,6 +15,7 @@ from rcpc_logic.model.graphs import (
     ancestors,
     arrows_of,
     closure,
+    components,
     directed_part,
     from_arrows,
     pairs_of,
@@ -60,6 +61,10 @@ def forced_ancestors(solver: Solver, forced: Forced) -> Iterable[Pair]:
     sure = above(forced.parents)
     yield from arrows_of([mask ^ 1 << vertex for vertex, mask in enumerate(sure)])
     doubtful, seen = [~mask for mask in sure], 0
+    # Each vertex of a piece of turning edges is that piece's source in some equivalent DAG.
+    for piece in components(_turning(solver, solver.witnesses[0]), (1 << len(sure)) - 1):
+        for vertex in members(piece):
+            doubtful[vertex] &= ~piece
     for effect in range(len(sure)):
         while doubtful[effect]:
             checkpoint("ancestors", effect, len(sure))
