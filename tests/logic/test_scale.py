@@ -235,3 +235,27 @@ def test_wherever_time_runs_out_nothing_false_is_said(monkeypatch):
         assert report.complete is not True
         assert report.certificate is None or rl.check(report.certificate, oracle)
     assert set(statuses) == {"undecided", "unsound"}
+
+
+@pytest.mark.parametrize("linear", [False, True])
+def test_a_large_tree_forces_only_what_lies_below_a_known_arrow(linear):
+    rng, names = random.Random(0), [f"V{number:03}" for number in range(120)]
+    arrows = [(rng.choice(names[:at]), names[at]) for at in range(1, len(names))]
+    oracle = rl.Linear(names, dict.fromkeys(arrows, 2)) if linear else rl.Graph(names, arrows)
+    tail, head = arrows[2]
+    below = nx.DiGraph([(tail, head), *nx.bfs_edges(oracle.dag, head)])
+    pattern = {"variables": names, "directed": arrows}
+    report = rl.verify(oracle, pattern, knowledge=rl.Knowledge([arrows[2]]), ancestors=True, certificate=True)
+    certified = {claim.nodes for claim in report.claims if (claim.kind, claim.verdict) == ("arrow", "certified")}
+    assert certified == set(below.edges)
+    assert {claim.nodes for claim in report.ancestors} == set(nx.transitive_closure(below).edges)
+    assert rl.check(report.certificate, oracle).problem is None
+    assert rl.verify(oracle, ancestors=True).ancestors == ()
+
+
+@pytest.mark.parametrize(("size", "step", "limit"), [(201, 1, "200 variables"), (30, 2, "20 independent cycles")])
+def test_a_large_linear_model_with_hidden_causes_is_refused(size, step, limit):
+    names = [f"V{number:03}" for number in range(size)]
+    arrows = {*pairwise(names), *zip(names, names[step:], strict=False)}
+    with pytest.raises(rl.LimitError, match=rf"{limit}.*plain \[graph\]"):
+        rl.exact(rl.Linear(names, dict.fromkeys(arrows, 3)), hidden_causes=True)

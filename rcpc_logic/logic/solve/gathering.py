@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rcpc_logic.logic.solve.evidence import Evidence, Listed, Problem
-from rcpc_logic.logic.solve.on_demand import on_demand
+from rcpc_logic.logic.solve.on_demand import check_model, on_demand
 from rcpc_logic.logic.solve.sampled import sampled
 from rcpc_logic.logic.solve.separations import separations
 from rcpc_logic.model.errors import LimitError
@@ -13,13 +13,24 @@ from rcpc_logic.stats.sample import Sample
 MAX_OPEN_PAIRS = 50_000  # each has three atoms, and a cut may name them all
 
 
+def check_size(problem: Problem) -> None:
+    """Refuse a model that `gather` would, before an algorithm spends time on it."""
+    if _is_asked_on_demand(problem):
+        check_model(problem)
+
+
+def _is_asked_on_demand(problem: Problem) -> bool:
+    oracle = problem.oracle
+    return oracle.on_demand and (not problem.hidden_causes or (oracle.compositional and not oracle.faithful))
+
+
 def gather(problem: Problem) -> Evidence:
     oracle = problem.oracle
     if isinstance(oracle, Sample):
         return sampled(problem, oracle)
     if oracle.on_demand and oracle.faithful and problem.hidden_causes and oracle.mag is not None:
         return separations(problem, oracle.mag)
-    if oracle.on_demand and (oracle.compositional or not problem.hidden_causes):
+    if _is_asked_on_demand(problem):
         return on_demand(problem)
     table = oracle.table
     pairs = table.unseparated()

@@ -10,15 +10,18 @@ from rcpc_logic.logic.solve.evidence import Evidence, Problem, without_pairs
 from rcpc_logic.model.bits import members, others
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.facts import Fact, Statement
-from rcpc_logic.model.graphs import Dag, Pair, core, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import Dag, Pair, blocks, core, pairs_of, skeleton_of
 from rcpc_logic.model.mags import separators_in
 from rcpc_logic.model.names import quote
 from rcpc_logic.oracles.arrays import INDEPENDENT, pack
-from rcpc_logic.oracles.base import Question
+from rcpc_logic.oracles.base import Oracle, Question
 from rcpc_logic.search.edges import try_edges
 from rcpc_logic.search.skeleton import quick_skeleton
 
 MAX_DENSITY = 14  # an edge among such variables takes tens of thousands of facts to prove
+# With hidden causes the solver proves each edge by cuts, which takes seconds at these and doubles every few cycles.
+MAX_MAG_CYCLES = 20
+MAX_MAG_VARIABLES = 200
 _SET_WORTH_THINNING = 12  # a larger one is unreadable even when thinned
 
 
@@ -94,21 +97,16 @@ class OnDemand(Evidence):
 
 def on_demand(problem: Problem) -> OnDemand:
     """A model's own graph gives most gaps at once. Any other oracle is searched."""
+    _check_variables(problem)
     oracle, own = problem.oracle, problem.oracle.mag
     more_separators: Callable[[Sequence[Pair]], Sequence[int | None]]
     if own is not None:
-        moral, more_separators = oracle.moral, separators_in(own)
-        pairs = [dependent & joined for dependent, joined in zip(moral, skeleton_of(own), strict=True)]
+        moral, pairs, more_separators = oracle.moral, _own_pairs(oracle, own), separators_in(own)
     else:
         search = quick_skeleton(oracle)
         assert search.start is not None
         moral, pairs, more_separators = pack(search.start), search.neighbours, search.recorded_sets
-    if dense := core(pairs, MAX_DENSITY + 1):
-        raise LimitError(
-            f"{dense.bit_count()} variables, {quote(oracle.names.of(dense)[0])} among them, each have over "
-            f"{MAX_DENSITY} possible neighbours among themselves, and proving such edges takes exponential "
-            "time. Verify a sparser model, or these variables apart"
-        )
+    _check_density(problem, pairs)
     evidence = OnDemand(
         oracle=oracle,
         known=problem.known,
@@ -120,3 +118,43 @@ def on_demand(problem: Problem) -> OnDemand:
     )
     evidence.close(problem.offered | ({} if own is None else evidence.try_edges(own)))
     return evidence
+
+
+def check_model(problem: Problem) -> None:
+    """The refusals of `on_demand` that a model's own graph shows at once."""
+    _check_variables(problem)
+    if (own := problem.oracle.mag) is not None:
+        _check_density(problem, _own_pairs(problem.oracle, own))
+
+
+def _own_pairs(oracle: Oracle, own: Dag) -> list[int]:
+    return [dependent & joined for dependent, joined in zip(oracle.moral, skeleton_of(own), strict=True)]
+
+
+def _check_variables(problem: Problem) -> None:
+    if problem.hidden_causes and problem.oracle.size > MAX_MAG_VARIABLES:
+        raise _too_large_for_mags(f"{MAX_MAG_VARIABLES} variables, not {problem.oracle.size:,}")
+
+
+def _check_density(problem: Problem, pairs: Sequence[int]) -> None:
+    names = problem.oracle.names
+    if dense := core(pairs, MAX_DENSITY + 1):
+        raise LimitError(
+            f"{dense.bit_count()} variables, {quote(names.of(dense)[0])} among them, each have over "
+            f"{MAX_DENSITY} possible neighbours among themselves, and proving such edges takes exponential "
+            "time. Verify a sparser model, or these variables apart"
+        )
+    for block in blocks(pairs) if problem.hidden_causes else ():
+        edges = sum((pairs[vertex] & block).bit_count() for vertex in members(block)) // 2
+        if (cycles := edges - block.bit_count() + 1) > MAX_MAG_CYCLES:
+            raise _too_large_for_mags(
+                f"{MAX_MAG_CYCLES} independent cycles among variables that lie on common cycles, and "
+                f"{quote(names.of(block)[0])} and {block.bit_count() - 1} others have {cycles}"
+            )
+
+
+def _too_large_for_mags(limit: str) -> LimitError:
+    return LimitError(
+        f"with hidden causes, the limit for a model whose paths may cancel is {limit}. Give its structure as a "
+        "plain [graph], or leave out variables"
+    )

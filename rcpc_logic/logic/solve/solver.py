@@ -19,6 +19,8 @@ from rcpc_logic.model.graphs import Dag, Pair, directed_part, pairs_of, skeleton
 from rcpc_logic.model.kinds import Clause
 from rcpc_logic.model.mags import separators_in
 
+_FAR_TO_PROPAGATE = 100  # variables; below that, a further atom costs more than it saves
+
 
 class Demands(Protocol):
     """What a consistent graph must satisfy besides being Markov. `assumptions.base.Assumption` documents it."""
@@ -119,7 +121,7 @@ class Solver:
             return None
         denied = [-literal for literal in clause]
         # Assumed one by one, the first would be followed through a whole tree before it met the second.
-        at_once = [formula.new_atom()] if len(clause) > 1 and self.evidence.oracle.on_demand else []
+        at_once = [formula.new_atom()] if len(clause) > 1 and formula.size > _FAR_TO_PROPAGATE else []
         for atom in at_once:
             formula.sat.append_formula([(-atom, literal) for literal in denied])
         found = self.find(at_once + denied)
