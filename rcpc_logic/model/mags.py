@@ -89,5 +89,5 @@ def discriminated_triples(graph: Sequence[int]) -> list[Triple]:
         }
     ):
         found += new
-        known.update(new)
+        known.update(new, (triple[::-1] for triple in new))
     return found

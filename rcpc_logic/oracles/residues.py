@@ -30,9 +30,8 @@ def inverses(values: Residues) -> Residues:
     if values.size <= _INVERTED_ONE_BY_ONE:
         found = np.array([pow(value, -1, PRIME) if value else 0 for value in values.ravel().tolist()], np.int64)
         return found.reshape(values.shape)
-    factors = np.ones(values.size + values.size % 2, np.int64)
-    np.maximum(values.ravel(), 1, out=factors[: values.size])
-    factors = factors.reshape(2, -1)
+    factors = np.ones((2, (values.size + 1) // 2), np.int64)
+    np.maximum(values.ravel(), 1, out=factors.ravel()[: values.size])
     found = reduced(factors[::-1] * inverses(reduced(factors[0] * factors[1])))
     return found.ravel()[: values.size].reshape(values.shape) * (values > 0)
 

@@ -253,6 +253,19 @@ def test_a_large_tree_forces_only_what_lies_below_a_known_arrow(linear):
     assert rl.verify(oracle, ancestors=True).ancestors == ()
 
 
+def test_a_count_of_far_too_many_mags_is_refused():
+    """Each of the 15 causes may be confounded with the effect or not."""
+    oracle = rl.Graph(["H", *CHILDREN[:15]], HUBS["parents"][:15])
+    with pytest.raises(rl.LimitError, match="open marks"):
+        rl.count_dags(oracle, hidden_causes=True)
+    assert rl.count_dags(oracle, hidden_causes=True, classes=True) == 1
+
+
+def test_classes_of_mags_that_differ_only_at_the_end_of_a_long_discriminating_path():
+    """Five variables are the fewest that have one. The figure is by brute force."""
+    assert rl.count_dags(rl.Facts(list("ABCDE"), unlisted="unknown"), hidden_causes=True, classes=True) == 24_259
+
+
 @pytest.mark.parametrize(("size", "step", "limit"), [(201, 1, "200 variables"), (30, 2, "20 independent cycles")])
 def test_a_large_linear_model_with_hidden_causes_is_refused(size, step, limit):
     names = [f"V{number:03}" for number in range(size)]

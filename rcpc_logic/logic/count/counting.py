@@ -14,11 +14,20 @@ from itertools import islice
 from rcpc_logic.logic.count.completions import count_completions
 from rcpc_logic.logic.count.listing import Space
 from rcpc_logic.logic.solve.cuts import ListedDependences
+from rcpc_logic.logic.solve.forced import Forced
 from rcpc_logic.logic.solve.parents import LocalMarkov
 from rcpc_logic.model.bits import first, mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
-from rcpc_logic.model.graphs import arrows_of, closure, components, descendants, reverse, sort_vertices
+from rcpc_logic.model.graphs import (
+    arrows_of,
+    bidirected_part,
+    closure,
+    components,
+    descendants,
+    reverse,
+    sort_vertices,
+)
 from rcpc_logic.oracles.reach import reach
 
 MAX_MAGS_SOLVED_FOR = 20_000  # of a large model's, each takes the solver some milliseconds
@@ -59,12 +68,27 @@ def _count_mags(space: Space, part: int, classes: bool) -> int:
     found = space.classes(part) if classes else space.one_by_one(part)
     if not space.solver.evidence.oracle.on_demand:
         return _length(found)
+    if not classes and _mags_expected(space.forced, part) > MAX_MAGS_SOLVED_FOR:
+        raise _too_many_mags("its open marks point to more")
     if (total := _length(islice(found, MAX_MAGS_SOLVED_FOR + 1))) > MAX_MAGS_SOLVED_FOR:
-        raise LimitError(
-            f"the MAGs of a large model are counted one by one, up to {MAX_MAGS_SOLVED_FOR:,} for each connected "
-            "part, and there are more. List some with --limit, or count --classes"
-        )
+        raise _too_many_mags("there are more")
     return total
+
+
+def _mags_expected(forced: Forced, part: int) -> int:
+    """A guess from below. In a piece joined by edges that are open at both ends, any one open mark may be the head
+    that all else points away from, or none, and that has little bearing on the other pieces."""
+    marks = zip(forced.edges, forced.heads, reverse(forced.parents), strict=True)
+    open_at = [edges & ~heads & ~children for edges, heads, children in marks]
+    pieces = components(bidirected_part(open_at), part)
+    return math.prod(1 + sum(open_at[vertex].bit_count() for vertex in members(piece)) for piece in pieces)
+
+
+def _too_many_mags(why: str) -> LimitError:
+    return LimitError(
+        f"the MAGs of a large model are counted one by one, up to {MAX_MAGS_SOLVED_FOR:,} for each connected part, "
+        f"and {why}. List some with --limit, or count --classes"
+    )
 
 
 def _length(items: Iterable[object]) -> int:
