@@ -152,7 +152,7 @@ def find_skeleton(
     tails, heads = ends_of(required)
     x, y = np.divmod(np.flatnonzero(adjacent), oracle.size)
     x, y = x[x < y], y[x < y]
-    length = 0 if verma_pearl else 1
+    length, unchanged = 0 if verma_pearl else 1, False
     while len(x) and (max_depth is None or length <= max_depth):
         adjacent[tails, heads] = adjacent[heads, tails] = True
         if triangles_only:
@@ -173,7 +173,10 @@ def find_skeleton(
             unfinished.skeleton, unfinished.depth = skeleton, length - 1
             raise unfinished from None
         if length:
-            skeleton.stages.append(Stage(adjacent.copy(), None if triangles_only else separations))
+            # Large graphs go through many sizes of set that remove nothing, and those stages share one copy.
+            before = skeleton.stages[-1].adjacent if unchanged else adjacent.copy()
+            skeleton.stages.append(Stage(before, None if triangles_only else separations))
+            unchanged = not separated.any()
         adjacent[x[separated], y[separated]] = adjacent[y[separated], x[separated]] = False
         x, y = x[~separated], y[~separated]
         length += 1
