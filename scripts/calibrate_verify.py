@@ -1,4 +1,4 @@
-"""How well `verify` on data tells a skeleton that lacks a true edge from one that does not.
+"""How well `verify --assume adjacency-faithful` tells a skeleton that lacks a true edge from one that does not.
 
     python scripts/calibrate_verify.py [--sets 200] [--seed 1]
 
@@ -18,7 +18,7 @@ def simulate(size, degree, rows, rng):
     names, arrows = models.random_dag(size, degree, rng)
     sample = models.gaussian_sample(names, arrows, rows, rng.randrange(10**9))
     began = time.perf_counter()
-    report = rl.verify(rl.from_data(sample, variables=names), "cpc")
+    report = rl.verify(rl.from_data(sample, variables=names), "cpc", assume="adjacency-faithful")
     return set(arrows), report, time.perf_counter() - began
 
 

@@ -20,6 +20,11 @@ class Demand(NamedTuple):
     absent: tuple[Pair, ...] = ()
     no_path: Pair | None = None
 
+    @property
+    def ends(self) -> list[int]:
+        pairs = (*self.present, *self.absent, self.no_path or ())
+        return list(dict.fromkeys(vertex for pair in pairs for vertex in pair))
+
     def met_by(self, dag: Sequence[int]) -> bool:
         return (
             all(has_head(dag, *arrow) for arrow in self.present)

@@ -40,10 +40,15 @@ def doubts(verdicts: Verdicts) -> tuple[Doubt, ...]:
 def separation(sample: Sample, dag: Dag, x: int, y: int) -> tuple[Fact, ...]:
     """The test of two variables that the DAG does not join, given a set that separates them there."""
     later = y if closure(dag, 1 << y) >> x & 1 else x
-    with suppress(InputError):  # too few rows for this test, which no verdict rests on
-        [p] = sample.p_each([(x, y, dag[later])]).tolist()
-        return (named(sample.names, (x, y, dag[later]), p > sample.alpha, p),)
-    return ()
+    statement = x, y, dag[later]
+    return tuple(named(sample.names, statement, p > sample.alpha, p) for p in p_values(sample, [statement]))
+
+
+def p_values(sample: Sample, statements: list[Statement]) -> list[float]:
+    """None at all, if the rows are too few for some of the tests."""
+    with suppress(InputError):
+        return sample.p_each(statements).tolist() if statements else []
+    return []
 
 
 def _costly_knowledge(verdicts: Verdicts) -> Iterator[Doubt]:
@@ -152,12 +157,9 @@ def separated_edges(verdicts: Verdicts) -> list[tuple[float, Statement]]:
         for given in combinations(members(neighbours[end] ^ 1 << other)[:_NEIGHBOURS_TRIED], length)
     }
     clearest: dict[tuple[int, int], tuple[float, Statement]] = {}
-    with suppress(InputError):  # too few rows for these tests, which no verdict rests on
-        for statement, p in zip(
-            statements, sample.p_each(list(statements)).tolist() if statements else (), strict=True
-        ):
-            if p > clearest.get(statement[:2], (sample.alpha,))[0]:
-                clearest[statement[:2]] = p, statement
+    for statement, p in zip(statements, p_values(sample, list(statements)), strict=False):
+        if p > clearest.get(statement[:2], (sample.alpha,))[0]:
+            clearest[statement[:2]] = p, statement
     return sorted(clearest.values(), reverse=True)
 
 

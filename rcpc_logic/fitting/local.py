@@ -17,7 +17,7 @@ from rcpc_logic.fitting.orders import TINY, Families, Family, Order, descended
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import reversible
-from rcpc_logic.model.graphs import Dag, Pair, arrows_of, has_head, sort_vertices
+from rcpc_logic.model.graphs import Dag, arrows_of, has_head, sort_vertices
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.stats.scores.base import Score
 
@@ -36,7 +36,7 @@ class Local:
         if any(self._excess(arrow_fails(head, tail), 0) > enough for tail, head in demand.present):
             return NO_RIVAL
         while demand not in self._rivals:
-            if not demand.met_by(self.best) and self._attack(demand, self.best):
+            if not demand.met_by(self.best) and (self._attack(demand, self.best) or self._attack_from_rivals(demand)):
                 self._settle()
             else:
                 self._rivals[demand] = next((rival for rival, _ in self._found if demand.met_by(rival.dag)), NO_RIVAL)
@@ -73,23 +73,23 @@ class Local:
                 for done, arrow in enumerate(arrows):
                     checkpoint("rivals", done, len(arrows))
                     if has_head(self.best, *arrow):
-                        any(self._attack(arrow_fails(*arrow), foothold) for foothold in self._footholds(arrow))
+                        self._attack_from_rivals(arrow_fails(*arrow))
                 if self.best is earlier:
                     return
             changed = mask_of(v for v in range(self.size) if self.best[v] != earlier[v])
             suspects = changed | union(self.best, changed) or everything
 
-    def _footholds(self, arrow: Pair) -> list[Dag]:
-        """Cheap rivals that differ near the arrow. Two changes that each cost little may free it together."""
-        near = mask_of(arrow) | union(self.best, mask_of(arrow))
-        dearest = min(self._excess(arrow_fails(*arrow)), self.families.cheap)
+    def _attack_from_rivals(self, demand: Demand) -> bool:
+        """Start from cheap rivals that differ nearby. Two changes that each cost little may meet it together."""
+        near = mask_of(demand.ends) | union(self.best, mask_of(demand.ends))
+        dearest = min(self._excess(demand), self.families.cheap)
         footholds: dict[tuple[int, float], Dag] = {}
         for rival, rewired in self._found:
             if rival.excess >= dearest - TINY or len(footholds) == _FOOTHOLDS:
                 break
             if rewired & near:
                 footholds.setdefault((rewired, round(rival.excess, 3)), rival.dag)  # one of each class
-        return list(footholds.values())
+        return any(self._attack(demand, foothold) for foothold in footholds.values())
 
     def _attack(self, demand: Demand, start: Dag) -> bool:
         """Look for cheap DAGs that meet the demand, and go on from each without it. Say whether one beat the best."""
@@ -111,8 +111,7 @@ class Local:
         ahead = list(known.required)
         if demand.no_path:
             ahead[demand.no_path[0]] |= 1 << demand.no_path[1]
-        pairs = (*demand.present, *demand.absent, *filter(None, [demand.no_path]))
-        ends = list(dict.fromkeys(vertex for pair in pairs for vertex in pair))
+        ends = demand.ends
         if any(known.required[vertex] & known.forbidden[vertex] for vertex in ends):
             return
         if len(demand.absent) == 2:

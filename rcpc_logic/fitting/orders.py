@@ -40,7 +40,7 @@ class Family(NamedTuple):
 class Families:
     def __init__(self, score: Score, margin: float) -> None:
         self.score, costing = score, score.costing
-        self.cheap = max(margin, costing.edge_price + costing.parameter_price + costing.cell_price)
+        self.cheap = max(margin, costing.plain_edge_price)
         self.hopeless = _EDGES_AHEAD * self.cheap
         self.most_parents = max(2, costing.rows // 4)  # with more, noise alone would seem to pay for further ones
         self.of = lru_cache(_CACHED_BYTES // (400 + score.size))(self._family)

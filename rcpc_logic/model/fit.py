@@ -23,6 +23,11 @@ class Costing:
     cell_price: float = 0
     categories: tuple[str, ...] = ()
 
+    @property
+    def plain_edge_price(self) -> float:
+        """Of an edge with one parameter."""
+        return self.edge_price + self.parameter_price + self.cell_price
+
 
 @dataclass(frozen=True)
 class Doubt:
