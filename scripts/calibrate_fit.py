@@ -17,6 +17,8 @@ import networkx as nx
 import numpy as np
 
 import rcpc_logic as rl
+from rcpc_logic.model.equivalence import cpdag
+from rcpc_logic.model.graphs import directed_part
 from simulations import Setting, simulate
 
 KINDS = [
@@ -25,6 +27,7 @@ KINDS = [
     *("ratings", "rounded", "non-linear", "hidden"),
 ]
 BOOTSTRAP_RUNS = 100
+CPC_DEPTH = 6  # or a hub would pass its limit of tests
 
 
 def settings(kind, tuning):
@@ -54,7 +57,7 @@ def peers(table, hidden):
         ends = andrey.fci(table.frame.to_numpy(), alpha=0.01).structure.to_numpy()
         heads, tails = named(table, ends.T == 2), named(table, ends == 1)
         return {"FCI": {("arrowhead", *pair) for pair in heads} | {("tail", *pair) for pair in tails}}
-    found = {"CPC": marks(rl.cpc(rl.from_data(table.frame)), hidden)}
+    found = {"CPC": marks(rl.cpc(rl.from_data(table.frame), max_depth=CPC_DEPTH), hidden)}
     if table.frame.dtypes.eq(float).all() and not table.frame.isna().any(axis=None):
         ends = andrey.boss(table.frame.to_numpy(), lambda_value=2, seed=0).structure.to_numpy()
         found["BOSS"] = named(table, (ends == 1) & (ends.T == 2))
@@ -86,7 +89,8 @@ def truth(table, hidden):
     graph = nx.DiGraph(table.arrows)
     graph.add_nodes_from(table.frame)
     if not hidden:
-        return set(rl.pc(rl.Graph(list(graph), table.arrows)).directed), set(table.arrows).__contains__
+        model = rl.Graph(list(graph), table.arrows)
+        return set(model.names.arrows(directed_part(cpdag(model.graph)))), set(table.arrows).__contains__
     model = rl.Graph(list(graph), table.arrows, hidden=[name for name in graph if name not in table.frame])
 
     def is_true(mark):
@@ -96,10 +100,15 @@ def truth(table, hidden):
     return marks(rl.exact(model, hidden_causes=True), hidden), is_true
 
 
+def is_small(setting):
+    """The peers take minutes on the rest."""
+    return setting.rows <= 5000 and (isinstance(setting.shape, str) or setting.shape[0] <= 40)
+
+
 def calibrate(kind, options):
     counts = defaultdict(Counter)
     for setting in settings(kind, options.tuning):
-        if options.peers and setting.rows > options.peer_rows:
+        if options.peers and not is_small(setting):
             continue
         table, hidden = simulate(setting), kind == "hidden"
         findable, is_true = truth(table, hidden)
@@ -138,7 +147,6 @@ if __name__ == "__main__":
     parser.add_argument("--tuning", action="store_true", help="the simulations that the prices were chosen on")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--peers", action="store_true")
-    parser.add_argument("--peer-rows", type=int, default=5000, help="with --peers, leave out longer tables")
     parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
     if arguments.speed:

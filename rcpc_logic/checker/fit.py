@@ -57,7 +57,7 @@ def check_fit(
         if certificate["status"] == "inconsistent":
             with step("status"):
                 require(not record.allows(record.known.required), "the knowledge does not contradict itself")
-            return Check(True, None, "inconsistent", ("the knowledge contradicts itself",), tuple(trusted))
+            return Check(True, None, "inconsistent", ("the knowledge contradicts itself",), tuple(trusted), True)
         return _check_verdicts(Verdicts(record, certificate), certificate, against, trusted)
     except Invalid as error:
         return Check(False, str(error))
@@ -168,7 +168,8 @@ def _check_verdicts(
             checked.append("no DAG costs less than the best, and no rival less than its margin says: searched anew")
     if not verdicts.exhaustive:
         trusted.append("that no cheaper DAG or rival exists: the search was not exhaustive, so nothing is certified")
-    return Check(True, None, certificate["status"], tuple(checked), tuple(trusted))
+    proved = against is not None and verdicts.exhaustive
+    return Check(True, None, certificate["status"], tuple(checked), tuple(trusted), proved)
 
 
 def _check_costs(verdicts: Verdicts, costs: Costs) -> None:

@@ -37,6 +37,7 @@ def test_a_true_one_says_what_is_taken_on_trust(size):
     assert (alone.problem, against.problem, against.status) == (None, None, "unsound")
     assert any("every cost and margin" in line for line in alone.trusted)
     assert not any("every cost and margin" in line for line in against.trusted)
+    assert (alone.proved, against.proved) == (False, size <= 20)
     assert any("not exhaustive" in line for line in against.trusted) == (size > 20)
 
 
