@@ -60,6 +60,8 @@ class ListedDependences:
         return [rows ^ rows & found for rows, found in zip(self.dependent, reached, strict=True)]
 
     def refute(self, proposal: Proposal) -> bool:
+        if not any(self.dependent):
+            return False
         facts = some_facts(self.table, self.unexplained(proposal.graph, proposal.order))
         chosen = sorted(facts, key=lambda fact: fact[2].bit_count())[:_FACTS_A_ROUND]
         add_cuts(self.formula, proposal, both_ways(chosen))

@@ -158,7 +158,7 @@ class Solver:
     def _lean_against(self, pending: Sequence[Clause]) -> None:
         """Have the next proposal fail as many of these as it can. With an open skeleton, that costs more cuts than
         it saves proposals."""
-        if self.local is None:
+        if not self.evidence.one_skeleton:
             return
         phases: list[int] = []
         for literal in dict.fromkeys(literal for clause in pending for literal in clause):
