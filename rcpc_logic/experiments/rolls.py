@@ -13,7 +13,7 @@ from rcpc_logic.formats.files import PathLike, read_text
 from rcpc_logic.model.errors import InputError, LimitError, located, not_among, shown
 from rcpc_logic.oracles.base import Oracle
 
-# By the kind of graph that they must be adjacency-faithful to. One variable more gives tens of millions at least.
+# By the kind of graph that they must be adjacency-faithful to. Each variable multiplies the count by 100 or more.
 MAX_VARIABLES = {
     "semigraphoid": {"dag": 5, "mag": 4, None: 4},
     "gaussoid": {"dag": 6, "mag": 5, None: 4},
