@@ -42,6 +42,10 @@ def linear(size, rng):
     return rl.Linear(*models.planted_weights(size, DEGREE, rng))
 
 
+def sparse_linear(size, rng):
+    return rl.Linear(*models.planted_weights(size, 2, rng))
+
+
 def graph(size, rng):
     return rl.Graph(*models.random_dag(size, DEGREE, rng))
 
@@ -212,7 +216,7 @@ FEATURES = {
     "`--assume p-minimal`, a cancelled edge": assuming("p-minimal", cancelled_edge, (4, 8)),
     "`--assume minimal`, a cancelled edge": assuming("minimal", cancelled_edge, (4, 8)),
     "`--assume triangle-faithful`, a cancelled edge": assuming("triangle-faithful", cancelled_edge, (4, 8)),
-    "`--hidden-causes`": verifying("--algorithm exact --hidden-causes", linear, (100, 1000), **HIDDEN),
+    "`--hidden-causes`, degree 2": verifying("--algorithm exact --hidden-causes", sparse_linear, (10, 100), **HIDDEN),
     "`--hidden-causes`, a graph with hidden variables": verifying(
         "--algorithm exact", confounded_graph, (100, 1000), **HIDDEN
     ),

@@ -16,7 +16,7 @@ UNITS_IN_A_MEGABYTE = 1 << (20 if sys.platform == "darwin" else 10)
 def run_command(*arguments) -> tuple[float, float, int]:
     """The seconds, peak megabytes and exit code of `rcpc` with these arguments."""
     launcher = [sys.executable, __file__, sys.executable, "-m", "rcpc_logic", *map(str, arguments)]
-    return tuple(json.loads(subprocess.run(launcher, check=True, stdout=subprocess.PIPE).stdout))
+    return tuple(json.loads(subprocess.run(launcher, check=True, capture_output=True).stdout))
 
 
 def timed(function, *arguments):

@@ -51,7 +51,7 @@ def subject_of(
     source, terms["knowledge"] = read_inputs(oracle, terms.get("knowledge"))
     judge = judge_for(source, **terms)
     try:
-        if subject == "exact":
+        if isinstance(subject, str) and subject == "exact":
             return judge, judge.exact()
         if isinstance(subject, str) or callable(subject):
             pattern = runner(source, max_depth=max_depth, start=start, **terms)(subject)
