@@ -72,7 +72,7 @@ def continuous(size, rng, rows=ROWS, cut_every=None):
     names, arrows = models.random_dag(size, DEGREE, rng)
     frame = pandas.DataFrame(models.gaussian_sample(names, arrows, rows, rng.randrange(2**32)).round(4), columns=names)
     for name in names[::cut_every] if cut_every else ():
-        frame[name] = pandas.qcut(frame[name], LEVELS, labels=[f"level{level}" for level in range(LEVELS)])
+        frame[name] = [f"level{level}" for level in pandas.qcut(frame[name], LEVELS, labels=False)]
     return frame
 
 

@@ -107,6 +107,7 @@ def _standard_network(setting):
     bif = models.network_text(setting.shape, None)
     names, codes = models.discrete_sample(bif, setting.rows, setting.seed)
     families = re.findall(r"probability \( (\S+) \| (.*?) \)", bif)
-    return Table(
-        pd.DataFrame(codes, columns=names), [(p, name) for name, listed in families for p in listed.split(", ")]
-    )
+    frame = pd.DataFrame(codes, columns=names)
+    if setting.shape == "hailfinder":  # one of its variables is another reversed, which as numbers is refused
+        frame = frame.astype("category")
+    return Table(frame, [(parent, name) for name, listed in families for parent in listed.split(", ")])

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
 from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 
 MAX_VARIABLES = 20
@@ -28,7 +29,7 @@ class AllDags:
             after = before | 1 << vertex
             self.head[after] = np.minimum(self.head[after], self.head[before] + self.within[vertex][before])
         self.least = float(self.head[-1])
-        self._by_parents = cache(self._least_by_parents)
+        self._by_parents = remembering(self._least_by_parents)
 
     def failing(self, kind: str, nodes: Sequence[int]) -> float:
         a, b, c = nodes[0], nodes[1], nodes[-1]

@@ -14,7 +14,7 @@ from rcpc_logic.stats.scores.base import Score
 
 
 def first_order(score: Score, known: KnownArrows) -> list[int]:
-    """Each next variable is the one that some earlier one explains best. Those that may have few parents go first."""
+    """Each next variable is the one that some earlier one explains best."""
     costs = np.array([score.costs_given(1 << vertex) for vertex in range(score.size)])
     costs = np.minimum(costs, costs.T).round(3)  # so that rounding breaks no ties
     np.fill_diagonal(costs, math.inf)
@@ -24,7 +24,17 @@ def first_order(score: Score, known: KnownArrows) -> list[int]:
         nearest[order] = math.inf
         order.append(int(nearest.argmin()))
         np.minimum(nearest, costs[order[-1]], out=nearest)
-    order.sort(key=lambda vertex: -known.forbidden[vertex].bit_count())
+    return _heeding(order, known)
+
+
+def causes_first(order: Sequence[int], score: Score, known: KnownArrows) -> list[int]:
+    """An effect depends on all that its cause does, so sort the variables by how many others they depend on."""
+    return _heeding(sorted(order, key=lambda vertex: int((score.costs_given(1 << vertex) < 0).sum())), known)
+
+
+def _heeding(order: list[int], known: KnownArrows) -> list[int]:
+    """Those that may have few parents go first, and required parents before their children."""
+    order = sorted(order, key=lambda vertex: -known.forbidden[vertex].bit_count())
     return mended(order, known.required, delay=False) or order
 
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -21,6 +21,7 @@ from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Floats, Ints
 
 MAX_VARIABLES = 20
@@ -52,9 +53,9 @@ class Exhaustive:
         for before, after, costs in self._steps(range(self.size)):
             np.minimum.at(self.first, after, self.first[before] + costs)
         self.cost = float(self.first[-1])
-        self._parents_within = cache(self._choose_parents)
-        self.with_parents = cache(self._with_parents)
-        self._around = cache(self._cost_of_the_others)
+        self._parents_within = remembering(self._choose_parents)
+        self.with_parents = remembering(self._with_parents)
+        self._around = remembering(self._cost_of_the_others)
 
     @cached_property
     def best(self) -> Dag:

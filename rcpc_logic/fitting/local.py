@@ -9,9 +9,9 @@ from __future__ import annotations
 import math
 from bisect import insort
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
-from rcpc_logic.fitting.arranging import first_order, gathered, mended, patched, reoriented
+from rcpc_logic.fitting.arranging import causes_first, first_order, gathered, mended, patched, reoriented
 from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival, arrow_fails, edge_fails
 from rcpc_logic.fitting.orders import TINY, Families, Family, Order, descended
 from rcpc_logic.model.bits import mask_of, members, union
@@ -22,6 +22,7 @@ from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.stats.scores.base import Score
 
 _FOOTHOLDS = 4  # on 18 variables, these cut the arrows that a plausible rival would refute from 2% to under 1%
+_RIVALS_KEPT = 512  # with their orders and classes, since each is a foothold for several arrows
 
 
 class Local:
@@ -29,7 +30,11 @@ class Local:
 
     def __init__(self, score: Score, known: KnownArrows, margin: float) -> None:
         self.families, self.known, self.size = Families(score, margin), known, score.size
-        self._adopt(descended(self.families, known, first_order(score, known), known.required))
+        self._reversible = lru_cache(_RIVALS_KEPT)(reversible)
+        self._sorted = lru_cache(_RIVALS_KEPT)(sort_vertices)
+        first = descended(self.families, known, first_order(score, known), known.required)
+        second = descended(self.families, known, causes_first(first.order, score, known), first.dag())
+        self._adopt(second if second.cost() < first.cost() - TINY else first)
         self._settle()
 
     def cheapest(self, demand: Demand, enough: float = math.inf) -> Rival:
@@ -51,7 +56,6 @@ class Local:
 
     def _adopt(self, state: Order) -> None:
         self.best, self.cost, self._order, self._chosen = state.dag(), state.cost(), state.order, state.chosen
-        self._loose = reversible(self.best)
         self._rivals: dict[Demand, Rival] = {}
         self._found: list[tuple[Rival, int]] = []
         """Cheapest first, each with the vertices whose neighbours are not those in the best DAG."""
@@ -121,9 +125,9 @@ class Local:
                 state.improve([*ends, *members(union(self.best, mask_of(ends)))])
             yield state
             return
-        loose = self._loose if start is self.best else reversible(start)
+        loose = self._reversible(start)
         for dag in dict.fromkeys([start, *(self._rooted(start, loose, end) for end in ends)]):
-            order = gathered(self._order if dag is self.best else sort_vertices(dag)[0], dag, mask_of(ends))
+            order = gathered(self._order if dag is self.best else self._sorted(dag)[0], dag, mask_of(ends))
             for movers in (ends, ends[::-1]):
                 if (kept := order if demand.absent else mended(order, ahead, delay=movers is ends)) is None:
                     return
@@ -146,7 +150,7 @@ class Local:
         if not self._hold_against(dag, excess):
             return False
         if excess <= self.families.hopeless:
-            loose = reversible(dag)
+            loose = self._reversible(dag)
             for tail, head in arrows_of([a & b & c for a, b, c in zip(loose, dag, self.best, strict=True)]):
                 cheaper = excess < self._excess(arrow_fails(tail, head)) - TINY
                 if cheaper and (turned := reoriented(dag, loose, self.known, [(head, tail)])):

@@ -9,7 +9,6 @@ from __future__ import annotations
 from array import array
 from collections import deque
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.memo import remembering
 from rcpc_logic.stats.scores.base import Score
 
 TINY = 1e-5
@@ -43,7 +43,7 @@ class Families:
         self.cheap = max(margin, costing.plain_edge_price)
         self.hopeless = _EDGES_AHEAD * self.cheap
         self.most_parents = max(2, costing.rows // 4)  # with more, noise alone would seem to pay for further ones
-        self.of = lru_cache(_CACHED_BYTES // (400 + score.size))(self._family)
+        self.of = remembering(self._family, _CACHED_BYTES // (400 + score.size))
 
     def chosen(self, vertex: int, parents: int, allowed: int, required: int) -> Family:
         """Add or drop the parent that saves most, until none saves anything."""

@@ -6,11 +6,10 @@ all does, less what the parents do. A variable with no parents costs nothing.
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
 from rcpc_logic.model.bits import members
+from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Floats, Ints
 from rcpc_logic.stats.scores.prices import Prices
 
@@ -26,7 +25,7 @@ class Score:
 
     def __init__(self, size: int, prices: Prices) -> None:
         self.size, self.prices, self.costing = size, prices, prices.costing
-        self.costs_given = lru_cache(_CACHED_CELLS // size)(self._costs_given)
+        self.costs_given = remembering(self._costs_given, _CACHED_CELLS // size)
 
     def misfits_given(self, given: Ints) -> Floats:
         """The misfit of each variable when `given`, less that variable, are its parents."""

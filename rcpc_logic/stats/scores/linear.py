@@ -64,10 +64,10 @@ class LinearScore(Score):
         return self.costing.rows * (logs - self._alone)
 
     def parameters_given(self, given: Ints) -> Floats:
-        widths = self.widths[given]
-        inputs = np.full(self.size, float(sum(widths.tolist())))
-        inputs[given] -= widths
-        return inputs * self.widths
+        widths = self.widths.take(given)
+        parameters = self.widths * float(sum(widths.tolist()))
+        parameters[given] -= widths * widths
+        return parameters
 
     def has_every_set(self) -> bool:
         left = np.cumsum(np.sort(self.widths))[::-1].tolist()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.scores.base import Score
 from rcpc_logic.stats.scores.prices import Prices
@@ -36,7 +36,7 @@ class MultinomialScore(Score):
         self._terms = -2 * self.costing.rows * shares * np.log(np.maximum(shares, shares[1]))
         self._terms += self.costing.cell_price * ((counts > 0) - shares)
         self._alone = np.array([self._terms[np.bincount(line)].sum() for line in codes])
-        self._joint = cache(lambda vertices: self._terms[np.bincount(self._states(vertices))].sum())
+        self._joint = remembering(self._joint_misfit)
 
     def misfits_given(self, given: Ints) -> Floats:
         vertices = tuple(given.tolist())
@@ -81,6 +81,9 @@ class MultinomialScore(Score):
         for levels in self._priced:
             cells, margins = np.concatenate([cells, cells * levels]), np.concatenate([margins, margins + levels - 1])
         return cells - margins
+
+    def _joint_misfit(self, vertices: Sequence[int]) -> float:
+        return self._terms[np.bincount(self._states(vertices))].sum()
 
     def _states(self, vertices: Sequence[int]) -> Ints:
         """A number for each row, the same where rows agree on these variables."""
