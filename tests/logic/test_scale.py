@@ -272,3 +272,13 @@ def test_a_large_linear_model_with_hidden_causes_is_refused(size, step, limit):
     arrows = {*pairwise(names), *zip(names, names[step:], strict=False)}
     with pytest.raises(rl.LimitError, match=rf"{limit}.*plain \[graph\]"):
         rl.exact(rl.Linear(names, dict.fromkeys(arrows, 3)), hidden_causes=True)
+
+
+def test_a_model_that_is_too_dense_is_refused_before_the_algorithm_runs():
+    def algorithm(oracle):
+        pytest.fail("it ran")
+
+    names = [f"V{number:02}" for number in range(16)]
+    weights = {pair: 2 + at**2 for at, pair in enumerate(combinations(names, 2))}
+    with pytest.raises(rl.LimitError, match="over 14 possible neighbours"):
+        rl.verify(rl.Linear(names, weights), algorithm)

@@ -7,14 +7,14 @@ from typing import Any
 from rcpc_logic.logic.assumptions.base import Gaps
 from rcpc_logic.logic.assumptions.faithful import Faithful
 from rcpc_logic.logic.solve.evidence import Problem
-from rcpc_logic.logic.solve.gathering import gather
+from rcpc_logic.logic.solve.gathering import check_size, gather
 from rcpc_logic.logic.solve.separations import Separations
 from rcpc_logic.logic.solve.solver import Solver
 
 
 class AdjacencyFaithful(Gaps):
     def check_input(self, problem: Problem) -> None:
-        """It takes every input."""
+        check_size(problem)
 
     def solver(self, problem: Problem) -> Solver:
         evidence = gather(problem)

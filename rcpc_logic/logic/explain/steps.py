@@ -67,7 +67,7 @@ class Arguer:
         """Extends the trail, and returns a lemma that it breaks. The consequences of the supposition come first."""
         queue = [lemma for literal in supposed for lemma in self._with[-literal]] + list(waiting)
         for lemma in queue:
-            if not any(literal in trail for literal in lemma.clause):
+            if trail.keys().isdisjoint(lemma.clause):
                 left = [literal for literal in lemma.clause if -literal not in trail]
                 if not left:
                     return lemma

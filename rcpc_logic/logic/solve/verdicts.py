@@ -17,6 +17,7 @@ class Verdicts:
         self.solver, self.evidence = solver, solver.evidence
         self.names = solver.evidence.oracle.names
         self.arrows = cache(self.names.arrows)
+        self._clauses: dict[tuple[str, tuple[str, ...]], list[Clause]] = {}
 
     def claims_of(self, pattern: Pattern) -> list[Claim]:
         """Its claims, with those of its gaps that no independence fact settles outright."""
@@ -25,7 +26,9 @@ class Verdicts:
         return [*pattern.claims(), *(Claim("gap", self.names.at(pair)) for pair in gaps)]
 
     def clauses(self, claim: Claim) -> list[Clause]:
-        return KINDS[claim.kind].clauses(self.solver.formula, self.names.numbers(claim.nodes))
+        if (key := (claim.kind, claim.nodes)) not in self._clauses:
+            self._clauses[key] = KINDS[claim.kind].clauses(self.solver.formula, self.names.numbers(claim.nodes))
+        return self._clauses[key]
 
     def settle(self, claims: Iterable[Claim]) -> None:
         solver = self.solver
