@@ -53,9 +53,10 @@ class CancelledPairs:
         pairs = []
         for path in paths:
             free = mask_of(path) & ~self.given  # a part that ends at a given collider belongs to no statement
-            for a in members(free):
-                pairs += [(a, b) for b in members(free & ~self._asked[a] & (1 << a) - 1)]
-                self._asked[a] |= free
+            for a in path:
+                if (new := free & ~self._asked[a]) and free >> a & 1:
+                    pairs += [(a, b) for b in members(new & (1 << a) - 1)]
+                    self._asked[a] |= free
         if pairs:
             x, y = np.array(pairs, np.intp).T
             given = np.tile(np.array(members(self.given), np.intp), (len(x), 1))
@@ -165,6 +166,7 @@ class Analysis:
 def _amount(model: Linear, route: Route, forward: Sequence[bool]) -> Fraction:
     """Wright's rule: the product of the weights, times the whole variance of the top, not that of its noise alone."""
     edges = zip(pairwise(route), forward, strict=True)
-    weights = (model.weights[b][a] if onward else model.weights[a][b] for (a, b), onward in edges)
+    factors = [model.weights[b][a] if onward else model.weights[a][b] for (a, b), onward in edges]
     top = route[forward.count(False)]
-    return prod(weights, start=model.partial_covariance(top, top))
+    factors.append(model.partial_covariance(top, top))
+    return Fraction(prod(f.numerator for f in factors), prod(f.denominator for f in factors))  # reduced only once
