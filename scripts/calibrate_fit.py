@@ -17,6 +17,7 @@ import networkx as nx
 import numpy as np
 
 import rcpc_logic as rl
+from measuring import print_heading, print_row
 from rcpc_logic.model.equivalence import cpdag
 from rcpc_logic.model.graphs import directed_part
 from simulations import Setting, simulate
@@ -43,7 +44,7 @@ def settings(kind, tuning):
     if kind in ("categorical", "networks", "mixed", "categorical, missing") and not tuning:
         rows = [500, 1000, 5000, 20_000]
     cases = product(shapes, rows, range(repeats))
-    return [Setting(kind, shape, count, seed) for seed, (shape, count, _) in enumerate(cases, 0 if tuning else 10_000)]
+    return [Setting(kind, shape, count, seed) for seed, (shape, count, _) in enumerate(cases, 0 if tuning else 40_000)]
 
 
 def ours(table, hidden):
@@ -102,26 +103,42 @@ def truth(table, hidden):
 
 def is_small(setting):
     """The peers take minutes on the rest."""
-    return setting.rows <= 5000 and (isinstance(setting.shape, str) or setting.shape[0] <= 40)
+    return 200 <= setting.rows <= 5000 and (isinstance(setting.shape, str) or setting.shape[0] <= 40)
 
 
 def calibrate(kind, options):
-    counts = defaultdict(Counter)
+    """A row for each method: all settings together, and the worst number of rows or shape."""
+    counts = defaultdict(lambda: defaultdict(Counter))
     for setting in settings(kind, options.tuning):
         if options.peers and not is_small(setting):
             continue
         table, hidden = simulate(setting), kind == "hidden"
         findable, is_true = truth(table, hidden)
+        label = kind if setting.rows >= 200 else f"{kind}, {setting.rows} rows"
+        shape = setting.shape.upper() if kind == "networks" else "{} variables, degree {}".format(*setting.shape)
         for method, drawn in (ours(table, hidden) | (peers(table, hidden) if options.peers else {})).items():
             tally = {"findable": len(findable), "found": len(drawn & findable), "drawn": len(drawn)}
             tally["wrong"] = len(drawn) - sum(map(is_true, drawn))
-            groups = [f"{setting.rows} rows", *(["all", f"shape {setting.shape}"] if setting.rows >= 200 else [])]
-            for group in groups:
-                counts[method, group].update(tally)
-    for (method, group), count in sorted(counts.items(), key=lambda item: (item[0][0], item[0][1][-1].isalpha())):
-        found, wrong = count["found"] / max(count["findable"], 1), count["wrong"] / max(count["drawn"], 1)
-        figures = f"found {found:4.0%}  wrong {wrong:5.1%} ({count['wrong']} of {count['drawn']})"
-        print(f"{kind:21}{method:20}{group:20}{figures}", flush=True)
+            for group in ("all", f"{setting.rows:,} rows", shape):
+                counts[label, method][group].update(tally)
+    for (label, method), groups in counts.items():
+        least = min((group for group in groups if groups[group]["findable"]), key=lambda g: found_share(groups[g]))
+        worst = max(groups, key=lambda group: wrong_share(groups[group]))
+        overall = f"{found_share(groups['all']):.0%}", wrong_text(groups["all"])
+        extremes = f"{found_share(groups[least]):.0%}: {least}", f"{wrong_text(groups[worst])}: {worst}"
+        print_row(label, method, *overall, *extremes)
+
+
+def found_share(count):
+    return count["found"] / count["findable"]
+
+
+def wrong_share(count):
+    return count["wrong"] / max(count["drawn"], 1)
+
+
+def wrong_text(count):
+    return f"{wrong_share(count):.1%} ({count['wrong']:,} of {count['drawn']:,})"
 
 
 def speed():
@@ -152,5 +169,6 @@ if __name__ == "__main__":
     if arguments.speed:
         speed()
     else:
+        print_heading("Data", "Method", "Found", "Wrong", "Least found", "Most wrong")
         for chosen in arguments.kinds:
             calibrate(chosen, arguments)

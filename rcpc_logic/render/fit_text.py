@@ -14,7 +14,7 @@ def report_text(report: Report, fit: Fit, subject: str) -> str:
     trusted = listing(title, list(map(fit_words.margin_text, fit.trusted)), ITEMS_A_PARAGRAPH) or [title]
     checked = f"Checked: {subject}, {words.counted(len(report.pattern.variables), 'variable')}."
     blocks = [
-        [words.headline(report), *trusted],
+        [words.headline(report), *trusted, *fit_words.doubted_lines(fit)],
         [checked, *data_lines(report.data), *wrapped(fit_words.cost_line(fit))],
         listing("Assuming", report.assumptions),
         *(

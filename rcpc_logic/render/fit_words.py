@@ -39,6 +39,13 @@ def trusted_line(fit: Fit) -> str:
     return f"{counted(len(fit.trusted), 'arrow')} can be trusted, of {len(fit.best):,} in the best DAG ({how})"
 
 
+def doubted_lines(fit: Fit) -> list[str]:
+    """A warning to go with the trusted arrows, if a check of the assumptions names any of their variables."""
+    named = {name for doubt in fit.doubts for name in doubt.variables}
+    doubted = sum(not named.isdisjoint(claim.nodes) for claim in fit.trusted)
+    return [f"But the assumptions look doubtful at {doubted:,} of these: see the checks below."] if doubted else []
+
+
 def margin_text(claim: Claim) -> str:
     """A trusted claim, with its margin and the sign of its effect."""
     remarks = [] if claim.margin is None else [f"margin {claim.margin:,.1f}"]

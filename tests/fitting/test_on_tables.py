@@ -139,6 +139,13 @@ def test_doubts_name_their_variables():
     assert "slippery" in doubts(curved, "nonlinear")[0]
 
 
+def test_the_first_lines_warn_of_doubts_at_trusted_arrows(rcpc):
+    curved = garden().assign(slippery=lambda frame: frame.slippery + 2 * np.abs(frame.wet))
+    for frame, warned in (garden(), False), (curved, True):
+        frame.to_csv("garden.csv", index=False)
+        assert ("assumptions look doubtful" in rcpc("verify", "garden.csv").out.split("\n\n")[0]) == warned
+
+
 CONFOUNDED = dict.fromkeys([("A", "B"), ("L", "B"), ("L", "C"), ("D", "C"), ("C", "E")], 0.9)
 
 

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
     parser.add_argument("--algorithm", type=algorithm_name, metavar="NAME", help=f"{ALGORITHM_HELP} (default: rcpc)")
     parser.add_argument(
-        "--out", metavar="FILE", help="also write it: .json, .txt (Tetrad), .dagitty, .dot, .svg, or a matrix"
+        "--out", metavar="FILE", help="also write it: .json, .txt (Tetrad), .dagitty, .dot, .svg, .tex, or a matrix"
     )
 
 
