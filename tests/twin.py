@@ -50,10 +50,9 @@ def _key(arrows):
 def separations(variables, arrows):
     key = variables, _key(frozenset(arrows))
     if key not in _separations:
-        graph = digraph(variables, arrows)
-        _separations[key] = frozenset(
-            s for s in statements(variables) if nx.is_d_separator(graph, s[0], s[1], set(s[2]))
-        )
+        graph, edges = digraph(variables, arrows), skeleton(arrows)
+        apart = (s for s in statements(variables) if frozenset(s[:2]) not in edges)
+        _separations[key] = frozenset(s for s in apart if nx.is_d_separator(graph, s[0], s[1], set(s[2])))
     return _separations[key]
 
 

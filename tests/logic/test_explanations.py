@@ -44,3 +44,9 @@ def test_an_ancestor_can_be_forced_where_no_path_is():
     assert unpathed
     assert all(twin.verdict("ancestor", nodes, dags) == "certified" for nodes in unpathed)
     assert rl.explain(oracle, " ~> ".join(unpathed[0])).verdict == "certified"
+
+
+def test_the_steps_for_an_ancestor_use_the_supposition():
+    steps = rl.explain(case("forced-ancestor"), "A ~> D").steps
+    assert steps[0] == "Suppose not A ~> D."
+    assert any(step.strip().startswith("No directed path can lead from A") for step in steps)

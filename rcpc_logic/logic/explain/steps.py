@@ -61,6 +61,9 @@ class Arguer:
                 relied_on.update(-other for other in lemma.clause if other != literal)
                 if lemma.kind not in _GOES_WITHOUT_SAYING:
                     sentences.insert(0, f"{self._because(lemma)}, so {self._says(literal)}.")
+                elif lemma.kind == "path" and -literal in self.formula.arrow_at:
+                    ends = joined(self.names.at((lemma.nodes[0], lemma.nodes[-1])), " to ")
+                    sentences.insert(0, f"No directed path can lead from {ends}, so {self._says(literal)}.")
         return sentences, relied_on
 
     def _propagate(self, trail: Trail, supposed: Sequence[int], waiting: Sequence[Lemma]) -> Lemma | None:
