@@ -176,11 +176,6 @@ class ContinuousColumns(Mapping[str, Column]):
         return len(self._positions)
 
 
-def normal_scores(values: Floats) -> Floats:
-    """The normal quantile of each value's rank. Ties share their middle rank, and NaN stays."""
-    return Column("continuous", values).by_normal_scores().values
-
-
 def features_of(columns: Sequence[Column]) -> Floats:
     """The `width` rows of each column, centred, with 0 in missing cells."""
     features, start = np.empty((sum(column.width for column in columns), len(columns[0].values))), 0
