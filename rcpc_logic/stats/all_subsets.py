@@ -19,6 +19,10 @@ _CELLS_AT_ONCE = 1 << 18  # what the processor's cache holds
 _SUBSETS_KEPT = 1 << 23  # 64 MB
 _OUTSIDE_THE_POOL = -(1 << 40)  # makes the number of any subset negative
 
+# glibc keeps freed memory only up to twice the largest block, under 32 MB, that it has seen freed. Without this one,
+# which is never touched, each batch's arrays go back to the system, and fetching them again can add half to a search.
+np.empty(30 << 20, np.uint8)
+
 
 class SubsetSums:
     """The sums over strata for x and y given each subset of a pool, for some (x, y)."""

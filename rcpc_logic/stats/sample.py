@@ -17,10 +17,6 @@ from rcpc_logic.stats.table import Column
 
 MIN_ROWS = 10  # with fewer, even a correlation of 0.75 passes for chance
 
-# glibc keeps freed memory only up to twice the largest block, under 32 MB, that it has seen freed. Without this one,
-# which is never touched, each batch's arrays go back to the system, and fetching them again can add half to a search.
-np.empty(30 << 20, np.uint8)
-
 
 def determined(names: Iterable[str]) -> InputError:
     names = sorted(names)
