@@ -217,7 +217,7 @@ def _thin(
 
 
 def _apply_knowledge(skeleton: Skeleton, known: KnownArrows | None, required: Sequence[Pair]) -> None:
-    if not known:
+    if not known or not (required or any(known.forbidden)):
         return
     oracle, names = skeleton.oracle, skeleton.oracle.names
     for (tail, head), given in zip(required, skeleton.recorded_sets(required), strict=True):
