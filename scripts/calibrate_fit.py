@@ -43,12 +43,21 @@ def settings(kind, tuning):
         shapes, rows = [*shapes, (30, 6), (100, 3)], [100, *rows]
     if kind in ("categorical", "networks", "mixed", "categorical, missing") and not tuning:
         rows = [500, 1000, 5000, 20_000]
+    if kind == "categorical":  # its wrong arrows come many at a time
+        repeats = 4
     cases = product(shapes, rows, range(repeats))
-    return [Setting(kind, shape, count, seed) for seed, (shape, count, _) in enumerate(cases, 0 if tuning else 40_000)]
+    return [Setting(kind, shape, count, seed) for seed, (shape, count, _) in enumerate(cases, 0 if tuning else 50_000)]
+
+
+def oracle_of(table):
+    try:
+        return rl.from_data(table.frame)
+    except rl.InputError:  # in some standard networks, a variable is determined by others
+        return rl.from_data(table.frame.astype("category"), "chi2")
 
 
 def ours(table, hidden):
-    return {"plausible DAGs": marks(rl.exact(rl.from_data(table.frame), hidden_causes=hidden), hidden)}
+    return {"plausible DAGs": marks(rl.exact(oracle_of(table), hidden_causes=hidden), hidden)}
 
 
 def peers(table, hidden):
@@ -58,7 +67,7 @@ def peers(table, hidden):
         ends = andrey.fci(table.frame.to_numpy(), alpha=0.01).structure.to_numpy()
         heads, tails = named(table, ends.T == 2), named(table, ends == 1)
         return {"FCI": {("arrowhead", *pair) for pair in heads} | {("tail", *pair) for pair in tails}}
-    found = {"CPC": marks(rl.cpc(rl.from_data(table.frame), max_depth=CPC_DEPTH), hidden)}
+    found = {"CPC": marks(rl.cpc(oracle_of(table), max_depth=CPC_DEPTH), hidden)}
     if table.frame.dtypes.eq(float).all() and not table.frame.isna().any(axis=None):
         ends = andrey.boss(table.frame.to_numpy(), lambda_value=2, seed=0).structure.to_numpy()
         found["BOSS"] = named(table, (ends == 1) & (ends.T == 2))

@@ -107,7 +107,5 @@ def _standard_network(setting):
     bif = models.network_text(setting.shape, None)
     names, codes = models.discrete_sample(bif, setting.rows, setting.seed)
     families = re.findall(r"probability \( (\S+) \| (.*?) \)", bif)
-    frame = pd.DataFrame(codes, columns=names)
-    if setting.shape == "hailfinder":  # one of its variables is another reversed, which as numbers is refused
-        frame = frame.astype("category")
-    return Table(frame, [(parent, name) for name, listed in families for parent in listed.split(", ")])
+    arrows = [(parent, name) for name, listed in families for parent in listed.split(", ")]
+    return Table(pd.DataFrame(codes, columns=names), arrows)

@@ -30,6 +30,15 @@ def random_weights(size, edges, seed, weakest=0.1):
     return {pair: rng.uniform(weakest, 1) * rng.choice([-1, 1]) for pair in chosen}, names
 
 
+def joint_causes(seed):
+    """A, B, C and D cause E, together far more than alone. The other 17 columns are unrelated."""
+    rng = np.random.default_rng(seed)
+    codes = rng.integers(3, size=(22, 1200))
+    chances = rng.dirichlet([1, 1], size=(3, 3, 3, 3))[..., 0]
+    codes[4] = rng.random(1200) < chances[tuple(codes[:4])]
+    return pd.DataFrame(codes.T, columns=list("ABCDEFGHIJKLMNOPQRSTUV")).astype("category")
+
+
 def random_table(size, edges, rows, seed, categories=0):
     """Its first `categories` columns are cut into two or three, and given as text."""
     weights, names = random_weights(size, edges, seed)

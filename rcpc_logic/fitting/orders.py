@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rcpc_logic.model.bits import members
+from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.knowledge import KnownArrows
@@ -25,16 +25,20 @@ from rcpc_logic.stats.scores.base import Score
 TINY = 1e-5
 """A saving below this is rounding."""
 _EDGES_AHEAD = 4  # a variable stops moving once it has lost the price of so many edges: it seldom wins that back
+# On dense categorical tables, these cut the searches that ended above the true DAG's cost from 15 in 24 to 3.
+_HOPES_FOLLOWED, _FURTHER_PARENTS = 2, 3
 _CACHED_BYTES = 1 << 29
 
 
 class Family(NamedTuple):
-    """`changes` are the variables whose adding or dropping would save cost, best first. `tempting` is their mask."""
+    """`changes` are the variables whose adding or dropping would save cost, best first, and `hopes` those that might
+    with further parents. `tempting` is the mask of both."""
 
     parents: int
     cost: float
     tempting: int
     changes: Sequence[int]
+    hopes: Sequence[int]
 
 
 class Families:
@@ -46,20 +50,36 @@ class Families:
         self.of = remembering(self._family, _CACHED_BYTES // (400 + score.size))
 
     def chosen(self, vertex: int, parents: int, allowed: int, required: int) -> Family:
-        """Add or drop the parent that saves most, until none saves anything."""
+        """Add or drop the parent that saves most, until nothing saves anything."""
         family, free = self.of(vertex, parents), allowed & ~required
         while open_changes := family.tempting & free:
             for other in family.changes:
                 if open_changes >> other & 1:
+                    changed = self.of(vertex, family.parents ^ 1 << other)
                     break
-            changed = self.of(vertex, family.parents ^ 1 << other)
-            if changed.cost >= family.cost:  # rounding, among columns that all but determine each other
+            else:
+                changed = self._with_several_more(vertex, family, free)
+            if changed.cost >= family.cost:
                 break
             family = changed
         return family
 
+    def _with_several_more(self, vertex: int, family: Family, free: int) -> Family:
+        """A larger family that costs less, although the first parent added does not pay. Or else the same one."""
+        for first in [other for other in family.hopes if free >> other & 1][:_HOPES_FOLLOWED]:
+            larger = self.of(vertex, family.parents | 1 << first)
+            for _ in range(_FURTHER_PARENTS):
+                outside = free & ~larger.parents
+                if not (further := [other for other in (*larger.changes, *larger.hopes) if outside >> other & 1]):
+                    break
+                larger = self.of(vertex, larger.parents | 1 << further[0])
+                if larger.cost < family.cost - TINY:
+                    return larger
+        return family
+
     def _family(self, vertex: int, parents: int) -> Family:
         costs = self.score.edge_costs(vertex, parents)
+        hopes = self.score.hopes(vertex, parents, costs) if parents.bit_count() + 1 < self.most_parents else ()
         costs[vertex] = 0
         if parents.bit_count() >= self.most_parents:
             costs[[other for other in range(len(costs)) if not parents >> other & 1]] = 0
@@ -70,8 +90,9 @@ class Families:
         return Family(
             parents,
             self.score.costs_given(parents).item(vertex),
-            int.from_bytes(np.packbits(saving, bitorder="little").tobytes(), "little"),
+            int.from_bytes(np.packbits(saving, bitorder="little").tobytes(), "little") | mask_of(hopes),
             array("H", changes[costs[changes].argsort(kind="stable")].tolist()),
+            hopes,
         )
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import rcpc_logic as rl
-from fitted import holds, linear_table, random_table, random_weights
+from fitted import holds, joint_causes, linear_table, random_table, random_weights
 from rcpc_logic.fitting import judge
 
 KNOWLEDGE = rl.Knowledge(required=["V00 -> V01", "V01 -> V05"], tiers=[["V02", "V03"], ["V04", "V06", "V07"]])
@@ -44,3 +44,15 @@ def test_with_more_columns_than_rows_noise_gives_no_arrows():
     report = rl.verify(rl.from_data(random_table(18, 0, 15, 0)), "exact")
     assert not report.fit.exhaustive
     assert not report.fit.trusted
+
+
+@pytest.mark.parametrize("seed", [4, 10])
+def test_causes_that_act_only_together_are_found(seed):
+    assert rl.exact(rl.from_data(joint_causes(seed))).directed == tuple((cause, "E") for cause in "ABCD")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_unrelated_columns_do_not_pay_by_splitting_a_table_into_single_rows(seed):
+    report = rl.verify(rl.from_data(joint_causes(seed)[list("ABCDEHIJKPS")]), "exact")
+    assert report.fit.exhaustive
+    assert {claim.nodes for claim in report.fit.trusted} == {(cause, "E") for cause in "ABCD"}

@@ -6,6 +6,8 @@ all does, less what the parents do. A variable with no parents costs nothing.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from rcpc_logic.model.bits import members
@@ -49,6 +51,10 @@ class Score:
     def sign(self, tail: int, head: int, parents: int) -> int | None:
         """The sign of a parent's effect, where the model has one."""
         return None
+
+    def hopes(self, vertex: int, parents: int, edge_costs: Floats) -> Sequence[int]:
+        """Variables that do not pay as one more parent, but might as one of several. The likeliest come first."""
+        return ()
 
     def set_costs(self) -> Floats:
         sizes = np.bitwise_count(np.arange(1 << self.size)).astype(float)

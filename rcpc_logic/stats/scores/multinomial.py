@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
@@ -15,6 +16,7 @@ from rcpc_logic.stats.scores.prices import Prices
 _MOST_STEPS = 1 << 29  # sets times distinct rows, at about 5 ns each
 _STEPS_A_SET = 1 << 10  # NumPy's overhead for a set, in rows
 _MOST_BIT_STATES = 128  # past this, counting row by row beats counting bits
+_CLEAR = 2.5  # standard deviations of a chi-square; 1.5 finds a little more, in three times as long
 
 
 class MultinomialScore(Score):
@@ -55,6 +57,17 @@ class MultinomialScore(Score):
         states = np.full(self.size, self._priced[given].prod())
         states[given] /= self._priced[given]
         return (states - 1) * (self._priced - 1)
+
+    def hopes(self, vertex: int, parents: int, edge_costs: Floats) -> Sequence[int]:
+        """Parents can act together and hardly alone. Such a one still fits clearly better than most variables do."""
+        family = members(parents | 1 << vertex)
+        freedom = self._priced[family].prod() * (1 - 1 / self._priced[vertex]) * (self._priced - 1)
+        a_parameter = (edge_costs - self.costing.edge_price) / freedom
+        unrelated = np.sort(a_parameter)[self.size * 2 // 3]  # the cheapest third may hold true neighbours
+        clarity = (unrelated - a_parameter) * np.sqrt(freedom / 2)
+        clarity[family] = 0
+        found = np.flatnonzero((clarity > _CLEAR) & (edge_costs >= 0) & (2 * freedom < self.costing.rows))
+        return found[np.argsort(-clarity[found].round(3), kind="stable")].tolist()
 
     def has_every_set(self) -> bool:
         return (self._states(range(self.size)).max() + _STEPS_A_SET) * 2.0**self.size <= _MOST_STEPS

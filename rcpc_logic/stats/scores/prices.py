@@ -38,8 +38,11 @@ def linear_prices(rows: int, size: int, shape: Shape, categories: Sequence[str])
 
 
 def multinomial_prices(rows: int, levels: Sequence[int], categories: Sequence[str]) -> Prices:
-    """Most of a parameter's price is charged only if its cell occurs: real tables have many that cannot."""
-    parameter, cell, slack = 0.7, 1.5, _SLACK["gaussian"] * rows
+    """Part of a parameter's price is charged only if its cell occurs: real tables have many that cannot.
+
+    With over half charged so, unrelated parents would pay for themselves by splitting a table into single rows.
+    """
+    parameter, cell, slack = 1.4, 0.8, _SLACK["gaussian"] * rows
     edge = round(_plain_edge(rows) + slack - parameter - cell, 1)
     costing = Costing("multinomial", rows, parameter, edge, cell, tuple(categories))
     sparseness = _ROWS_A_CELL * geometric_mean(levels) ** min(len(levels), 4) / rows
