@@ -26,6 +26,7 @@ from rcpc_logic.oracles.table import FactTable
 # More than these would not be read.
 MAX_CONFLICTS = 5
 MAX_UNEXPLAINED = 1000
+_WORK = 200_000  # proposals times variables, spent on looking for facts to drop: a few seconds
 
 
 def find_conflicts(solver: Solver) -> tuple[Conflict, ...]:
@@ -45,7 +46,7 @@ def _contradiction(formula: Formula) -> list[Clause]:
 
 
 def _conflicts(solver: Solver) -> Iterator[Conflict]:
-    effort = Effort(PROPOSALS)
+    effort = Effort(min(PROPOSALS, _WORK // solver.evidence.size))
     while solver.graph is None:
         evidence, reasons = solver.evidence, Reasons(solver)
         effort.gave_up = False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.kinds import Clause
 
 _TIMES_SOLVED = 3  # a core shrinks when it is solved again in another order, but hardly after that
+_SPRAWLING, _CENTRES = 16, 8  # a core of more premises is too long to read; each centre costs a search
 
 
 class Premise(NamedTuple):
@@ -64,6 +65,15 @@ class Cores:
             if (core := _core(goal, lemmas, distance, formula.neighbours if edges else None, thin)) is not None:
                 return core
         raise RuntimeError("the lemmas do not prove a goal that the solver settled")
+
+    def anywhere(self, goal: Sequence[Clause], edges: Sequence[int]) -> Core:
+        """For a goal that is about no variables. The first core may sprawl, so look again from its busiest vertices."""
+        best = self.find(goal, (), edges)
+        busiest = Counter(lemma.nodes[0] for lemma in best.lemmas if lemma.given is not None)
+        for vertex, _ in busiest.most_common(_CENTRES):
+            if len(best.premises) > _SPRAWLING:
+                best = min(best, self.find(goal, [vertex], edges), key=lambda core: len(core.premises))
+        return best
 
     def _widenings(self, nodes: Sequence[int]) -> Iterator[dict[int, int]]:
         """The vertices and their distances, in rings that double in width, and then all others."""

@@ -21,7 +21,7 @@ from rcpc_logic.oracles.table import FactTable
 # With the skeleton left free, every pair may be adjacent, and the search for premises to drop is slow past these.
 MAX_FREE_VARIABLES = 30
 MAX_FREE_PREMISES = 250
-PROPOSALS = 2500  # some seconds on hundreds of variables
+PROPOSALS = 2500  # some seconds on a hundred variables
 _SMALL_PROPOSALS = 20_000  # as long, on the few that a free skeleton has
 _ALWAYS_MINIMAL = 8  # variables: up to here, a search with no bound ends in seconds
 
@@ -73,7 +73,8 @@ class Reasons:
     def given_skeleton(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, effort: Effort) -> Reason:
         """The same with the gaps given and, if they are all known, the edges too, apart from the one `to_prove`."""
         edges = self._edges(to_prove)
-        core = self._cores.find(goal(self.solver.formula), nodes, edges, thin=bool(nodes))
+        clauses = goal(self.solver.formula)
+        core = self._cores.find(clauses, nodes, edges, thin=True) if nodes else self._cores.anywhere(clauses, edges)
         return self._minimal(goal, self._facts_of(core), self.evidence.pairs, edges, effort)
 
     def from_lemmas(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, thin: bool = True) -> Reason:

@@ -49,6 +49,9 @@ class Switchboard:
 
     def used(self, dependences: Sequence[Statement], goal: Goal) -> list[Statement] | None:
         """Those of these dependences that a proof of the goal uses, or None if they do not force it."""
+        if self._effort.left < 0:
+            self._effort.gave_up = True
+            return None
         listed, switches = self._loop.listed, self.formula.switches
         assert listed is not None
         listed.dependent = [0] * self.formula.size
