@@ -9,7 +9,7 @@ from __future__ import annotations
 from array import array
 from collections import deque
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import or_
 from typing import NamedTuple
 
@@ -68,11 +68,11 @@ class Families:
         """A larger family that costs less, although the first parent added does not pay. Or else the same one."""
         for first in [other for other in family.hopes if free >> other & 1][:_HOPES_FOLLOWED]:
             larger = self.of(vertex, family.parents | 1 << first)
-            for _ in range(_FURTHER_PARENTS):
-                outside = free & ~larger.parents
-                if not (further := [other for other in (*larger.changes, *larger.hopes) if outside >> other & 1]):
+            for left in reversed(range(_FURTHER_PARENTS)):
+                outside, candidates = free & ~larger.parents, chain(larger.changes, larger.hopes if left else ())
+                if (further := next((other for other in candidates if outside >> other & 1), None)) is None:
                     break
-                larger = self.of(vertex, larger.parents | 1 << further[0])
+                larger = self.of(vertex, larger.parents | 1 << further)
                 if larger.cost < family.cost - TINY:
                     return larger
         return family

@@ -5,6 +5,7 @@ import pytest
 import rcpc_logic as rl
 from fitted import holds, joint_causes, linear_table, random_table, random_weights
 from rcpc_logic.fitting import judge
+from rcpc_logic.stats.scores import multinomial
 
 KNOWLEDGE = rl.Knowledge(required=["V00 -> V01", "V01 -> V05"], tiers=[["V02", "V03"], ["V04", "V06", "V07"]])
 
@@ -56,3 +57,11 @@ def test_unrelated_columns_do_not_pay_by_splitting_a_table_into_single_rows(seed
     report = rl.verify(rl.from_data(joint_causes(seed)[list("ABCDEHIJKPS")]), "exact")
     assert report.fit.exhaustive
     assert {claim.nodes for claim in report.fit.trusted} == {(cause, "E") for cause in "ABCD"}
+
+
+def test_tables_too_large_for_indicators_are_counted_alike(monkeypatch):
+    fits = []
+    for most in (multinomial._MOST_INDICATED, 0):
+        monkeypatch.setattr(multinomial, "_MOST_INDICATED", most)
+        fits.append(rl.verify(rl.from_data(joint_causes(4)), "exact").fit)
+    assert fits[0] == fits[1]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
@@ -15,7 +17,7 @@ from rcpc_logic.stats.scores.prices import Prices
 
 _MOST_STEPS = 1 << 29  # sets times distinct rows, at about 5 ns each
 _STEPS_A_SET = 1 << 10  # NumPy's overhead for a set, in rows
-_MOST_BIT_STATES = 128  # past this, counting row by row beats counting bits
+_MOST_INDICATED = 1 << 26  # rows times levels: up to 256 MB of indicators
 _CLEAR = 2.5  # standard deviations of a chi-square; 1.5 finds a little more, in three times as long
 
 
@@ -30,8 +32,6 @@ class MultinomialScore(Score):
         self.codes, self.holes, self.levels = codes, holes, codes.max(axis=1) + 1
         self._priced = np.maximum(self.levels, 2.0)  # or a constant would be the cheapest of parents
         self._starts = np.cumsum(self.levels) - self.levels
-        self._bits = [_bits(line, levels) for line, levels in zip(codes, self.levels, strict=True)]
-        self._all_bits = np.concatenate(self._bits)
         counts = np.arange(codes.shape[1] + 1.0)
         shares = counts / counts[-1]
         # The misfit is a sum over the cells of a table, and this is the term for each count. One cell is free.
@@ -42,13 +42,7 @@ class MultinomialScore(Score):
 
     def misfits_given(self, given: Ints) -> Floats:
         vertices = tuple(given.tolist())
-        if self._priced[given].prod() <= _MOST_BIT_STATES:
-            terms = self._terms[self._counts_by_bits(vertices)].sum(axis=0)
-            joint = np.add.reduceat(terms, self._starts)
-        else:
-            states = self._states(vertices)
-            tables = (np.bincount(states * levels + line) for line, levels in zip(self.codes, self.levels, strict=True))
-            joint = np.array([self._terms[table].sum() for table in tables])
+        joint = self._misfits_with_each(self._states(vertices))
         misfits = joint - joint[vertices[0]]
         misfits[given] = [joint[v] - self._joint(tuple(u for u in vertices if u != v)) for v in vertices]
         return misfits - self._alone
@@ -108,21 +102,25 @@ class MultinomialScore(Score):
                 most = states.max() + 1
         return states
 
-    def _counts_by_bits(self, vertices: Sequence[int]) -> Ints:
-        """For each state of these variables that occurs, how many rows have each level of each variable."""
-        states = self._bits[vertices[0]]
-        for vertex in vertices[1:]:
-            states = (states[:, None] & self._bits[vertex]).reshape(-1, states.shape[1])
-        occurring = states[states.any(axis=1)]
-        return np.array([np.bitwise_count(self._all_bits & state).sum(axis=1, dtype=np.int32) for state in occurring])
+    def _misfits_with_each(self, states: Ints) -> Floats:
+        """That of each variable's table with these states. One sparse product counts them all, many times faster."""
+        from scipy.sparse import csc_array
+
+        if len(states) * self.levels.sum() > _MOST_INDICATED:
+            tables = (np.bincount(states * levels + line) for line, levels in zip(self.codes, self.levels, strict=True))
+            return np.array([self._terms[table].sum() for table in tables])
+        rows_by_state = csc_array((np.ones(len(states), self._indicators.dtype), states, np.arange(len(states) + 1)))
+        return np.add.reduceat(self._terms.take(rows_by_state @ self._indicators).sum(axis=0), self._starts)
+
+    @cached_property
+    def _indicators(self) -> NDArray[np.unsignedinteger]:
+        """As [row, level of any variable], in the narrowest type that holds a count."""
+        rows = self.codes.shape[1]
+        indicators = np.zeros((rows, self.levels.sum()), np.min_scalar_type(rows))
+        np.put_along_axis(indicators, self.codes.T + self._starts, 1, axis=1)
+        return indicators
 
 
 def _renumbered(states: Ints, counts: Ints) -> Ints:
     """Skip the states that do not occur, once there are many, so that memory follows the rows."""
     return states if len(counts) < len(states) // 2 else (np.cumsum(counts > 0) - 1).take(states)
-
-
-def _bits(line: Ints, levels: int) -> np.ndarray[tuple[int, ...], np.dtype[np.uint64]]:
-    """For each level, the rows that have it, 64 to a word."""
-    padded = np.pad(line, (0, -len(line) % 64), constant_values=-1)
-    return np.packbits(padded == np.arange(levels)[:, None], axis=1).view(np.uint64)
