@@ -19,6 +19,7 @@ _MOST_STEPS = 1 << 29  # sets times distinct rows, at about 5 ns each
 _STEPS_A_SET = 1 << 10  # NumPy's overhead for a set, in rows
 _MOST_INDICATED = 1 << 26  # rows times levels: up to 256 MB of indicators
 _CLEAR = 2.5  # standard deviations of a chi-square; 1.5 finds a little more, in three times as long
+_ROWS_A_HOPE = 16  # for each of its parameters; with fewer, the still larger table that follows cannot pay
 
 
 class MultinomialScore(Score):
@@ -60,7 +61,7 @@ class MultinomialScore(Score):
         unrelated = np.sort(a_parameter)[self.size * 2 // 3]  # the cheapest third may hold true neighbours
         clarity = (unrelated - a_parameter) * np.sqrt(freedom / 2)
         clarity[family] = 0
-        found = np.flatnonzero((clarity > _CLEAR) & (edge_costs >= 0) & (2 * freedom < self.costing.rows))
+        found = np.flatnonzero((clarity > _CLEAR) & (edge_costs >= 0) & (_ROWS_A_HOPE * freedom < self.costing.rows))
         return found[np.argsort(-clarity[found].round(3), kind="stable")].tolist()
 
     def has_every_set(self) -> bool:
