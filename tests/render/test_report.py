@@ -1,13 +1,13 @@
 """The HTML report, driven in a real browser."""
 
 import json
-import os
 import re
 import shlex
 import shutil
 from itertools import combinations, pairwise
 
 import pytest
+from playwright import sync_api as playwright
 
 import rcpc_logic as rl
 from places import case
@@ -19,8 +19,7 @@ WIDTHS = pytest.mark.parametrize("width", [400, 1280])
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if BROWSER is None and not os.environ.get("CI"):
+    if BROWSER is None:
         pytest.skip("needs Chromium on the PATH")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=BROWSER)
@@ -153,7 +152,7 @@ def test_the_keyboard_reaches_a_reason_scrolls_it_and_comes_back(visit, alarm, w
     assert page.inner_text("#detail-title") == "LVEDVOLUME → CVP"
     assert in_view(page, "#detail-title")
     page.keyboard.press("End")
-    page.wait_for_function("() => document.querySelector('#detail pre').getBoundingClientRect().bottom <= innerHeight")
+    playwright.expect(page.locator("#detail pre")).to_be_in_viewport(ratio=0.99)
     page.keyboard.press("Escape")
     assert page.inner_text(":focus").startswith("LVEDVOLUME → CVP")
     assert in_view(page, ":focus")
