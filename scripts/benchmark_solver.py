@@ -104,8 +104,8 @@ def ours_on_table(size, seed):
     return ours(rl.Facts(*table_of(size, seed), unlisted="dependent"), assume="frugal")
 
 
-def permutations_on_table(size, seed):
-    """The sparsest permutations of Raskutti and Uhler. A variable's parents are found once for each set before it."""
+def permutations_on_table(size, seed, remembering):
+    """Raskutti and Uhler's sparsest permutations. `remembering` finds parents once for each set of predecessors."""
     names, independent = table_of(size, seed)
     bit = {name: 1 << vertex for vertex, name in enumerate(names)}
     holding = {(bit[x] | bit[y], sum(map(bit.get, given))) for x, y, given in independent}
@@ -114,24 +114,24 @@ def permutations_on_table(size, seed):
         return [u for u in members(before) if (1 << u | 1 << vertex, before ^ 1 << u) not in holding]
 
     def search():
-        parents = [[parents_among(vertex, before) for before in range(1 << size)] for vertex in range(size)]
-        counts = [list(map(len, row)) for row in parents]
+        sets = range(1 << size) if remembering else ()
+        counts = [[len(parents_among(vertex, before)) for before in sets] for vertex in range(size)]
         fewest, sparsest = size**2, []
         for order in permutations(range(size)):
             before = edges = 0
             for vertex in order:
-                edges += counts[vertex][before]
+                edges += counts[vertex][before] if remembering else len(parents_among(vertex, before))
                 before |= 1 << vertex
             if edges < fewest:
                 fewest, sparsest = edges, []
             if edges == fewest:
                 sparsest.append(order)
-        return set.intersection(*(arrows_of(order, parents) for order in sparsest))
+        return set.intersection(*map(arrows_of, sparsest))
 
-    def arrows_of(order, parents):
+    def arrows_of(order):
         arrows, before = set(), 0
         for vertex in order:
-            arrows.update(("arrow", names[parent], names[vertex]) for parent in parents[vertex][before])
+            arrows.update(("arrow", names[parent], names[vertex]) for parent in parents_among(vertex, before))
             before |= 1 << vertex
         return arrows
 
@@ -173,13 +173,15 @@ def main(options):
         label = "MAGs, a graph of {} observed and {} hidden variables, degree {}".format(*BESIDE_FCI)
         race(label, "FCI", ours_on_graph, fci_on_graph, BESIDE_FCI, options)
     if options.only in (None, "frugal"):
-        race("`frugal`, 9 variables", "every permutation", ours_on_table, permutations_on_table, (9,), options)
+        for peer, remembering in ("every permutation", False), ("the same, remembering parents", True):
+            theirs = partial(permutations_on_table, remembering=remembering)
+            race("`frugal`, 9 variables", peer, ours_on_table, theirs, (9,), options)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seeds", type=int, default=3, help="how many, from --seed on")
-    parser.add_argument("--patience", type=float, default=10, help="seconds of search after which clingo is stopped")
+    parser.add_argument("--patience", type=float, default=20, help="seconds of search after which clingo is stopped")
     parser.add_argument("--only", choices=("clingo", "fci", "frugal"))
     main(parser.parse_args())

@@ -163,7 +163,8 @@ def speed():
             if shape[0] < 1000:
                 bootstrap(frame.to_numpy())
             seconds.update(verify=between - began, bootstrap=time.process_time() - between, runs=1)
-        times = ", ".join(f"{name} {seconds[name] / seconds['runs']:.3f} s" for name in ("verify", "bootstrap"))
+        timed = ("verify", "bootstrap") if shape[0] < 1000 else ("verify",)
+        times = ", ".join(f"{name} {seconds[name] / seconds['runs']:.3f} s" for name in timed)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
         print(f"{shape[0]} variables of degree {shape[1]}: {times}; at most {peak} MB so far", flush=True)
 

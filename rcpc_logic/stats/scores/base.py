@@ -37,6 +37,12 @@ class Score:
         """Likewise, the number of parameters that its parents bring."""
         raise NotImplementedError
 
+    def prices_given(self, given: Ints) -> Floats:
+        """Likewise, what those parameters and its edges are charged."""
+        prices = self.costing.parameter_price * self.parameters_given(given) + self.costing.edge_price * len(given)
+        prices[given] -= self.costing.edge_price
+        return prices
+
     def set_misfits(self) -> Floats:
         """The misfit of every set, by mask."""
         raise NotImplementedError
@@ -78,7 +84,4 @@ class Score:
         if not mask:
             return np.zeros(self.size)
         given = np.array(members(mask))
-        costs = self.misfits_given(given) + self.costing.parameter_price * self.parameters_given(given)
-        costs += self.costing.edge_price * len(given)
-        costs[given] -= self.costing.edge_price
-        return costs
+        return self.misfits_given(given) + self.prices_given(given)

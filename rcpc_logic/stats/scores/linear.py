@@ -51,7 +51,7 @@ class LinearScore(Score):
         precision = np.linalg.inv(rows.take(columns, 1))
         slopes = precision @ rows
         if self._one_column_each:
-            left = self._diagonal - np.einsum("gv,gv->v", slopes, rows)
+            left = self._diagonal - np.vecdot(slopes, rows, axis=0)
             left[given] = 1 / precision.diagonal()
             return self.costing.rows * (np.log(np.maximum(left, LEAST_VARIANCE)) - self._alone)
         logs = np.empty(self.size)
@@ -68,6 +68,14 @@ class LinearScore(Score):
         parameters = self.widths * float(sum(widths.tolist()))
         parameters[given] -= widths * widths
         return parameters
+
+    def prices_given(self, given: Ints) -> Floats:
+        if not self._one_column_each:
+            return super().prices_given(given)
+        prices = np.empty(self.size)
+        prices.fill(self.costing.plain_edge_price * len(given))
+        prices[given] = self.costing.plain_edge_price * (len(given) - 1)
+        return prices
 
     def has_every_set(self) -> bool:
         left = np.cumsum(np.sort(self.widths))[::-1].tolist()
