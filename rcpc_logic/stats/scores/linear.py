@@ -51,7 +51,7 @@ class LinearScore(Score):
         precision = np.linalg.inv(rows.take(columns, 1))
         slopes = precision @ rows
         if self._one_column_each:
-            left = self._diagonal - np.vecdot(slopes, rows, axis=0)
+            left = self._diagonal - np.vecdot(slopes.T, rows.T)
             left[given] = 1 / precision.diagonal()
             return self.costing.rows * (np.log(np.maximum(left, LEAST_VARIANCE)) - self._alone)
         logs = np.empty(self.size)
