@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from rcpc_logic.logic.explain.reasons import PROPOSALS, Reason, Reasons, known_arrows, statements
-from rcpc_logic.logic.explain.switchboard import Effort
+from rcpc_logic.logic.explain.reasons import Reason, Reasons, effort_within, known_arrows, statements
 from rcpc_logic.logic.solve.evidence import Evidence, Listed
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.solver import Solver
@@ -46,7 +45,7 @@ def _contradiction(formula: Formula) -> list[Clause]:
 
 
 def _conflicts(solver: Solver) -> Iterator[Conflict]:
-    effort = Effort(min(PROPOSALS, _WORK // solver.evidence.size))
+    effort = effort_within(_WORK, solver.evidence.size)
     while solver.graph is None:
         evidence, reasons = solver.evidence, Reasons(solver)
         effort.gave_up = False

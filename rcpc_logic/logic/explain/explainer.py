@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rcpc_logic.logic.explain.reasons import PROPOSALS, Reason, Reasons, statements
+from rcpc_logic.logic.explain.reasons import Reason, Reasons, effort_within, statements
 from rcpc_logic.logic.explain.steps import Arguer
-from rcpc_logic.logic.explain.switchboard import Effort, Goal
+from rcpc_logic.logic.explain.switchboard import Goal
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.logic.solve.verdicts import Verdicts
@@ -88,7 +88,7 @@ class Explainer:
         alone = reasons.from_facts_alone(goal, nodes) if small or not brief else None
         if alone and (small or len(alone.premises) <= _FACTS_WORTH_READING):
             return alone
-        effort = Effort(min(PROPOSALS, (_BRIEF_WORK if brief else _WORK) // evidence.size))
+        effort = effort_within(_BRIEF_WORK if brief else _WORK, evidence.size)
         return reasons.given_skeleton(goal, nodes, to_prove, effort)
 
     def _with_orientations(self, result: Explanation, pair: Pair) -> Explanation:

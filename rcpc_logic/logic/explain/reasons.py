@@ -28,6 +28,11 @@ _ALWAYS_MINIMAL = 8  # variables: up to here, a search with no bound ends in sec
 Item = TypeVar("Item")
 
 
+def effort_within(work: int, size: int) -> Effort:
+    """`work` is proposals times variables, since a proposal's cost grows with the graph."""
+    return Effort(min(PROPOSALS, work // size))
+
+
 class Reason(NamedTuple):
     """`pairs` are those that the premises, and the skeleton if it is given, leave free to be adjacent. `lemmas` of
     `formula` prove the goal from the premises, unless the search for them was cut short."""

@@ -18,7 +18,7 @@ from rcpc_logic.stats.scores.prices import Prices
 _MOST_STEPS = 1 << 29  # sets times distinct rows, at about 5 ns each
 _STEPS_A_SET = 1 << 10  # NumPy's overhead for a set, in rows
 _MOST_INDICATED = 1 << 26  # rows times levels: up to 256 MB of indicators
-_CLEAR = 2.5  # standard deviations of a chi-square; 1.5 finds a little more, in three times as long
+_CLEAR = 2.5  # standard deviations of a chi-square; 2 finds no cheaper DAGs, and takes 40% longer
 _ROWS_A_HOPE = 16  # for each of its parameters; with fewer, the still larger table that follows cannot pay
 
 
@@ -58,7 +58,7 @@ class MultinomialScore(Score):
         family = members(parents | 1 << vertex)
         freedom = self._priced[family].prod() * (1 - 1 / self._priced[vertex]) * (self._priced - 1)
         a_parameter = (edge_costs - self.costing.edge_price) / freedom
-        unrelated = np.sort(a_parameter)[self.size * 2 // 3]  # the cheapest third may hold true neighbours
+        unrelated = np.sort(a_parameter)[self.size * 2 // 3]  # above the median, since many may be related
         clarity = (unrelated - a_parameter) * np.sqrt(freedom / 2)
         clarity[family] = 0
         found = np.flatnonzero((clarity > _CLEAR) & (edge_costs >= 0) & (_ROWS_A_HOPE * freedom < self.costing.rows))
