@@ -155,6 +155,7 @@ def test_with_hidden_causes_only_true_marks_are_drawn():
     assert doubts(frame, "separable")
     pattern = rl.exact(data, hidden_causes=True)
     assert set(pattern.directed) <= {("C", "E")}
+    assert set(pattern.partial) <= {("A", "B"), ("D", "C"), ("B", "C"), ("C", "B")}
     assert set(pattern.circles + pattern.partial + pattern.directed) == {("A", "B"), ("B", "C"), ("C", "D"), ("C", "E")}
     report = rl.verify(data, pattern)
     assert (report.status, report.complete) == ("sound", True)
