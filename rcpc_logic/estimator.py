@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any, Self
 
@@ -42,7 +42,12 @@ class CausalDiscovery:
     ignore: Sequence[str] | None = None
     categorical: Sequence[str] | None = None
     continuous: Sequence[str] | None = None
-    missing: Sequence[object] | None = None
+    missing: Sequence[object] | Mapping[str, object] | None = None
+    merge: Mapping[str, Sequence[str]] | None = None
+    group: str | None = None
+    intervened: str | None = None
+    skip_rows: Sequence[int] | None = None
+    sample_size: int | None = None
     decimal: str | None = None
     complete_rows: bool = False
 

@@ -10,7 +10,12 @@ _REPEATED = {
     "ignore": ("--ignore", "NAME", "leave this column out"),
     "categorical": ("--categorical", "NAME", "this column holds unordered categories"),
     "continuous": ("--continuous", "NAME", "this column holds measurements"),
-    "missing": ("--missing", "VALUE", "one more spelling of a missing cell, such as -999"),
+    "missing": ("--missing", "[COLUMN=]VALUE", "one more spelling of a missing cell, such as -999"),
+    "merge": ("--merge", "NAME=A,B", "make one categorical column of these indicator columns"),
+}
+_SINGLE = {
+    "group": ("--group", "COLUMN", "rows with the same value here are repeated measures of one subject"),
+    "intervened": ("--intervened", "COLUMN", "its cells name the variables that the experimenter set, joined by +"),
 }
 
 
@@ -24,10 +29,13 @@ def add_table_options(parser: ArgumentParser) -> None:
     )
     for keyword, (flag, placeholder, meaning) in _REPEATED.items():
         data.add_argument(flag, dest=keyword, action="append", metavar=placeholder, help=f"{meaning} (may repeat)")
+    for flag, placeholder, meaning in _SINGLE.values():
+        data.add_argument(flag, metavar=placeholder, help=meaning)
     data.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ','; the other marks thousands")
     data.add_argument("--complete-rows", action="store_true", help="leave out every row that has a missing cell")
 
 
 def table_options(options: Namespace) -> dict[str, Any]:
     """As the keywords of `load`."""
-    return {keyword: getattr(options, keyword) for keyword in ("test", "alpha", *_REPEATED, "decimal", "complete_rows")}
+    keywords = ("test", "alpha", *_REPEATED, *_SINGLE, "decimal", "complete_rows")
+    return {keyword: getattr(options, keyword) for keyword in keywords}

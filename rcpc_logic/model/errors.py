@@ -24,7 +24,8 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def not_among(what: str, found: object, expected: Iterable[str]) -> InputError:

@@ -16,6 +16,7 @@ from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.stats.table import Column
 
 MIN_ROWS = 10  # with fewer, even a correlation of 0.75 passes for chance
+_ABOUT_THE_TEST = ("test", "alpha", "normal_scores", "estimated_covariance")
 
 
 def determined(names: Iterable[str]) -> InputError:
@@ -34,6 +35,10 @@ class Sample(Oracle):
     data: dict[str, Any]
     columns: Mapping[str, Column] | None = None
     """The table, by name. None where only a covariance matrix was given."""
+    groups: Ints | None = None
+    """A code from 0 for each row. Rows with the same code are repeated measures of one subject."""
+    intervened: Bools | None = None
+    """As [vertex, row]: whether the experimenter set that variable in that row. None if none was ever set."""
 
     def __init__(self, variables: Iterable[object], test: str, alpha: float, rows: int) -> None:
         super().__init__(variables)
@@ -43,6 +48,11 @@ class Sample(Oracle):
         self.alpha = alpha
         self.rows = rows
         self.data = {"test": test, "alpha": alpha, "rows": rows, "rows_dropped": 0}
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """`data` without the test: what a result records if it rests on none."""
+        return {key: value for key, value in self.data.items() if key not in _ABOUT_THE_TEST}
 
     @staticmethod
     def check_rows(rows: int) -> None:

@@ -65,7 +65,7 @@ def read_columns(sources: Mapping[str, Any], options: TableOptions) -> dict[str,
     for name, column in cells.items():
         with located(f"column {quote(name)}"):
             read = _from_text(name, column, options, marks) if isinstance(column, Text) else column
-            columns[name] = _without_codes(read, options, marks)
+            columns[name] = _without_codes(read, options.missing_in(name), marks)
     return columns
 
 
@@ -73,7 +73,7 @@ def _read(name: str, source: Any, options: TableOptions) -> Column | Text:
     cells = cells_of(source)
     declared = None if name in options.continuous else declared_kind(source)
     if declared == "ordered" and name not in options.categorical:
-        codes = np.where(source.astype(str).isin(options.missing), -1, source.cat.codes)
+        codes = np.where(source.astype(str).isin(options.missing_in(name)), -1, source.cat.codes)
         return Column("ordered", np.where(codes < 0, np.nan, codes))
     if cells.dtype.kind in "mM" and name not in options.categorical:
         raise InputError(f"it holds dates or times, {_leave_out(name)}")
@@ -82,8 +82,8 @@ def _read(name: str, source: Any, options: TableOptions) -> Column | Text:
     if cells.dtype.kind == "f":
         return _measured(np.array(cells, float))
     if declared:
-        return Text(cells, ("", *options.missing)).categories()
-    return Text(cells, MISSING + options.missing)
+        return Text(cells, ("", *options.missing_in(name))).categories()
+    return Text(cells, MISSING + options.missing_in(name))
 
 
 def _measured(values: Floats) -> Column:
@@ -112,12 +112,12 @@ def _from_text(name: str, text: Text, options: TableOptions, marks: set[str]) ->
     return text.categories()
 
 
-def _without_codes(column: Column, options: TableOptions, marks: set[str]) -> Column:
+def _without_codes(column: Column, codes: tuple[str, ...], marks: set[str]) -> Column:
     """A code matches as a number too: -999 stands for -999.0."""
-    if column.kind != "continuous" or not options.missing:
+    if column.kind != "continuous" or not codes:
         return column
     values = column.values
-    for code in options.missing:
+    for code in codes:
         with suppress(InputError):
             number = Numerals([code]).values(None, marks)[0]
             values = np.where((values == number) | (values == np.float32(number)), np.nan, values)
@@ -153,6 +153,18 @@ def _check_one_spelling(name: str, labels: list[str]) -> None:
                 f"it has both {shown(other)} and {shown(label)}; spell each category one way, "
                 f"or give --categorical {quote(name)} if they differ"
             )
+
+
+def merged(columns: Mapping[str, Column], merges: Mapping[str, list[str]]) -> dict[str, Column]:
+    """Each combination of the parts' values is a category. The new column stands where its first part did."""
+    whole_of = {part: name for name, parts in merges.items() for part in parts}
+    result = {whole_of.get(name, name): column for name, column in columns.items()}
+    for name, parts in merges.items():
+        cells = np.column_stack([columns[part].values for part in parts])
+        present, codes = ~np.isnan(cells).any(axis=1), np.full(len(cells), np.nan)
+        codes[present] = np.unique(-cells[present], axis=0, return_inverse=True)[1].ravel()  # one-hot, in order of name
+        result[name] = Column("categorical", codes)
+    return result
 
 
 def typed(name: str, column: Column, options: TableOptions) -> Column:

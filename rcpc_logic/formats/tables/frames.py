@@ -9,12 +9,13 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from rcpc_logic.formats.tables import screening
-from rcpc_logic.formats.tables.columns import read_columns, typed
+from rcpc_logic.formats.tables import design, screening
+from rcpc_logic.formats.tables.columns import MISSING, Text, merged, read_columns, typed
 from rcpc_logic.formats.tables.options import DEFAULT_ALPHA, TableKeywords, TableOptions
 from rcpc_logic.formats.tables.sources import Source, cells_of, declared_kind, each_column, labelled
 from rcpc_logic.model.errors import InputError, located, shown
 from rcpc_logic.model.names import Names, joined, quote
+from rcpc_logic.oracles.arrays import Bools
 from rcpc_logic.stats.choice import default_test, has_light_tails, named_test
 from rcpc_logic.stats.gaussian import FisherZ
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
@@ -69,6 +70,8 @@ def covariance_oracle(labels: Sequence[str], source: Source, rows: object, optio
         raise InputError(f"found the sample size {shown(rows)}, expected a whole number")
     if options.test not in (None, "fisher-z") or options.categorical:
         raise InputError("a covariance matrix serves only the test fisher-z, and has no categories")
+    if options.design or options.merge:
+        raise InputError("a covariance matrix has no rows, which --group, --intervened and --merge need")
     chosen = options.chosen(labels)
     values = (values + values.T)[np.ix_(chosen, chosen)] / 2
     oracle = FisherZ([labels[at] for at in chosen], values, int(rows), options.alpha)
@@ -115,18 +118,28 @@ def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOpt
 
 
 def _column_by_column(labels: Sequence[str], source: Source, options: TableOptions) -> Sample:
-    sources = _variables(labels, each_column(source), options)
+    source = each_column(source)
+    sources = _variables(labels, source, options)
+    about = {
+        name: Text(cells_of(source[labels.index(name)]), MISSING + options.missing_in(name)) for name in options.design
+    }
     declared = {name: declared_kind(column) for name, column in sources.items() if name not in options.continuous}
     # With these recorded, the same table is read the same way from a file, where columns have no types.
     categorical = {*options.categorical, *(name for name, kind in declared.items() if kind == "categorical")}
+    categorical.difference_update(*options.merge.values())
     options = replace(options, categorical=tuple(sorted(categorical)))
-    read = read_columns(sources, options)
+    read = merged(read_columns(sources, options), options.merge)
     empty = sorted(name for name, column in read.items() if not len(column.present))
     if len(empty) < len(read):
         read = {name: column for name, column in read.items() if name not in empty}
     if options.screened:
         screening.check_no_total_row(read)
-    read, dropped = _kept_rows(read, options)
+    read, kept = _kept_rows(read, options)
+    set_in = {}
+    if options.intervened is not None:
+        with located(f"column {quote(options.intervened)}"):
+            mentioned = design.rows_set(options.intervened, about[options.intervened], [*labels, *options.merge])
+        set_in = {name: rows[kept] for name, rows in mentioned.items() if rows[kept].any()}
     columns = {}
     for name, column in read.items():
         with located(f"column {quote(name)}"):
@@ -144,8 +157,15 @@ def _column_by_column(labels: Sequence[str], source: Source, options: TableOptio
         oracle = named_test(columns, options.test, options.alpha, fixed)
     if options.test in (None, "chi2", "g2"):
         notes += screening.copies_among(read, oracle.columns or {}, strict=options.test is not None)
+    if options.group is not None:
+        with located(f"column {quote(options.group)}"):
+            oracle.groups = design.group_codes(about[options.group].places[kept])
+    if options.intervened is not None:
+        notes += design.intervention_notes(set_in, oracle.variables, options.intervened)
+    if set_in.keys() & columns.keys():
+        oracle.intervened = np.array([set_in.get(name, np.zeros(oracle.rows, bool)) for name in oracle.names.sorted])
     oracle.notes += tuple(notes)
-    oracle.data |= {"rows_dropped": dropped, "options": options.recorded()}
+    oracle.data |= {"rows_dropped": int((~kept).sum()), "options": options.recorded()}
     if holes := sum(oracle.rows - len(column.present) for column in read.values()):
         oracle.data["missing_cells"] = holes
     return oracle
@@ -192,13 +212,13 @@ def _check_row_labels(label: str, cells: NDArray[Any]) -> None:
         )
 
 
-def _kept_rows(columns: dict[str, Column], options: TableOptions) -> tuple[dict[str, Column], int]:
-    """The columns without the rows that no test can use, and how many those are."""
+def _kept_rows(columns: dict[str, Column], options: TableOptions) -> tuple[dict[str, Column], Bools]:
+    """The columns without the rows that no test can use, and which rows are kept."""
     if not any(column.has_holes for column in columns.values()):
-        Sample.check_rows(len(next(iter(columns.values())).values))
-        return columns, 0
+        Sample.check_rows(rows := len(next(iter(columns.values())).values))
+        return columns, np.ones(rows, bool)
     holes = np.array([column.missing for column in columns.values()])
-    lost = holes.any(axis=0) if options.complete_rows else holes.all(axis=0)
+    lost = np.asarray(holes.any(axis=0) if options.complete_rows else holes.all(axis=0))
     dropped, rows = int(lost.sum()), int((~lost).sum())
     if options.complete_rows and dropped > rows:
         worst = sorted(zip(holes.sum(axis=1).tolist(), columns, strict=True), reverse=True)
@@ -210,4 +230,4 @@ def _kept_rows(columns: dict[str, Column], options: TableOptions) -> tuple[dict[
     Sample.check_rows(rows)
     if dropped:
         columns = {name: Column(column.kind, column.values[~lost]) for name, column in columns.items()}
-    return columns, dropped
+    return columns, ~lost

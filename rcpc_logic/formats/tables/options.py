@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import csv
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from rcpc_logic.model.errors import InputError, check_keys, not_among, shown
@@ -12,6 +13,7 @@ from rcpc_logic.stats.choice import TESTS
 
 DEFAULT_ALPHA = 0.01
 _LISTS = ("columns", "ignore", "categorical", "continuous", "missing")
+_NAMES = ("group", "intervened")
 
 
 class TableKeywords(TypedDict, total=False):
@@ -19,7 +21,10 @@ class TableKeywords(TypedDict, total=False):
     ignore: Iterable[object] | None
     categorical: Iterable[object] | None
     continuous: Iterable[object] | None
-    missing: Iterable[object] | None
+    missing: Iterable[object] | Mapping[str, object] | None
+    merge: Iterable[str] | Mapping[str, Iterable[object]] | None
+    group: str | None
+    intervened: str | None
     decimal: str | None
     complete_rows: bool
 
@@ -33,6 +38,10 @@ class TableOptions:
     categorical: tuple[str, ...] = ()
     continuous: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    """Each is VALUE, or COLUMN=VALUE."""
+    merge: dict[str, list[str]] = field(default_factory=dict)
+    group: str | None = None
+    intervened: str | None = None
     decimal: str | None = None
     complete_rows: bool = False
     screened: bool = True
@@ -41,37 +50,89 @@ class TableOptions:
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> TableOptions:
         check_keys(dict(keywords), ["test", "alpha", *TableKeywords.__annotations__])
-        test, alpha = keywords.get("test"), keywords.get("alpha")
-        if test is not None and test not in TESTS:
-            raise not_among("test", test, TESTS)
-        if keywords.get("decimal") not in (None, ".", ","):
-            raise InputError(f"found the decimal mark {shown(keywords['decimal'])}, expected '.' or ','")
-        lists: dict[str, Any] = {
-            key: tuple(sorted(set(map(str, listed(keywords[key]))))) for key in _LISTS if keywords.get(key) is not None
-        }
-        if lists.get("columns") == ():
+        given = {key: value for key, value in keywords.items() if value is not None}
+        if "test" in given and given["test"] not in TESTS:
+            raise not_among("test", given["test"], TESTS)
+        if given.get("decimal", ".") not in (".", ","):
+            raise InputError(f"found the decimal mark {shown(given['decimal'])}, expected '.' or ','")
+        if isinstance(given.get("missing"), Mapping):
+            given["missing"] = [
+                f"{name}={code}"
+                for name, codes in given["missing"].items()
+                for code in (codes if isinstance(codes, list | tuple | set) else [codes])
+            ]
+        given |= {key: tuple(sorted(set(map(str, listed(given[key]))))) for key in _LISTS if key in given}
+        given |= {key: str(given[key]) for key in _NAMES if key in given}
+        given |= {"merge": _merges(given.get("merge", {})), "complete_rows": bool(given.get("complete_rows"))}
+        if given.get("columns") == ():
             raise InputError("found an empty list of columns, expected at least one name")
-        options = cls(
-            test,
-            DEFAULT_ALPHA if alpha is None else alpha,
-            decimal=keywords.get("decimal"),
-            complete_rows=bool(keywords.get("complete_rows")),
-            **lists,
-        )
-        for name in sorted(set(options.categorical) & set(options.continuous)):
-            raise InputError(f"column {quote(name)} is said to be both categorical and continuous")
+        options = cls(**given)
+        options._check_roles()
         return options
+
+    def _check_roles(self) -> None:
+        roles = {
+            "categorical": self.categorical,
+            "continuous": self.continuous,
+            "the group": [self.group],
+            "the list of interventions": [self.intervened],
+            **{f"part of {quote(name)}": parts for name, parts in self.merge.items()},
+        }
+        role_of: dict[str, str] = {}
+        for role, names in roles.items():
+            for name in names:
+                if name is not None and role_of.setdefault(name, role) != role:
+                    raise InputError(f"column {quote(name)} is said to be both {role_of[name]} and {role}")
 
     def recorded(self) -> dict[str, Any]:
         """The keywords, but for alpha, that read a table this way again."""
         values = {key: getattr(self, key) for key in ("test", *TableKeywords.__annotations__)}
-        return {key: list(value) if key in _LISTS else value for key, value in values.items() if value}
+        return {
+            key: list(value) if isinstance(value, tuple) else value
+            for key, value in values.items()
+            if value or value == ""
+        }
+
+    @property
+    def design(self) -> list[str]:
+        """The columns that say how the rows were collected, and are no variables."""
+        return [name for name in (self.group, self.intervened) if name is not None]
+
+    def missing_in(self, name: str) -> tuple[str, ...]:
+        """Another column's COLUMN=VALUE is left among them, and matches no cell."""
+        return tuple(code.removeprefix(f"{name}=") for code in self.missing)
 
     def chosen(self, labels: Sequence[str]) -> list[int]:
-        """The positions of the columns to use."""
-        known = set(labels)
-        for name in (*self.columns, *self.ignore, *self.categorical, *self.continuous):
+        """The positions of the columns that are variables, or are to be merged into one."""
+        known, parts = set(labels), [part for parts in self.merge.values() for part in parts]
+        for name in (*self.ignore, *self.categorical, *self.continuous, *self.design, *parts):
             if name not in known:
                 raise not_among("column", name, labels)
-        wanted = set(self.columns or labels) - set(self.ignore)
+        for name in sorted(set(self.columns) - known - self.merge.keys()):
+            raise not_among("column", name, labels)
+        for code in self.missing:
+            name, sign, _ = code.partition("=")
+            if sign and name[-1:].isalnum() and not code.startswith(tuple(f"{label}=" for label in labels)):
+                raise not_among("column", name, labels)
+        for name in sorted(set(parts) & set(self.ignore)):
+            raise InputError(f"column {quote(name)} is said to be both merged and left out")
+        wanted = {*(self.columns or labels), *parts} - {*self.ignore, *self.design}
+        for name in sorted(self.merge.keys() & wanted - set(parts)):
+            raise InputError(f"there is a column {quote(name)} already; give the merged one another name")
         return [at for at, label in enumerate(labels) if label in wanted]
+
+
+def _merges(given: Any) -> dict[str, list[str]]:
+    """From a mapping, or from texts NAME=A,B in which a name with a comma is in double quotes."""
+    if isinstance(given, Mapping):
+        pairs = list(given.items())
+    else:
+        texts = (str(text).partition("=") for text in listed(given))
+        pairs = [(name, next(csv.reader(parts.splitlines(), skipinitialspace=True), [])) for name, _, parts in texts]
+    merges: dict[str, list[str]] = {}
+    for name, parts in pairs:
+        merges[str(name)] = sorted({*merges.get(str(name), ()), *map(str, listed(parts))})
+    for name, parts in merges.items():
+        if len(parts) < 2:
+            raise InputError(f"found {len(parts)} columns to merge into {shown(name)}, expected NAME=A,B and so on")
+    return merges

@@ -1,0 +1,71 @@
+"""Columns that are no variables as they stand: groups, interventions, and indicators to be merged."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rcpc_logic as rl
+from samples import gaussian
+
+FRAME = gaussian(rows=60).assign(who=np.repeat([f"p{30 - n}" for n in range(20)], 3), did=["", "B", "A + C"] * 20)
+DESIGN = {"group": "who", "intervened": "did"}
+
+
+def test_groups_and_interventions_stay_with_their_rows(tmp_path):
+    frame = FRAME.assign(D=FRAME.D.mask(FRAME.index < 4), who=FRAME.who.mask(FRAME.index > 57))[
+        [*"EDCBA", "who", "did"]
+    ]
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    for read, source in ((rl.from_data, frame), (rl.load, tmp_path / "data.csv")):
+        sample = read(source, complete_rows=True, **DESIGN)
+        assert sample.variables == tuple("EDCBA")
+        assert sample.columns["A"].values == pytest.approx(frame.A[4:].to_numpy())
+        assert sample.groups.tolist() == [row // 3 - 1 for row in range(4, 58)] + [19, 20]
+        assert sample.intervened.tolist() == [[name in cell for cell in frame.did[4:]] for name in "ABCDE"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "ignore", "note"),
+    [
+        (["A", "A+B"], [], "set in every row, so the data say nothing of what would cause them otherwise: A"),
+        (["none", "A"], ["A"], "not among the variables: A"),
+        ([None, None], [], "names no variable"),
+    ],
+)
+def test_odd_interventions_are_said(cells, ignore, note):
+    sample = rl.from_data(FRAME.assign(did=cells * 30), ignore=ignore, **DESIGN)
+    assert note in " ".join(sample.notes)
+    assert (sample.intervened is None) == (cells[0] != "A")
+
+
+@pytest.mark.parametrize(
+    ("change", "keywords", "message"),
+    [
+        ({"did": ["", "A+b"] * 30}, {}, "column did: row 2: unknown variable 'b' .did you mean 'B'"),
+        ({"who": 1}, {}, "column who: all rows are in one group"),
+        ({}, {"group": "Who"}, "did you mean 'who'"),
+        ({}, {"continuous": ["who"]}, "both continuous and the group"),
+        ({}, {"merge": {"A": ["B", "C"]}}, "a column A already"),
+        ({}, {"merge": ["B,C"]}, "expected NAME=A,B"),
+        ({}, {"missing": ["b=0"]}, "did you mean 'B'"),
+    ],
+)
+def test_a_bad_design_is_named(change, keywords, message):
+    with pytest.raises(rl.InputError, match=message):
+        rl.from_data(FRAME.assign(**change), **DESIGN | keywords)
+
+
+def test_indicators_merge_into_their_category():
+    frame = gaussian(rows=60).assign(site=list("xyz") * 20)
+    expected = rl.from_data(frame).columns["site"].values.tolist()
+    for dropped, merge in ((False, ["site=site_x,site_y,site_z"]), (True, {"site": ["site_y", "site_z"]})):
+        column = rl.from_data(pd.get_dummies(frame, drop_first=dropped), merge=merge).columns["site"]
+        assert column.kind == "categorical"
+        assert pd.factorize(column.values)[0].tolist() == expected
+
+
+@pytest.mark.parametrize("missing", [["A=0"], {"A": 0}, {"A": [0.0, "x"]}])
+def test_a_code_can_be_missing_in_one_column_only(missing):
+    frame = gaussian(rows=60).round()
+    columns = rl.from_data(frame, missing=missing).columns
+    assert (columns["A"].missing.tolist(), columns["B"].has_holes) == ((frame.A == 0).tolist(), False)
