@@ -16,6 +16,8 @@ from .api.parts import MEEK_RULES as MEEK_RULES
 from .api.parts import RCPC_RULES as RCPC_RULES
 from .api.parts import PartialGraph as PartialGraph
 from .api.parts import skeleton as skeleton
+from .api.realisation import Realisation as Realisation
+from .api.realisation import realise as realise
 from .api.verdicts import compare as compare
 from .api.verdicts import explain as explain
 from .api.verdicts import verify as verify

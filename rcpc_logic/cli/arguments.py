@@ -19,6 +19,7 @@ _COMMANDS = (
     "export",
     "hunt",
     "census",
+    "realise",
     "convert",
 )
 _EXITS = """\

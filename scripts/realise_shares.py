@@ -1,0 +1,62 @@
+"""Measure on how many small tables `rl.realise` finds a distribution. docs/realise.md has the results.
+
+Every table is tried under one naming of its variables, and counts once for each distinct naming.
+"""
+
+import argparse
+import math
+import statistics
+import time
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import rcpc_logic as rl
+from rcpc_logic.experiments.structures import all_structures, oracle_of, relabelled
+
+
+def unfaithful(size: int, axioms: str) -> list[str]:
+    """The consistent tables that are no DAG's own."""
+    faithful = {min(relabelled(size, structure)) for structure in all_structures(size, "graph", "dag")}
+    return [one for one in all_structures(size, axioms, "dag") if min(relabelled(size, one)) not in faithful]
+
+
+def measure(title: str, size: int, copies: dict[str, int], family: str, effort: int) -> None:
+    seconds, found, levels, outcomes = [], 0, Counter(), []
+    for structure, count in copies.items():
+        start = time.process_time()
+        result = rl.realise(oracle_of(size, structure), family, effort=effort)
+        seconds += [time.process_time() - start] * count
+        found += count * result.realised
+        if isinstance(result.model, rl.Discrete):
+            levels[max(result.model.states)] += count
+            outcomes += [math.prod(result.model.states)] * count
+    total = len(seconds)
+    print(f"{title}, {family}: {found:,} of {total:,} ({found / total:.1%}), from {len(copies):,} tried")
+    print(f"  CPU seconds: median {statistics.median(seconds):.3f}, most {max(seconds):.2f}")
+    if outcomes:
+        print(f"  outcomes: median {statistics.median(outcomes):,.0f}, most {max(outcomes):,}")
+        print(f"  tables by the most levels of a variable: {dict(sorted(levels.items()))}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--variables", type=int, default=4)
+    parser.add_argument("--axioms", choices=("semigraphoid", "gaussoid"), default="gaussoid")
+    parser.add_argument("--models", type=Path, help="instead, the tables in this file, one a line, as for a census")
+    parser.add_argument("--family", choices=("linear", "discrete"), default="linear")
+    parser.add_argument("--sample", type=int, help="try only so many, drawn at random")
+    parser.add_argument("--effort", type=int, default=10)
+    options = parser.parse_args()
+    size = options.variables
+    if options.models:
+        title = options.models.name
+        tables = sorted({min(relabelled(size, line)) for line in options.models.read_text().split()})
+    else:
+        title, tables = f"Unfaithful consistent {options.axioms}s on {size}", unfaithful(size, options.axioms)
+    tables = Random(0).sample(tables, min(len(tables), options.sample or len(tables)))
+    measure(title, size, {table: len(relabelled(size, table)) for table in tables}, options.family, options.effort)
+
+
+if __name__ == "__main__":
+    main()
