@@ -22,17 +22,19 @@ def unfaithful(size: int, axioms: str) -> list[str]:
 
 
 def measure(title: str, size: int, copies: dict[str, int], family: str, effort: int) -> None:
-    seconds, found, levels, outcomes = [], 0, Counter(), []
+    seconds, found, impossible, levels, outcomes = [], 0, 0, Counter(), []
     for structure, count in copies.items():
         start = time.process_time()
         result = rl.realise(oracle_of(size, structure), family, effort=effort)
         seconds += [time.process_time() - start] * count
         found += count * result.realised
+        impossible += count * (result.reason is not None)
         if isinstance(result.model, rl.Discrete):
             levels[max(result.model.states)] += count
             outcomes += [math.prod(result.model.states)] * count
     total = len(seconds)
     print(f"{title}, {family}: {found:,} of {total:,} ({found / total:.1%}), from {len(copies):,} tried")
+    print(f"  none can exist: {impossible:,}; none was found: {total - found - impossible:,}")
     print(f"  CPU seconds: median {statistics.median(seconds):.3f}, most {max(seconds):.2f}")
     if outcomes:
         print(f"  outcomes: median {statistics.median(outcomes):,.0f}, most {max(outcomes):,}")

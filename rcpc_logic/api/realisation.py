@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rcpc_logic.formats.case import case_text
-from rcpc_logic.model.axioms import Axioms, first_broken
+from rcpc_logic.model.axioms import first_broken, first_broken_gaussian_law
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, not_among, shown
 from rcpc_logic.oracles.base import Oracle
@@ -93,14 +93,18 @@ def _complete(oracle: Oracle) -> Oracle:
 
 
 def _search(oracle: Oracle, family: str | None, effort: int, seed: int) -> Realisation:
-    holding = oracle.table.known(True)
-    axioms: Axioms = "gaussoid" if family == "linear" else "semigraphoid"
-    if broken := first_broken(oracle.size, holding, "semigraphoid") or first_broken(oracle.size, holding, axioms):
-        kind = "distribution" if broken.axiom == "semigraphoid" else "linear Gaussian model"
-        reason = f"no {kind} has just these independences: {broken.broken_words(oracle.names)}"
-        return Realisation(reason=reason, broken=broken.to_dict(oracle.names))
-    either = ["discrete"] if first_broken(oracle.size, holding, "gaussoid") else list(_SEARCHES)
-    families = [family] if family else either
+    size, names, holding = oracle.size, oracle.names, oracle.table.known(True)
+    if broken := first_broken(size, holding):
+        reason = f"no distribution has just these independences: {broken.broken_words(names)}"
+        return Realisation(reason=reason, broken=broken.to_dict(names))
+    families = [family] if family else list(_SEARCHES)
+    if "linear" in families and (
+        broken := first_broken(size, holding, "gaussoid") or first_broken_gaussian_law(size, holding)
+    ):
+        if family:
+            reason = f"no linear Gaussian model has just these independences: {broken.broken_words(names)}"
+            return Realisation(reason=reason, broken=broken.to_dict(names))
+        families.remove("linear")
     for name in families:
         model = _SEARCHES[name](Target(oracle, Random(seed)), effort)
         if model is not None and np.array_equal(model.answers, oracle.answers):

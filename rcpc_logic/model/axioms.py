@@ -14,22 +14,32 @@ All statements here have their smaller end first.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any, Literal, NamedTuple
 
-from rcpc_logic.model.bits import members, others, subsets
+from rcpc_logic.model.bits import mask_of, members, others, subsets
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement, named, ordered
 from rcpc_logic.model.names import Names
 
 Axioms = Literal["semigraphoid", "gaussoid"]
 
+# Five more laws of regular Gaussians, from the same paper, as premises and a conclusion. "ijk" is i _||_ j | k, and
+# every statement may also be given a set L. With them, the axioms leave just the Gaussian tables on four variables.
+_GAUSSIAN_LAWS = (
+    (("ijk", "ikl", "ilj"), "ij"),
+    (("ijk", "jkl", "kli", "ilj"), "ij"),
+    (("ij", "kl", "ikjl", "jlik"), "ik"),
+    (("ij", "kli", "klj", "ijkl"), "kl"),
+    (("ij", "ilk", "klj", "jkil"), "jk"),
+)
+
 
 class Instance(NamedTuple):
-    """Where both `premises` hold, so does one of the `conclusions`. Only weak transitivity has two of those."""
+    """Where all the `premises` hold, so does one of the `conclusions`. Only weak transitivity has two of those."""
 
-    axiom: Literal["semigraphoid", "intersection", "composition", "weak transitivity"]
-    premises: tuple[Statement, Statement]
+    axiom: Literal["semigraphoid", "intersection", "composition", "weak transitivity", "Gaussian"]
+    premises: tuple[Statement, ...]
     conclusions: tuple[Statement, ...]
 
     def words(self, names: Names) -> str:
@@ -38,7 +48,8 @@ class Instance(NamedTuple):
             [f'"{named(names, statement, True).statement}"' for statement in side]
             for side in (self.premises, self.conclusions)
         )
-        return f"by the {self.axiom} axiom, {' and '.join(premises)} give {' or '.join(conclusions)}"
+        law = "a law of Lněnička and Matúš" if self.axiom == "Gaussian" else f"the {self.axiom} axiom"
+        return f"by {law}, {', '.join(premises[:-1])} and {premises[-1]} give {' or '.join(conclusions)}"
 
     def broken_words(self, names: Names) -> str:
         """`words`, for a table in which the premises hold and the conclusions fail."""
@@ -90,6 +101,22 @@ def first_broken(size: int, holding: Collection[Statement], axioms: Axioms = "se
         for instance in instances_from(statement, size, holds, axioms):
             if not any(map(holds, instance.conclusions)):
                 return instance
+    return None
+
+
+def first_broken_gaussian_law(size: int, holding: Collection[Statement]) -> Instance | None:
+    """As `first_broken`, for the five laws that Gaussians obey and a gaussoid need not."""
+    holds = frozenset(holding).__contains__
+    for four in permutations(range(size), 4):
+        checkpoint()
+        vertex = dict(zip("ijkl", four, strict=True))
+        for premises, conclusion in _GAUSSIAN_LAWS:
+            spelt = ([vertex[letter] for letter in text] for text in (*premises, conclusion))
+            law = [ordered((x, y, mask_of(given))) for x, y, *given in spelt]
+            for rest in subsets((1 << size) - 1 ^ mask_of(four)):
+                *before, after = ((x, y, given | rest) for x, y, given in law)
+                if all(map(holds, before)) and not holds(after):
+                    return Instance("Gaussian", tuple(before), (after,))
     return None
 
 
