@@ -5,6 +5,8 @@ from contextlib import suppress
 from itertools import combinations, permutations
 from unittest import mock
 
+import networkx as nx
+
 import rcpc_logic as rl
 from rcpc_logic.algorithms import revision
 
@@ -78,6 +80,22 @@ def just_rcpc(oracle):
 
 def gives_a_matrix(oracle):
     return [[0] * len(oracle.variables)] * len(oracle.variables)
+
+
+def needs_selection(oracle):
+    a, b, *_ = oracle.variables
+    graph = nx.Graph(hidden_causes=True)
+    graph.add_edge(a, b, marks={a: "-", b: "o"})
+    return graph
+
+
+def names_a_stranger(oracle):
+    return rl.Pattern(oracle.variables, directed=((oracle.variables[0], "Z"),))
+
+
+def never_ends(oracle):
+    """One call of compiled code, during which no other thread of the process runs."""
+    sum(range(10**15))
 
 
 def by_name(oracle):

@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 
+from rcpc_logic.api.stopping import in_a_process
 from rcpc_logic.cli.arguments import build_parser
 from rcpc_logic.cli.output import Exit, complain
 from rcpc_logic.cli.progress import progress_bar
@@ -50,7 +51,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     try:
         options = build_parser().parse_args(arguments)
         options.arguments = sys.argv[1:] if arguments is None else arguments
-        with progress_bar():
+        with progress_bar(), in_a_process():
             return int(options.run(options))
     finally:
         sys.stdout.flush()

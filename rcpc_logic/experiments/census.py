@@ -16,10 +16,12 @@ from typing import Any
 from rcpc_logic.algorithms.procedures import PROCEDURES
 from rcpc_logic.api.discovery import Algorithm, check_algorithm, name_of
 from rcpc_logic.api.judges import Terms
+from rcpc_logic.api.user_algorithms import Function
+from rcpc_logic.experiments.properties import VERDICTS, Property
 from rcpc_logic.experiments.resume import Progress
 from rcpc_logic.experiments.rolls import roll_of
 from rcpc_logic.experiments.structures import oracle_of
-from rcpc_logic.experiments.tallies import FAULTS, Failure, Tallier
+from rcpc_logic.experiments.tallies import Failure, Tallier
 from rcpc_logic.experiments.workers import in_order
 from rcpc_logic.formats.case import case_text
 from rcpc_logic.formats.files import PathLike, write_text
@@ -29,6 +31,7 @@ from rcpc_logic.model.errors import InputError
 # Each about a tenth of a second. Most listed models are inconsistent, and cost little.
 _STRUCTURES_A_TASK = 10
 _LISTED_A_TASK = 100
+_COUNTS = ("unsound", "incomplete", "failed", "errors")
 
 
 @dataclass
@@ -37,6 +40,7 @@ class Census:
 
     variables: int
     algorithms: tuple[str, ...]
+    property: str | None = None
     counts: Counter[str] = field(default_factory=Counter)
     smallest: dict[tuple[str, str], Failure] = field(default_factory=dict)
 
@@ -47,26 +51,28 @@ class Census:
             self.smallest[key] = min(failure, self.smallest.get(key, failure))
 
     def smallest_of(self, name: str) -> list[Failure]:
-        return [self.smallest[name, fault] for fault in FAULTS if (name, fault) in self.smallest]
+        return [self.smallest[name, fault] for fault in _COUNTS if (name, fault) in self.smallest]
 
     def case_of(self, failure: Failure) -> str:
         oracle = oracle_of(self.variables, failure.structure)
-        oracle.title = failure.title
+        oracle.title = failure.summary
         oracle.source = "A census: a list of facts; a distribution with just these may not exist"
         return case_text(oracle)
 
     def to_dict(self) -> dict[str, Any]:
         totals = {key: self.counts[key] for key in ("faithful", "unfaithful", "inconsistent", "forced_arrows")}
-        return {"variables": self.variables, **totals, "algorithms": {name: self._of(name) for name in self.algorithms}}
+        rows = {name: self._of(name) for name in self.algorithms}
+        return {"variables": self.variables, "property": self.property, **totals, "algorithms": rows}
 
     def _of(self, name: str) -> dict[str, Any]:
-        counts = {key: self.counts[f"{name} {key}"] for key in (*FAULTS, "unsound_arrow", "found_arrows")}
+        counts = {key: self.counts[f"{name} {key}"] for key in (*_COUNTS, "unsound_arrow", "found_arrows")}
         forced, failures = self.counts["forced_arrows"], self.smallest_of(name)
         return {
             **counts,
             "share_found": counts["found_arrows"] / forced if forced else 1.0,
             "smallest": {failure.fault: self.case_of(failure) for failure in failures},
-            "error": next((failure.error for failure in failures if failure.error), None),
+            "details": {failure.fault: list(failure.details) for failure in failures},
+            "error": next((failure.details[0] for failure in failures if failure.fault == "errors"), None),
         }
 
 
@@ -76,6 +82,8 @@ def census(
     *,
     models: PathLike | None = None,
     algorithms: Sequence[Algorithm] | None = None,
+    property: str | Function | None = None,
+    beside: Algorithm | None = None,
     triples: bool = False,
     assume: str | None = None,
     hidden_causes: bool = False,
@@ -87,34 +95,46 @@ def census(
 ) -> Census:
     """Judge each algorithm on every consistent "semigraphoid", "gaussoid" or "graph", or on each oracle in `models`.
 
-    `ignores_names` promises that renaming the variables only renames the result of each algorithm of your own. `out`
-    is a new or empty folder, which gets a case file for each failure. With `checkpoint_file`, progress is kept there
+    `property` and `beside` are as in `hunt`. With a property, only its failures and errors are listed and written.
+    `ignores_names` promises that renaming the variables only renames the result of each function of your own. `out` is
+    a new or empty folder, which gets a case file for each failure. With `checkpoint_file`, progress is kept there
     until the end, and a run of the same census resumes from it.
     """
-    chosen = _by_name(algorithms or list(PROCEDURES))
-    roll = roll_of(variables, family, models, assume, hidden_causes)
     terms = Terms(assume=assume, hidden_causes=hidden_causes)
-    tallier = Tallier(roll._replace(listed=()), chosen, terms, triples, ignores_names)
-    result = Census(roll.size, tuple(chosen))
+    asked = None if property is None and beside is None else Property(property or "sound", terms, beside, triples)
+    chosen = _by_name(algorithms or (list(PROCEDURES) if property in (None, *VERDICTS) else ["rcpc"]))
+    if asked:
+        asked.check_with()
+    roll = roll_of(variables, family, models, assume, hidden_causes)
+    tallier = Tallier(roll._replace(listed=()), chosen, asked, terms, triples, ignores_names)
+    result = Census(roll.size, tuple(chosen), asked.name if asked else None)
     if checkpoint_file is not None:  # so that whatever the algorithms import is loaded, and fingerprinted
         tallier.warm_up()
-    settings = json.dumps([roll, list(chosen), terms, triples, ignores_names, out], default=str)
-    with Progress(checkpoint_file, settings) as progress:
-        done, counts, smallest = progress.state or (0, {}, [])
-        result.add(counts, map(Failure._make, smallest))
-        folder = None if out is None else _folder(out, may_have_files=done > 0)
+    place = None if out is None else Path(out).resolve()
+    settings = [roll, list(chosen), result.property, beside and name_of(beside), terms, triples, ignores_names, place]
+    with Progress(checkpoint_file, json.dumps(settings, default=str)) as progress:
+        files = 0 if out is None else _files_in(out, resuming=progress.state is not None)
+        # Saved at once, since the folder's files are now this census's own. If some were removed, it starts again.
+        if progress.state is None or files < progress.state["files"]:
+            progress.save({"tasks": 0, "files": 0, "counts": {}, "smallest": []})
+        done = progress.state["tasks"]
+        result.add(progress.state["counts"], map(Failure._make, progress.state["smallest"]))
         structures, step = roll.structures(), _LISTED_A_TASK if roll.listed else _STRUCTURES_A_TASK
         tasks = islice(iter(lambda: list(islice(structures, step)), []), done, None)
         with closing(in_order(tallier.tally, tasks, jobs, scheduler)) as parts:
             for counts, failures in parts:
                 result.add(counts, failures)
-                if folder is not None:
+                if out is not None:
                     for failure in failures:
-                        write_text(folder / _file_name(failure), result.case_of(failure))
+                        path = Path(out, _file_name(failure))
+                        files += not path.exists()
+                        write_text(path, result.case_of(failure))
                 done += 1
-                progress.record([done, dict(result.counts), list(result.smallest.values())])
+                smallest = list(result.smallest.values())
+                progress.record({"tasks": done, "files": files, "counts": dict(result.counts), "smallest": smallest})
                 judged = sum(result.counts[key] for key in ("faithful", "unfaithful", "inconsistent"))
                 checkpoint("oracles", judged, len(roll.listed) or None)
+        result.smallest = {key: tallier.with_details(failure) for key, failure in result.smallest.items()}
     return result
 
 
@@ -129,16 +149,15 @@ def _by_name(algorithms: Sequence[Algorithm]) -> dict[str, Algorithm]:
     return chosen
 
 
-def _folder(path: PathLike, may_have_files: bool) -> Path:
-    """An earlier census's files would pass for this one's failures."""
-    folder = Path(path)
+def _files_in(path: PathLike, resuming: bool) -> int:
+    """Make the folder if need be. An earlier census's files would pass for this one's failures."""
     try:
-        folder.mkdir(exist_ok=True)
+        Path(path).mkdir(exist_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot make this folder: {error.strerror}") from None
-    if not may_have_files and any(folder.iterdir()):
+    if (files := sum(1 for _ in Path(path).iterdir())) and not resuming:
         raise InputError(f"{path}: found files there, expected a new or empty folder")
-    return folder
+    return files
 
 
 def _file_name(failure: Failure) -> str:

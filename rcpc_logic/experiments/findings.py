@@ -3,42 +3,75 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from rcpc_logic.api.discovery import Algorithm
-from rcpc_logic.api.user_algorithms import AlgorithmError
+from rcpc_logic.api.discovery import Algorithm, name_of
+from rcpc_logic.api.judges import Terms
+from rcpc_logic.api.user_algorithms import AlgorithmError, UnreadableResult
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Report
 from rcpc_logic.render import words
 
+Run = Callable[[Algorithm], Pattern]
+"""Runs any algorithm on one oracle."""
 
-def attempt(run: Callable[[Algorithm], Pattern], algorithm: Algorithm) -> Pattern | str:
-    """The algorithm's pattern, or the exception that it raised, in words."""
+
+class Finding(NamedTuple):
+    """`kind` is "failed" for any property other than soundness and completeness."""
+
+    kind: Literal["unsound", "incomplete", "failed", "error", "unreadable"]
+    title: str
+    details: tuple[str, ...] = ()
+
+
+def attempt(run: Run, algorithm: Algorithm) -> Pattern | Finding:
+    """The algorithm's pattern, or why there is none."""
     try:
         return run(algorithm)
+    except UnreadableResult as error:
+        return Finding("unreadable", f"{name_of(algorithm)} gives a result that cannot be read", (error.summary,))
     except AlgorithmError as error:
-        return error.summary
-
-
-def title_of(name: str, fault: str) -> str:
-    return f"{name} is {fault}" if fault in ("unsound", "incomplete") else f"{name} raises an error"
+        return Finding("error", f"{name_of(algorithm)} raises an error", (error.summary,))
 
 
 def missed(report: Report, triples: bool) -> list[Claim]:
     return [*report.missed_arrows, *(claim for claim in report.missed if triples and len(claim.nodes) == 3)]
 
 
-def missed_lines(report: Report, triples: bool) -> list[str]:
-    return [f"{words.described(claim)} is forced, and missed" for claim in missed(report, triples)]
+def missed_lines(report: Report, triples: bool) -> tuple[str, ...]:
+    return tuple(f"{words.described(claim)} is forced, and missed" for claim in missed(report, triples))
 
 
-def unsound_lines(report: Report) -> list[str]:
+def unsound_lines(report: Report) -> tuple[str, ...]:
     refuted = (
         f"{words.described(c)} is {c.verdict}; it fails in {words.dag_text(c.witness or (), c)}" for c in report.refuted
     )
-    return [*report.faults, *refuted]
+    return (*report.faults, *refuted)
 
 
-def options_text(assume: object, hidden_causes: bool) -> str:
+def compared(name: str, pattern: Pattern, other_name: str, other: Pattern, both_ways: bool) -> Finding | None:
+    """None if the pattern makes all the other's claims and, with `both_ways`, no more."""
+    if pattern.hidden_causes != other.hidden_causes:  # beside a PAG, an arrow is read as its two marks
+        pattern, other = (replace(each, hidden_causes=True) for each in (pattern, other))
+    lines = _lacking_lines(name, pattern, other_name, other)
+    if both_ways:
+        lines += _lacking_lines(other_name, other, name, pattern)
+    title = f"{name} {'differs from' if both_ways else 'does not refine'} {other_name}"
+    return Finding("failed", title, lines) if lines else None
+
+
+def _lacking_lines(name: str, pattern: Pattern, other_name: str, other: Pattern) -> tuple[str, ...]:
+    """A line for each claim, gaps included, that the other pattern makes and this one does not."""
+    made = set(pattern.claims())  # `lacks` gives no credit for a bidirected edge, which two algorithms may share
+    lacking = (claim for claim in pattern.lacks(other) if claim not in made)
+    return tuple(f"{other_name} claims {words.described(claim)}, and {name} does not" for claim in lacking)
+
+
+def options_text(terms: Terms) -> str:
     """The options with which `rcpc verify` judges alike, each after a space."""
-    return ("" if assume is None else f" --assume {assume}") + (" --hidden-causes" if hidden_causes else "")
+    assume = terms.get("assume")
+    return ("" if assume is None else f" --assume {assume}") + (
+        " --hidden-causes" if terms.get("hidden_causes") else ""
+    )

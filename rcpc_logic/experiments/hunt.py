@@ -3,37 +3,36 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from rcpc_logic.api.cancellation import cancellation_notes
-from rcpc_logic.api.discovery import Algorithm, check_algorithm, name_of, runner
+from rcpc_logic.api.discovery import Algorithm, name_of, runner
 from rcpc_logic.api.exact import dag_arrows
 from rcpc_logic.api.judges import Terms
-from rcpc_logic.api.verdicts import verify
-from rcpc_logic.experiments.findings import attempt, missed_lines, title_of, unsound_lines
+from rcpc_logic.api.user_algorithms import Function
+from rcpc_logic.experiments.findings import Finding, attempt
 from rcpc_logic.experiments.generate.recipes import Population, Recipe, cancelled_under, fewest_variables, population
+from rcpc_logic.experiments.properties import Property
 from rcpc_logic.experiments.workers import in_order
 from rcpc_logic.formats.case import case_text
 from rcpc_logic.model.clock import checkpoint, limited
-from rcpc_logic.model.errors import InputError, OutOfTime, not_among
+from rcpc_logic.model.errors import InputError, OutOfTime
 from rcpc_logic.oracles.base import Oracle
 
-PROPERTIES = ("sound", "complete")
 _FEWEST_VARIABLES = 3  # with fewer there is no triple
 _ORACLES_A_TASK = 25  # about a tenth of a second, against a millisecond to send the task
 _DRAWS_AT_A_SMALLER_SIZE = 400  # enough to meet a fault that one oracle in a hundred shows
 _SEEDS_A_SIMPLIFICATION = 8
 
 
-class Finding(NamedTuple):
+class _Failure(NamedTuple):
     recipe: Recipe
-    kind: str
-    """"unsound", "incomplete" or "error"."""
-    lines: list[str]
+    finding: Finding
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,7 @@ class Hunt:
     details: tuple[str, ...] = ()
     real: bool | None = None
     cancellations: tuple[str, ...] = ()
+    beside: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         found = self.oracle and {
@@ -62,29 +62,33 @@ class Hunt:
             "variables": list(self.oracle.variables),
             "case": case_text(self.oracle),
         }
-        keys = ("algorithm", "property", "seed", "examples", "timed_out")
+        keys = ("algorithm", "property", "beside", "seed", "examples", "timed_out")
         return {**{key: getattr(self, key) for key in keys}, "counterexample": found}
 
 
 @dataclass(frozen=True)
 class _Hunter:
     algorithm: Algorithm
-    property: str
-    triples: bool
-    terms: Terms
+    property: Property
     seed: int
 
-    def first(self, wanted: Population, numbers: range) -> tuple[int, Finding | None]:
-        """How many oracles were tried, and the finding on the last if there is one."""
+    def first(self, wanted: Population, numbers: range) -> tuple[int, _Failure | None]:
+        """How many oracles were tried, and the failure on the last if there is one."""
         for tried, (recipe, oracle) in enumerate(self._draws(wanted, numbers), 1):
-            if finding := self._examine(recipe, oracle):
-                return tried, finding
+            if finding := self.examine(oracle):
+                return tried, _Failure(recipe, finding)
         return len(numbers), None
 
-    def smaller(self, finding: Finding) -> Finding | None:
+    def examine(self, oracle: Oracle) -> Finding | None:
+        run = runner(oracle, **self.property.terms)
+        if isinstance(pattern := attempt(run, self.algorithm), Finding):
+            return pattern
+        return self.property.of_pattern(oracle, run, name_of(self.algorithm), pattern)
+
+    def smaller(self, failure: _Failure) -> _Failure | None:
         """A cancellation seldom survives the loss of a variable, so each simpler recipe gets several seeds, and
         smaller sizes are then searched afresh."""
-        recipe = finding.recipe
+        recipe = failure.recipe
         simpler = (
             r._replace(seed=r.seed + shift) for r in recipe.simpler() for shift in range(_SEEDS_A_SIMPLIFICATION)
         )
@@ -92,13 +96,10 @@ class _Hunter:
         sizes = range(max(_FEWEST_VARIABLES, fewest_variables(*kind)), len(recipe.variables))
         populations = (Population((kind,), size, size, bool(recipe.hidden)) for size in sizes)
         afresh = (drawn for wanted in populations for drawn in self._draws(wanted, range(_DRAWS_AT_A_SMALLER_SIZE)))
-        return self._first_like(finding, ((r, self._build(r)) for r in simpler)) or self._first_like(finding, afresh)
-
-    def _first_like(self, finding: Finding, candidates: Iterable[tuple[Recipe, Oracle | None]]) -> Finding | None:
-        for recipe, oracle in candidates:
+        for candidate, oracle in chain(((r, self._build(r)) for r in simpler), afresh):
             checkpoint("shrinking")
-            if oracle is not None and (found := self._examine(recipe, oracle)) and found.kind == finding.kind:
-                return found
+            if oracle is not None and (finding := self.examine(oracle)) and finding.kind == failure.finding.kind:
+                return _Failure(candidate, finding)
         return None
 
     def _draws(self, wanted: Population, numbers: range) -> Iterator[tuple[Recipe, Oracle]]:
@@ -112,26 +113,18 @@ class _Hunter:
             yield recipe, oracle
 
     def _build(self, recipe: Recipe) -> Oracle | None:
-        """Where an edge cancels, the assumption may allow no DAG at all, and there is then nothing to judge."""
-        oracle = recipe.build()
-        if oracle and recipe.cancelled == "edges" and next(dag_arrows(oracle, **self.terms), None) is None:
+        """An assumption other than the default may allow no graph at all, and there is then nothing to judge."""
+        oracle, terms = recipe.build(), self.property.terms
+        if oracle and terms["assume"] is not None and next(dag_arrows(oracle, **terms), None) is None:
             return None
         return oracle
-
-    def _examine(self, recipe: Recipe, oracle: Oracle) -> Finding | None:
-        if isinstance(pattern := attempt(runner(oracle, **self.terms), self.algorithm), str):
-            return Finding(recipe, "error", [pattern])
-        report = verify(oracle, pattern, **self.terms)
-        if report.status == "inconsistent":
-            raise RuntimeError(f"a generated oracle has no consistent DAG:\n{case_text(oracle)}")
-        lines = unsound_lines(report) if self.property == "sound" else missed_lines(report, self.triples)
-        return Finding(recipe, "unsound" if self.property == "sound" else "incomplete", lines) if lines else None
 
 
 def hunt(
     algorithm: Algorithm = "rcpc",
-    property: str = "sound",
+    property: str | Function = "sound",
     *,
+    beside: Algorithm | None = None,
     family: str | Sequence[str] | None = None,
     examples: int = 5000,
     max_variables: int = 7,
@@ -144,41 +137,42 @@ def hunt(
     scheduler: str | None = None,
     time_limit: float | None = None,
 ) -> Hunt:
-    """Search for an oracle on which the algorithm is not "sound", or not "complete", or raises an exception.
+    """Search for an oracle on which the algorithm lacks the property, raises, or gives a result that cannot be read.
 
-    The oracles are as unfaithful as the assumption allows, unless `only_faithful`. The result depends on the seed, and
-    not on the number of workers.
+    The property is "sound", "complete", "same" or "refines" (of the algorithm `beside`), or a function of the oracle
+    and the algorithm's report that is true where all is well. The oracles are as unfaithful as the assumption allows,
+    unless `only_faithful`. The result depends on the seed, and not on the number of workers.
     """
-    if property not in PROPERTIES:
-        raise not_among("property", property, PROPERTIES)
+    asked = Property(property, Terms(assume=assume, hidden_causes=hidden_causes), beside, triples)
+    if triples and property != "complete":
+        raise InputError("--triples is for --property complete")
     if examples < 1:
         raise InputError(f"found {examples} examples, expected 1 or more")
     cancelled = cancelled_under("faithful" if only_faithful else assume)
     wanted = population(family, cancelled, min(_FEWEST_VARIABLES, max_variables), max_variables, hidden_causes)
-    check_algorithm(algorithm)
-    terms = Terms(assume=assume, hidden_causes=hidden_causes)
-    hunter = _Hunter(algorithm, property, triples, terms, random.randrange(10**6) if seed is None else seed)
+    hunter = _Hunter(algorithm, asked, random.randrange(10**6) if seed is None else seed)
     tasks = (range(start, min(start + _ORACLES_A_TASK, examples)) for start in range(0, examples, _ORACLES_A_TASK))
-    tried, finding = 0, None
+    tried, failure = 0, None
     with suppress(OutOfTime), limited(time_limit):
+        asked.check_with(algorithm)
         with closing(in_order(partial(hunter.first, wanted), tasks, jobs, scheduler)) as results:
-            for count, finding in results:
+            for count, failure in results:
                 tried += count
-                if finding:
+                if failure:
                     break
                 checkpoint("oracles", tried, examples)
-        while finding and (smaller := hunter.smaller(finding)):
-            finding = smaller
-    header = name_of(algorithm), property, hunter.seed, tried
-    if finding is None or (oracle := finding.recipe.build()) is None:
-        return Hunt(*header, timed_out=tried < examples)
-    oracle.title = title_of(name_of(algorithm), finding.kind)
-    return Hunt(
-        *header,
+        while failure and (smaller := hunter.smaller(failure)):
+            failure = smaller
+    result = Hunt(name_of(algorithm), asked.name, hunter.seed, tried, beside=name_of(beside) if beside else None)
+    if failure is None or (oracle := failure.recipe.build()) is None:
+        return replace(result, timed_out=tried < examples)
+    oracle.title = failure.finding.title
+    return replace(
+        result,
         oracle=oracle,
-        family=finding.recipe.family,
-        kind=finding.kind,
-        details=tuple(finding.lines),
-        real=finding.recipe.real,
+        family=failure.recipe.family,
+        kind=failure.finding.kind,
+        details=failure.finding.details,
+        real=failure.recipe.real,
         cancellations=cancellation_notes(oracle),
     )

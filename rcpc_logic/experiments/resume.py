@@ -43,9 +43,10 @@ class Progress:
     def record(self, state: Any) -> None:
         self.state = state
         if time.monotonic() - self._saved_at >= _SECONDS_BETWEEN_SAVES:
-            self._save()
+            self.save(state)
 
-    def _save(self) -> None:
+    def save(self, state: Any) -> None:
+        self.state = state
         if self.path is not None and self.state is not None:
             run = {"settings": self._settings, "code": self._code, "state": self.state}
             write_text(self.path, json.dumps({"format": _FORMAT, "digest": _digest(json.dumps(run)), "run": run}))
@@ -56,7 +57,7 @@ class Progress:
 
     def __exit__(self, interruption: object, *_: object) -> None:
         if interruption is not None:
-            self._save()
+            self.save(self.state)
         elif self.path is not None:
             self.path.unlink(missing_ok=True)
 

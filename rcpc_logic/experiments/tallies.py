@@ -5,15 +5,17 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rcpc_logic.algorithms.procedures import PROCEDURES
-from rcpc_logic.api.discovery import Algorithm, runner
+from rcpc_logic.api.discovery import ALGORITHMS, Algorithm, runner
 from rcpc_logic.api.exact import dag_arrows
 from rcpc_logic.api.judges import Terms, judge_for
-from rcpc_logic.experiments.findings import attempt, missed, title_of
+from rcpc_logic.experiments.findings import Finding, Run, attempt, missed, missed_lines, unsound_lines
+from rcpc_logic.experiments.properties import VERDICTS, Property
 from rcpc_logic.experiments.rolls import Roll
 from rcpc_logic.experiments.structures import count_edges, oracle_of
 from rcpc_logic.model.errors import InputError
@@ -21,44 +23,58 @@ from rcpc_logic.model.pattern import EDGE_KEYS, TRIPLE_KEYS, Pattern
 from rcpc_logic.model.results import MARKS, Report
 from rcpc_logic.oracles.base import Oracle
 
-FAULTS = ("unsound", "incomplete", "errors")
+FAULTS = {
+    "unsound": "unsound",
+    "incomplete": "incomplete",
+    "failed": "failed",
+    "error": "errors",
+    "unreadable": "errors",
+}
+"""The count under which each kind of finding goes."""
 
 
 class Failure(NamedTuple):
-    """Failures sort from the smallest oracle up. `error` is the algorithm's exception, in words."""
+    """Failures sort from the smallest oracle up."""
 
     edges: int
     independences: int
     structure: str
     algorithm: str
     fault: str
-    error: str
+    title: str
+    details: Sequence[str]
 
     @property
-    def title(self) -> str:
-        return title_of(self.algorithm, self.fault) + (f": {self.error}" if self.error else "")
+    def summary(self) -> str:
+        return ": ".join([self.title, *self.details[:1]])
 
 
 class _Run(NamedTuple):
     name: str
     structure: str
-    oracles: int
+    pattern: Pattern | None
+    """In the names of the batch's own structure. None after an error."""
+    finding: Finding | None
+    """An error, or the failure of a property that the pattern's report alone does not settle."""
+    oracles: int = 1
     """How many labelled oracles it stands for."""
-    result: Pattern | str
-    """The pattern, in the names of the batch's own structure, or the exception."""
 
 
 @dataclass(frozen=True)
 class Tallier:
+    """It counts every fault. With a `property`, it lists only that one's failures, and errors."""
+
     roll: Roll
     algorithms: Mapping[str, Algorithm]
+    property: Property | None
     terms: Terms
     triples: bool
     ignores_names: bool
 
     def warm_up(self) -> None:
-        """Run everything once, on two dependent variables."""
-        replace(self, roll=Roll(2)).tally(["1"])
+        """Run everything once, on two dependent variables. A user's property need not make sense on so few."""
+        with suppress(InputError):
+            replace(self, roll=Roll(2)).tally(["1"])
 
     def tally(self, batch: Sequence[str]) -> tuple[Counter[str], list[Failure]]:
         counts: Counter[str] = Counter()
@@ -75,17 +91,41 @@ class Tallier:
             return
         runs = list(self._runs(structure, copies))
         nothing = Pattern(oracle.variables)
-        patterns = list(dict.fromkeys([nothing, *(run.result for run in runs if isinstance(run.result, Pattern))]))
+        patterns = list(dict.fromkeys([nothing, *(run.pattern for run in runs if run.pattern)]))
         reports = dict(zip(patterns, judge.reports(patterns), strict=True))
         forced = len(reports[nothing].missed_arrows)
         counts["faithful" if self._is_faithful(oracle) else "unfaithful"] += len(copies)
         counts["forced_arrows"] += forced * len(copies)
         size = count_edges(oracle.size, structure), structure.count("0")
-        for name, copy, oracles, result in runs:
-            scores = {"errors": 1} if isinstance(result, str) else self._scores(reports[result], forced)
+        for name, copy, pattern, finding, oracles in runs:
+            findings = [finding] if finding else []
+            scores = {FAULTS[finding.kind]: 1} if finding else {}
+            if pattern is not None:
+                scores |= self._scores(reports[pattern], forced)
+                findings += self._listed(name, reports[pattern])
             counts.update({f"{name} {key}": score * oracles for key, score in scores.items()})
-            error = result if isinstance(result, str) else ""
-            failures += [Failure(*size, copy, name, fault, error) for fault in FAULTS if scores.get(fault)]
+            failures += [Failure(*size, copy, name, FAULTS[kind], title, details) for kind, title, details in findings]
+
+    def _listed(self, name: str, report: Report) -> list[Finding]:
+        """Without details, since the report may be in another labelling's names. `with_details` adds them."""
+        test = self.property and self.property.test
+        faults: dict[Literal["unsound", "incomplete"], object] = {
+            "unsound": report.status != "sound" and (test in (None, "sound") or (test == "complete" and report.faults)),
+            "incomplete": test in (None, "complete") and missed(report, self.triples),
+        }
+        return [Finding(fault, f"{name} is {fault}") for fault, found in faults.items() if found]
+
+    def with_details(self, failure: Failure) -> Failure:
+        """With the claims that are wrong, each with its witness, or those that are missed."""
+        if failure.fault not in ("unsound", "incomplete"):
+            return failure
+        oracle = oracle_of(self.roll.size, failure.structure)
+        pattern = attempt(runner(oracle, **self.terms), self.algorithms[failure.algorithm])
+        if isinstance(pattern, Finding):  # an algorithm that draws random numbers may not do the same twice
+            return failure
+        [report] = judge_for(oracle, **self.terms).reports([pattern])
+        details = unsound_lines(report) if failure.fault == "unsound" else missed_lines(report, self.triples)
+        return failure._replace(details=details)
 
     def _is_faithful(self, oracle: Oracle) -> bool:
         if self.roll.family == "graph":
@@ -101,34 +141,47 @@ class Tallier:
         }
 
     def _runs(self, structure: str, copies: Mapping[str, Sequence[int]]) -> Iterator[_Run]:
-        runners = cache(lambda copy: runner(oracle_of(self.roll.size, copy), **self.terms))
+        further = self.property if self.property and self.property.test not in VERDICTS else None
 
-        def result(name: str, copy: str, old: Sequence[int] | None) -> Pattern | str:
-            found = attempt(runners(copy), self.algorithms[name])
-            if isinstance(found, Pattern) and found.hidden_causes and not self.terms["hidden_causes"]:
+        @cache
+        def prepared(copy: str) -> tuple[Oracle, Run]:
+            oracle = oracle_of(self.roll.size, copy)
+            return oracle, runner(oracle, **self.terms)
+
+        def run_on(name: str, copy: str) -> _Run:
+            oracle, run = prepared(copy)
+            if isinstance(pattern := attempt(run, self.algorithms[name]), Finding):
+                return _Run(name, copy, None, pattern)
+            if pattern.hidden_causes and not self.terms["hidden_causes"]:
                 raise InputError(f"{name} gives a PAG; judge it with --hidden-causes")
-            return found if isinstance(found, str) else _renamed(found, old or range(self.roll.size))
+            finding = further.of_pattern(oracle, run, name, pattern) if further else None
+            return _Run(
+                name, copy, _renamed(pattern, range(oracle.size) if copy == structure else copies[copy]), finding
+            )
 
         for name, algorithm in self.algorithms.items():
-            procedure = PROCEDURES.get(name) if isinstance(algorithm, str) else None
-            if algorithm == "exact" or (procedure and procedure.ignores_names):
-                yield _Run(name, structure, len(copies), result(name, structure, None))
-            elif procedure or not self.ignores_names:
-                yield from (_Run(name, copy, 1, result(name, copy, old)) for copy, old in copies.items())
-            else:
-                found = result(name, structure, None)
-                if others := [copy for copy in copies if copy != structure]:
-                    other = random.Random(structure).choice(others)
-                    _check_alike(name, found, result(name, other, copies[other]))
-                yield _Run(name, structure, len(copies), found)
+            involved = [algorithm, *([further.beside or further.test] if further else [])]
+            built_in = [each for each in involved if each in ALGORITHMS]
+            any_own = len(built_in) < len(involved)
+            if (any_own and not self.ignores_names) or not all(map(_ignores_names, built_in)):
+                yield from (run_on(name, copy) for copy in copies)
+                continue
+            first = run_on(name, structure)
+            if any_own and (others := [copy for copy in copies if copy != structure]):
+                _check_alike(first, run_on(name, random.Random(structure).choice(others)))
+            yield first._replace(oracles=len(copies))
 
 
-def _check_alike(name: str, first: Pattern | str, second: Pattern | str) -> None:
-    """An exception's words may name variables, so any two exceptions are alike."""
-    if first != second and not (isinstance(first, str) and isinstance(second, str)):
+def _ignores_names(built_in: Algorithm) -> bool:
+    return built_in == "exact" or PROCEDURES[str(built_in)].ignores_names
+
+
+def _check_alike(first: _Run, second: _Run) -> None:
+    """A finding's words may name variables, so any two findings are alike."""
+    if first.pattern != second.pattern or (first.finding is None) != (second.finding is None):
         raise InputError(
-            f"{name} does not ignore names: renaming the variables of an oracle changed its result. "
-            "Leave out --ignores-names"
+            f"{first.name}, or the property, does not ignore names: renaming the variables of an oracle changed its "
+            "result. Leave out --ignores-names"
         )
 
 

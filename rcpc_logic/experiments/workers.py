@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import pickle
-import signal
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -11,7 +10,7 @@ from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.api.stopping import processes, result_of
 from rcpc_logic.model.errors import InputError
 
 Task = TypeVar("Task")
@@ -20,7 +19,6 @@ Submit = Callable[[Callable[[Any], Any], Any], Any]
 
 _SECONDS_ALONE = 0.5  # about what it takes to start workers, so a shorter job is done without them
 _TASKS_A_WORKER = 4  # in flight, so that none idles behind one slow task
-_SECONDS_BETWEEN_CHECKPOINTS = 0.1
 _SECONDS_TO_CONNECT = 10
 
 
@@ -47,19 +45,9 @@ def in_order(
         for task in tasks:
             running.append(submit(function, task))
             if len(running) >= _TASKS_A_WORKER * max(workers, jobs or 1):
-                yield _result(running.popleft())
+                yield result_of(running.popleft())
         while running:
-            yield _result(running.popleft())
-
-
-def _result(future: Any) -> Any:
-    while True:
-        checkpoint()
-        try:
-            return future.result(timeout=_SECONDS_BETWEEN_CHECKPOINTS)
-        except TimeoutError:
-            if future.done():
-                return future.result()
+            yield result_of(running.popleft())
 
 
 def _cores() -> int:
@@ -80,16 +68,11 @@ def _can_pickle(function: object) -> bool:
 
 @contextmanager
 def _processes(jobs: int) -> Iterator[tuple[Submit, int]]:
-    """loky's workers never run the main script again, and get a notebook's functions by value."""
-    import loky
-
-    pool = loky.ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
-        yield pool.submit, jobs
+        with processes(jobs) as pool:
+            yield pool.submit, jobs
     except BrokenExecutor:
         raise InputError("a worker process died; run with --jobs 1 to see why") from None
-    finally:
-        pool.shutdown(kill_workers=True)  # else it would wait for tasks whose results nobody wants any more
 
 
 @contextmanager

@@ -24,6 +24,10 @@ def checkpoint(stage: str | None = None, done: int = 0, total: int | None = None
         listener(stage, done, total)
 
 
+def is_limited() -> bool:
+    return _deadline.get() < math.inf
+
+
 @contextmanager
 def limited(seconds: float | None) -> Iterator[None]:
     """Limit the work inside to `seconds`, or to what is left of an outer limit."""

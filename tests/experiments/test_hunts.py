@@ -2,9 +2,11 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import textwrap
+from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -179,9 +181,37 @@ def test_an_exception_is_a_finding(rcpc):
     assert "faults:crashes raises an error: ZeroDivisionError: planted (faults.py, line" in run.out
 
 
-def test_a_result_that_cannot_be_read_is_no_finding(rcpc):
-    for command in (["hunt"], ["census", "--variables", 3, "--family", "gaussoid"]):
-        rcpc(*command, "--algorithm", "faults:gives_a_matrix").refuses("the result of faults:gives_a_matrix", "list")
+@pytest.mark.parametrize(
+    ("name", "why"),
+    [("gives_a_matrix", "found a list"), ("needs_selection", "needs selection"), ("names_a_stranger", "'Z'")],
+)
+def test_a_result_that_cannot_be_read_is_a_finding(rcpc, name, why):
+    options = ("--algorithm", f"faults:{name}", "--hidden-causes", "--json")
+    run = rcpc("hunt", *options, "--seed", 1, "--out", "found.toml")
+    assert (run.code, run.json["counterexample"]["kind"], rl.load("found.toml").size) == (1, "unreadable", 3)
+    assert why in run.json["counterexample"]["details"][0]
+    run = rcpc("census", "--variables", 3, "--family", "graph", *options)
+    [row] = run.json["algorithms"].values()
+    assert (run.code, row["errors"], why in row["error"]) == (1, 11, True)
+    oracle, algorithm = case("twin-colliders"), getattr(faults, name)
+    for assertion, subject in product((testing.assert_sound, testing.assert_complete), (algorithm, algorithm(oracle))):
+        with pytest.raises(AssertionError, match=f"(?s){why}.*# case.toml"):
+            assertion(oracle, subject)
+
+
+def test_a_cycle_is_a_finding_even_where_no_arrow_is_missed():
+    def cyclic(oracle):
+        pattern = rl.exact(oracle)
+        is_triangle = oracle.size == len(pattern.undirected) == 3
+        return nx.cycle_graph(oracle.variables, nx.DiGraph) if is_triangle else pattern
+
+    with pytest.raises(AssertionError, match="directed cycle"):
+        testing.assert_complete(rl.Graph(list("ABC"), ["A -> B", "B -> C", "A -> C"]), cyclic)
+    found = testing.hunt(cyclic, "complete", only_faithful=True, max_variables=3, seed=1)
+    assert (found.kind, "directed cycle" in found.details[0]) == ("unsound", True)
+    assert list(testing.census(3, "graph", algorithms=[cyclic], property="complete").smallest) == [
+        ("cyclic", "unsound")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -271,6 +301,28 @@ def test_a_census_resumes(tmp_path, monkeypatch):
     assert testing.census(4, "semigraphoid", **options).to_dict() == expected
     assert [batches.count(batch) for batch in batches[1:6]] == [1, 1, 1, 1, 2]
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("written", "removed"), [(2, False), (40, False), (40, True)])
+def test_an_interrupted_census_goes_on_in_its_folder(rcpc, tmp_path, monkeypatch, written, removed):
+    options = ("census", "--variables", 4, "--family", "gaussoid", "--algorithm", "pc", "--jobs", 1, "--json", "--out")
+    expected, module = rcpc(*options, "whole").json, sys.modules["rcpc_logic.experiments.census"]
+    write, paths = module.write_text, []
+
+    def interrupted_once(path, text):
+        paths.append(path)
+        if len(paths) == written + 1:
+            raise KeyboardInterrupt
+        write(path, text)
+
+    monkeypatch.setattr(module, "write_text", interrupted_once)
+    monkeypatch.setattr(module, "_STRUCTURES_A_TASK", 1 if written > 2 else 100)
+    run = rcpc(*options, "parts")
+    assert (run.code, "run the same command again" in run.err) == (130, True)
+    if removed:
+        shutil.rmtree("parts")
+    assert rcpc(*options, "parts").json == expected
+    assert sorted(os.listdir("parts")) == sorted(os.listdir("whole"))
 
 
 def test_a_cluster_gives_the_same_results_and_may_lose_a_worker(tmp_path, monkeypatch):

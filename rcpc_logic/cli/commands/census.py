@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, EXPERIMENT_OPTIONS, add_experiment_options, algorithm_name
+from rcpc_logic.cli.commands.hunt import add_property
 from rcpc_logic.cli.options import whole
 from rcpc_logic.cli.output import Exit, check_outputs, complain, show
 from rcpc_logic.model.names import printable
@@ -16,6 +17,7 @@ from rcpc_logic.render.words import counted
 
 if TYPE_CHECKING:
     from rcpc_logic.experiments.census import Census
+    from rcpc_logic.experiments.tallies import Failure
 
 SUMMARY = "judge algorithms on every consistent oracle of one size"
 
@@ -35,14 +37,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=algorithm_name,
         action="append",
         metavar="NAME",
-        help=f"{ALGORITHM_HELP}; may repeat (default: all but exact)",
+        help=f"{ALGORITHM_HELP}; may repeat (default: all but exact, or rcpc for a property of your own or --beside)",
     )
+    add_property(parser, "(default: list the unsound and the incomplete)")
     parser.add_argument(
         "--ignores-names",
         action="store_true",
         help="renaming variables only renames your algorithm's result, so one labelling of each oracle is enough",
     )
-    parser.add_argument("--out", metavar="FOLDER", help="write every failure there as a case file")
+    parser.add_argument("--out", metavar="FOLDER", help="write each failure of the property there as a case file")
     parser.add_argument(
         "--checkpoint", metavar="FILE", help="where progress is kept until the end (default: in the user's cache)"
     )
@@ -52,19 +55,20 @@ def run(options: Namespace) -> Exit:
     from rcpc_logic.experiments.census import census
 
     check_outputs([options.checkpoint], [options.models])
-    settings = {key: getattr(options, key) for key in ("models", "ignores_names", "out", *EXPERIMENT_OPTIONS)}
+    keys = ("models", "property", "beside", "ignores_names", "out", *EXPERIMENT_OPTIONS)
+    settings = {key: getattr(options, key) for key in keys}
+    kept = options.checkpoint or _cache()
     try:
         result = census(
-            options.variables,
-            options.family,
-            algorithms=options.algorithm,
-            checkpoint_file=options.checkpoint or _cache(),
-            **settings,
+            options.variables, options.family, algorithms=options.algorithm, checkpoint_file=kept, **settings
         )
     except KeyboardInterrupt:
-        complain("run the same command again to go on from here")
+        if kept:
+            complain("run the same command again to go on from here")
         raise
     show(options, result.to_dict, lambda: _census_text(result, options.hidden_causes))
+    if options.property:
+        return Exit.REFUTED if result.smallest else Exit.DONE
     # With no --algorithm it is a survey, and PC's known unsoundness is no failure.
     failed = any(fault != "incomplete" for _, fault in result.smallest)
     return Exit.REFUTED if failed and options.algorithm else Exit.DONE
@@ -86,6 +90,9 @@ def _census_text(census: Census, hidden_causes: bool) -> str:
     for name, row in result["algorithms"].items():
         counts = (f"{row[key]:,}" for key in ("unsound", "unsound_arrow", "incomplete", "errors"))
         rows.append([name, *counts, f"{row['share_found']:.1%}"])
+    if census.property not in (None, "sound", "complete"):
+        column = [f"failed {census.property}", *(f"{row['failed']:,}" for row in result["algorithms"].values())]
+        rows = [[row[0], cell, *row[1:]] for row, cell in zip(rows, column, strict=True)]
     consistent = counted(result["faithful"] + result["unfaithful"], "consistent oracle")
     head = (
         f"{consistent} on {counted(census.variables, 'variable')}: "
@@ -101,12 +108,15 @@ def _smallest_texts(census: Census) -> list[str]:
     from rcpc_logic.experiments.structures import oracle_of
     from rcpc_logic.formats.case import case_text
 
-    titles: dict[str, list[str]] = {}
+    failures: dict[str, list[Failure]] = {}
     for name in census.algorithms:
         for failure in census.smallest_of(name):
-            titles.setdefault(failure.structure, []).append(failure.title)
-    return [
-        f"# The smallest on which {printable(', '.join(failed))}\n"
-        + case_text(oracle_of(census.variables, structure)).rstrip()
-        for structure, failed in titles.items()
-    ]
+            failures.setdefault(failure.structure, []).append(failure)
+    texts = []
+    for structure, alike in failures.items():
+        lines = []
+        for failure in alike:
+            lines += [f"The smallest on which {failure.summary}", *(f"  {line}" for line in failure.details[1:])]
+        comments = "".join(f"# {printable(line)}\n" for line in lines)
+        texts.append(comments + case_text(oracle_of(census.variables, structure)).rstrip())
+    return texts

@@ -15,7 +15,7 @@ from rcpc_logic.render.words import counted
 if TYPE_CHECKING:
     from rcpc_logic.experiments.hunt import Hunt
 
-SUMMARY = "search for an oracle on which an algorithm is unsound or incomplete"
+SUMMARY = "search for an oracle on which an algorithm is unsound, is incomplete, or lacks another property"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--algorithm", type=algorithm_name, default="rcpc", metavar="NAME", help=f"{ALGORITHM_HELP} (default: rcpc)"
     )
-    parser.add_argument("--property", choices=("sound", "complete"), default="sound", help="(default: sound)")
+    add_property(parser, "(default: sound)")
     parser.add_argument(
         "--family", choices=("linear", "discrete", "semigraphoid"), action="append", help="may repeat (default: all)"
     )
@@ -35,14 +35,35 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_time_limit(parser)
 
 
+def add_property(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--property",
+        type=algorithm_name,
+        metavar="NAME",
+        help=f"sound, complete, same, refines, or module:function of an oracle and a report {default}",
+    )
+    parser.add_argument(
+        "--beside", type=algorithm_name, metavar="NAME", help="the algorithm to compare with, for same and refines"
+    )
+
+
 def run(options: Namespace) -> Exit:
     from rcpc_logic.experiments.hunt import hunt
     from rcpc_logic.formats.case import case_text
 
     check_outputs([options.out])
     check_suffix("--out", options.out, [".toml"])
-    settings = ("family", "examples", "max_variables", "seed", "only_faithful", "time_limit", *EXPERIMENT_OPTIONS)
-    result = hunt(options.algorithm, options.property, **{key: getattr(options, key) for key in settings})
+    settings = (
+        "beside",
+        "family",
+        "examples",
+        "max_variables",
+        "seed",
+        "only_faithful",
+        "time_limit",
+        *EXPERIMENT_OPTIONS,
+    )
+    result = hunt(options.algorithm, options.property or "sound", **{key: getattr(options, key) for key in settings})
     show(options, result.to_dict, lambda: _hunt_text(result, options))
     if result.oracle is None:
         return Exit.UNDECIDED if result.timed_out else Exit.DONE
@@ -58,8 +79,14 @@ def _hunt_text(result: Hunt, options: Namespace) -> str:
     tried = f"{counted(result.examples, 'oracle')} (seed {result.seed})"
     if result.oracle is None:
         stopped = " The time limit came first." if result.timed_out else ""
+        held = {
+            "sound": "was sound",
+            "complete": "was complete",
+            "same": f"made the same claims as {result.beside}",
+            "refines": f"made every claim of {result.beside}",
+        }.get(result.property, f"satisfied {result.property}")
         return (
-            f"No counterexample: {result.algorithm} was {result.property} on {tried} of up to {options.max_variables} "
+            f"No counterexample: {printable(f'{result.algorithm} {held}')} on {tried} of up to {options.max_variables} "
             f"variables.{stopped}\nThat is evidence, not proof; `rcpc census` covers every oracle of a small size."
         )
     lines = [
@@ -70,8 +97,14 @@ def _hunt_text(result: Hunt, options: Namespace) -> str:
         if result.real
         else "It is abstract: a distribution with it may not exist.",
     ]
-    file, terms = options.out or "FILE", options_text(options.assume, options.hidden_causes)
-    lines.append(f"`rcpc verify {file} --algorithm {result.algorithm}{terms}` replays it.")
+    file, terms = (
+        options.out or "FILE",
+        options_text({"assume": options.assume, "hidden_causes": options.hidden_causes}),
+    )
+    if result.beside:
+        lines.append(f"`rcpc discover {file} --algorithm NAME` gives each one's pattern.")
+    else:
+        lines.append(f"`rcpc verify {file} --algorithm {result.algorithm}{terms}` replays it.")
     if result.cancellations:
         lines[-1] += f" `rcpc paths {file}` lists all that cancels."
     return "\n".join(map(printable, lines)) + f"\n\n{case_text(result.oracle).rstrip()}"
