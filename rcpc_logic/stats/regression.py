@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -83,3 +83,21 @@ def whiten(rows: Floats) -> tuple[Floats, Floats]:
 
 def rank(pivots: Floats) -> Ints:
     return (pivots > NEGLIGIBLE).sum(axis=0)
+
+
+def given_each_subset(covariance: Floats, widths: Sequence[int]) -> tuple[Floats, Floats]:
+    """Regress out each subset of the leading blocks, which have these widths, by the sweep operator.
+
+    The results are what is left among the remaining features, as [feature, feature, subset], and the log determinant
+    of each subset. Each block doubles the subsets, so the first is the lowest bit of their numbers.
+    """
+    left, logs = covariance[:, :, None], np.zeros(1)
+    for width in widths:
+        checkpoint()
+        swept, gained = left, logs
+        for _ in range(width):
+            pivot = swept[0, 0]
+            gained = gained + np.log(np.maximum(pivot, NEGLIGIBLE))
+            swept = swept[1:, 1:] - swept[1:, :1] * (swept[0, 1:] / np.where(pivot > NEGLIGIBLE, pivot, np.inf))
+        left, logs = np.concatenate([left[width:, width:], swept], axis=2), np.concatenate([logs, gained])
+    return left, logs

@@ -13,7 +13,7 @@ from rcpc_logic.oracles.arrays import Floats, Ints
 from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.stats.all_subsets import SubsetSums
 from rcpc_logic.stats.gaussian import NEGLIGIBLE
-from rcpc_logic.stats.regression import Blocks, batches, regress_out
+from rcpc_logic.stats.regression import Blocks, batches, given_each_subset, regress_out
 
 _TESTS_FOR_A_START, _SUBSETS_FOR_A_TEST = 200, 16  # measured costs of going through all the subsets of a pool
 _LARGEST_POOL = 19  # its subsets take about 100 MB
@@ -55,7 +55,8 @@ class Summaries:
                 widest_first = np.array([pool[::-1]])  # while the subsets are still few
                 features = np.append(self._blocks.features(widest_first), [self._first + x, self._first + y])
                 matrix = self._correlation[features[:, None], features]
-                self._stored.add(x, y, pool, _given_each_subset(matrix, self._blocks.widths[widest_first[0]])[None])
+                left = given_each_subset(matrix, self._blocks.widths[widest_first[0]].tolist())[0]
+                self._stored.add(x, y, pool, _squared(left)[None])
 
 
 def _best_predicted(correlation: Floats, inside: slice) -> Floats:
@@ -64,18 +65,6 @@ def _best_predicted(correlation: Floats, inside: slice) -> Floats:
     root = axes / np.sqrt(np.maximum(spectrum, NEGLIGIBLE))
     outside = root.T @ np.delete(correlation[inside], inside, axis=1)
     return root @ np.linalg.eigh(outside @ outside.T)[1][:, -1]
-
-
-def _given_each_subset(correlation: Floats, widths: Ints) -> Floats:
-    """Of the last two features. Each block doubles the subsets, so the first is the lowest bit of their numbers."""
-    matrices = correlation[:, :, None]
-    for width in widths.tolist():
-        left = matrices
-        for _ in range(width):
-            slopes = left[0, 1:] / np.where(left[0, 0] > NEGLIGIBLE, left[0, 0], np.inf)
-            left = left[1:, 1:] - left[1:, :1] * slopes
-        matrices = np.concatenate([matrices[width:, width:], left], axis=2)
-    return _squared(matrices)
 
 
 def _squared(pair: Floats) -> Floats:

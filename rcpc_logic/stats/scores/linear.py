@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rcpc_logic.model.bits import members
-from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.stats.regression import given_each_subset
 from rcpc_logic.stats.scores.base import Score
 from rcpc_logic.stats.scores.prices import Prices
 
@@ -82,17 +82,12 @@ class LinearScore(Score):
         return self.has_spare_rows and all(columns**2 << taken <= _MOST_CELLS for taken, columns in enumerate(left))
 
     def set_misfits(self) -> Floats:
-        """Each variable doubles a stack of matrices: what is left of the later columns without it, and with it."""
         columns = self.columns(self._widest_first)
-        stack, logs = self.correlation[columns[:, None], columns, None], np.zeros(1)
-        for vertex in self._widest_first:
-            checkpoint("costs")
-            swept, gained = stack, logs - self._alone[vertex]
-            for _ in range(width := self.widths[vertex]):
-                variance = np.maximum(swept[0, 0], LEAST_VARIANCE)
-                gained = gained + np.log(variance)
-                swept = swept[1:, 1:] - swept[1:, :1] * (swept[:1, 1:] / variance)
-            stack, logs = np.concatenate([stack[width:, width:], swept], axis=2), np.concatenate([logs, gained])
+        logs = given_each_subset(self.correlation[columns[:, None], columns], self.widths[self._widest_first].tolist())[
+            1
+        ]
+        for bit, vertex in enumerate(self._widest_first):
+            logs.reshape(-1, 2, 1 << bit)[:, 1] -= self._alone[vertex]
         by_vertex = logs.reshape((2,) * self.size, order="F").transpose(np.argsort(self._widest_first))
         return self.costing.rows * by_vertex.ravel(order="F")
 
