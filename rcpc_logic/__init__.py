@@ -6,8 +6,4 @@ checker loads no solver.
 
 import lazy_loader
 
-from rcpc_logic.model import notebook
-
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-
-notebook.draw = lambda result: __getattr__("to_svg")(result)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
+from importlib.util import find_spec
 from typing import Any, Self
 
 from rcpc_logic.algorithms.procedures import PROCEDURES, run
@@ -14,7 +15,7 @@ from rcpc_logic.api.verdicts import verify
 from rcpc_logic.formats.tables.frames import from_data
 from rcpc_logic.formats.tables.options import TableKeywords
 from rcpc_logic.model.clock import limited
-from rcpc_logic.model.errors import not_among
+from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.model.graphs import gaps_of
 from rcpc_logic.model.results import Report
 
@@ -63,7 +64,12 @@ class CausalDiscovery:
 
     def fit(self, X: Any, y: object = None) -> Self:
         import networkx
+        import numpy as np
 
+        from rcpc_logic.logic.assumptions.by_name import assumption_of
+
+        if self.assume is not None:
+            assumption_of(self.assume)
         self.oracle_ = from_data(
             X, self.test, self.alpha, **{name: getattr(self, name) for name in TableKeywords.__annotations__}
         )
@@ -72,15 +78,23 @@ class CausalDiscovery:
             if self.algorithm in PROCEDURES:
                 self._run_procedure()
             else:
-                self.pattern_ = discover(self.oracle_, self.algorithm, max_depth=self.max_depth, **self._terms())
-        self.feature_names_in_ = list(self.oracle_.variables)
-        self.n_features_in_ = self.oracle_.size
+                terms = self._terms() if self.algorithm == "exact" else Terms(knowledge=self.knowledge)
+                self.pattern_ = discover(self.oracle_, self.algorithm, max_depth=self.max_depth, **terms)
+        # As in scikit-learn, these two describe X as it was given, and there are no names unless it has them as text.
+        names = list(X if isinstance(X, Mapping) else getattr(X, "column_names", getattr(X, "columns", ())))
+        self.n_features_in_ = len(names) or np.shape(X)[1]
+        if names and all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = np.array(names, object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         self.causal_graph_ = self.pattern_.to_networkx()
         self.adjacency_matrix_ = networkx.to_pandas_adjacency(self.causal_graph_, dtype=int)
         return self
 
     def verify(self) -> Report:
         """Which of the fitted arrows the data bear out."""
+        if not hasattr(self, "pattern_"):
+            raise _not_fitted()
         return verify(self.oracle_, self.pattern_, time_limit=self.time_limit, **self._terms())
 
     def __sklearn_tags__(self) -> Any:
@@ -99,3 +113,13 @@ class CausalDiscovery:
         for gap, given in zip(gaps, skeleton.recorded_sets(gaps), strict=True):
             if given is not None:
                 self.separating_sets_[frozenset(names.at(gap))] = names.of(given)
+
+
+def _not_fitted() -> Exception:
+    """scikit-learn's own error where that is installed. Either way it is a ValueError."""
+    message = "this CausalDiscovery is not fitted yet; call `fit` before `verify`"
+    if find_spec("sklearn") is None:
+        return InputError(message)
+    from sklearn.exceptions import NotFittedError
+
+    return NotFittedError(message)

@@ -7,12 +7,11 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of
+from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of, read_oracle
 from rcpc_logic.checker import check as checker
 from rcpc_logic.checker.result import Check
 from rcpc_logic.formats.files import PathLike, parse_json, read_text
 from rcpc_logic.model.errors import InputError
-from rcpc_logic.oracles.own import as_oracle
 
 
 def check(
@@ -23,5 +22,5 @@ def check(
         content = parse_json(read_text(certificate)) if isinstance(certificate, str | os.PathLike) else certificate
     except InputError as error:
         return Check(False, f"reading: {error}")
-    oracle = None if against is None else as_oracle(against)
+    oracle = None if against is None else read_oracle(against)
     return checker.check(content, oracle, None if knowledge is None else partial(knowledge_of, knowledge))

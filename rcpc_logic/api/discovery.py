@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Unpack
 
 from rcpc_logic.algorithms.procedures import PROCEDURES, CutShort, Runs
-from rcpc_logic.api.exact import exact
-from rcpc_logic.api.inputs import KnowledgeLike, read_inputs
-from rcpc_logic.api.judges import Terms
+from rcpc_logic.api.inputs import KnowledgeLike
+from rcpc_logic.api.judges import Terms, judge_of, question_of
 from rcpc_logic.api.user_algorithms import Function, load_function, run_function
+from rcpc_logic.judging.question import Question
 from rcpc_logic.model.clock import limited
-from rcpc_logic.model.errors import not_among
+from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.model.pattern import Pattern
 
 ALGORITHMS = (*PROCEDURES, "exact")
@@ -29,10 +29,20 @@ def discover(
     time_limit: float | None = None,
     **terms: Unpack[Terms],
 ) -> Pattern:
-    """The pattern that the algorithm gives. `max_depth` and `start` apply to all but "exact".
+    """The pattern that the algorithm gives. `max_depth` and `start` are for all but "exact", and the terms other
+    than `knowledge` for "exact" alone.
 
     On data, the time limit gives the graph so far, marked `undecided`.
     """
+    if algorithm == "exact":
+        refuse_search_options("exact", max_depth, start)
+    elif unused := [
+        key for key, value in terms.items() if key != "knowledge" and value is not None and value is not False
+    ]:
+        raise InputError(
+            f"--{unused[0].replace('_', '-')} says what a consistent graph is, and {name_of(algorithm)} takes no "
+            "notice of it. Use --algorithm exact, or `verify` the algorithm's graph"
+        )
     run = runner(oracle, max_depth=max_depth, start=start, **terms)
     try:
         with limited(time_limit):
@@ -47,19 +57,31 @@ def runner(
     oracle: object, *, max_depth: int | None = None, start: str | None = None, **terms: Unpack[Terms]
 ) -> Callable[[Algorithm], Pattern]:
     """Runs any algorithm on this oracle, and shares what work it can among them. At the time limit it raises."""
-    source, knowledge = read_inputs(oracle, terms.get("knowledge"))
-    terms["knowledge"] = knowledge
-    runs = Runs(source, knowledge, max_depth, start)
+    return runner_of(question_of(oracle, **terms), max_depth, start)
+
+
+def runner_of(question: Question, max_depth: int | None, start: str | None) -> Callable[[Algorithm], Pattern]:
+    oracle, knowledge = question.oracle, question.knowledge or None
+    runs = Runs(oracle, knowledge, max_depth, start)
 
     def run(algorithm: Algorithm) -> Pattern:
         if algorithm == "exact":
-            return exact(source, **terms)
+            return judge_of(question).exact()
         if isinstance(algorithm, str) and algorithm in PROCEDURES:
             return runs.pattern(PROCEDURES[algorithm])
         options = {"knowledge": knowledge, "max_depth": max_depth, "start": start}
-        return run_function(name_of(algorithm), _function_of(algorithm), source, options)
+        return run_function(name_of(algorithm), _function_of(algorithm), oracle, options)
 
     return run
+
+
+def refuse_search_options(subject: str, max_depth: int | None, start: str | None) -> None:
+    if max_depth is not None or start is not None:
+        option = "--start" if max_depth is None else "--max-depth"
+        raise InputError(
+            f"{option} is for an algorithm's search for separating sets, and {subject} has none. Leave it out, or "
+            "name such an algorithm, as in --algorithm rcpc"
+        )
 
 
 def name_of(algorithm: Algorithm) -> str:

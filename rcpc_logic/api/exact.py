@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
-from rcpc_logic.api.judges import Terms, judge_for
+from rcpc_logic.api.judges import Terms, judge_for, judge_of, question_of
+from rcpc_logic.judging.judge import Judge
 from rcpc_logic.model.claims import Arrows
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError
-from rcpc_logic.model.judge import Judge
 from rcpc_logic.model.pattern import Pattern
-from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.facts import Facts
-from rcpc_logic.oracles.own import as_oracle
 
 if TYPE_CHECKING:
     import networkx
@@ -21,14 +20,14 @@ if TYPE_CHECKING:
 
 def exact(oracle: object, *, time_limit: float | None = None, **terms: Unpack[Terms]) -> Pattern:
     """All that holds in every consistent DAG. Raises Inconsistent, with the conflicts, if there is none."""
-    judge = judge_for(as_oracle(oracle), **terms)
+    judge = judge_for(oracle, **terms)
     with limited(time_limit):
         return judge.exact()
 
 
 def dag_arrows(oracle: object, *, classes: bool = False, **terms: Unpack[Terms]) -> Iterator[Arrows]:
     """Like `dags`, but each is just its sorted arrows, which is several times faster."""
-    return lister_for(oracle, **terms)[1].dags(classes)
+    return lister_for(oracle, **terms).dags(classes)
 
 
 def dags(oracle: object, *, classes: bool = False, **terms: Unpack[Terms]) -> Iterator[networkx.DiGraph]:
@@ -37,14 +36,11 @@ def dags(oracle: object, *, classes: bool = False, **terms: Unpack[Terms]) -> It
     In place of the oracle it takes a CPDAG or any partly directed graph, and gives the DAGs that extend it. With
     hidden causes they are MAGs, with `classes` one of each class, and two opposite arcs have the `kind` "bidirected".
     """
-    source, judge, are_mags = lister_for(oracle, **terms)
+    judge = lister_for(oracle, **terms)
+    blank = Pattern(judge.oracle.variables).over(judge.graphs)
 
     def graph(arrows: Arrows) -> networkx.DiGraph:
-        if are_mags:
-            return Pattern.from_dict(
-                {"variables": source.variables, "directed": arrows, "hidden_causes": True}
-            ).to_networkx()
-        return Pattern(source.variables, arrows).to_networkx()
+        return blank.with_arrows(arrows).to_networkx()
 
     return map(graph, judge.dags(classes))
 
@@ -53,21 +49,20 @@ def count_dags(
     oracle: object, *, classes: bool = False, time_limit: float | None = None, **terms: Unpack[Terms]
 ) -> int:
     """How many graphs, or equivalence classes, `dags` would give. Raises OutOfTime at the limit."""
-    judge = lister_for(oracle, **terms)[1]
+    judge = lister_for(oracle, **terms)
     with limited(time_limit):
         return judge.count(classes)
 
 
-def lister_for(source: Any, **terms: Unpack[Terms]) -> tuple[Oracle, Judge, bool]:
-    """For an oracle or a graph to extend: the oracle, its judge, and whether the graphs are MAGs."""
-    if isinstance(source, Pattern) or hasattr(source, "is_directed"):
-        from rcpc_logic.formats.graphs.objects import as_pattern
-        from rcpc_logic.logic.assumptions.extends import Extends
+def lister_for(source: Any, **terms: Unpack[Terms]) -> Judge:
+    """For an oracle, or for a graph to extend."""
+    if not (isinstance(source, Pattern) or hasattr(source, "is_directed")):
+        return judge_for(source, **terms)
+    from rcpc_logic.formats.graphs.objects import as_pattern
+    from rcpc_logic.logic.assumptions.extends import Extends
 
-        if terms.get("assume") is not None:
-            raise InputError("--assume is for facts, and this input is a graph to extend")
-        pattern = source if isinstance(source, Pattern) else as_pattern(source, list(map(str, source.nodes)))
-        terms["assume"], source = Extends(pattern), Facts(pattern.variables, unlisted="unknown")
-        terms["hidden_causes"] = terms.get("hidden_causes", False) or pattern.hidden_causes
-    oracle = as_oracle(source)
-    return oracle, judge_for(oracle, **terms), terms.get("hidden_causes", False) or bool(oracle.hidden)
+    if terms.get("assume") is not None:
+        raise InputError("--assume is for facts, and this input is a graph to extend")
+    pattern = source if isinstance(source, Pattern) else as_pattern(source, list(map(str, source.nodes)))
+    question = question_of(Facts(pattern.variables, unlisted="unknown"), **terms).admitting(pattern)
+    return judge_of(replace(question, assume=Extends(pattern)))

@@ -13,8 +13,13 @@ from rcpc_logic.oracles.own import as_oracle
 KnowledgeLike = Knowledge | Mapping[str, Any] | PathLike | None
 
 
+def read_oracle(oracle: object) -> Oracle:
+    """The one door for whatever a user gives as an oracle."""
+    return as_oracle(oracle)
+
+
 def read_inputs(oracle: object, knowledge: KnowledgeLike) -> tuple[Oracle, Knowledge | None]:
-    source = as_oracle(oracle)
+    source = read_oracle(oracle)
     return source, knowledge_of(knowledge, source.variables)
 
 

@@ -1,13 +1,15 @@
-"""Which judge answers for an oracle."""
+"""The door to verdicts: the users' keywords become one question, and an engine is chosen for it."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of
+from rcpc_logic.api.inputs import KnowledgeLike, read_inputs
+from rcpc_logic.judging.judge import Judge
+from rcpc_logic.judging.question import Question
+from rcpc_logic.model.classes import class_for
 from rcpc_logic.model.errors import InputError
-from rcpc_logic.model.judge import Judge
-from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.stats.sample import Sample
 
 if TYPE_CHECKING:
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Terms(TypedDict, total=False):
-    """The keywords that say what a consistent graph is. Every function that gives verdicts takes them."""
+    """The keywords that say what a consistent graph is. Every public function that gives verdicts takes them."""
 
     knowledge: KnowledgeLike
     assume: str | Assumption | None
@@ -23,21 +25,29 @@ class Terms(TypedDict, total=False):
     hidden_causes: bool
 
 
-def judge_for(
-    oracle: Oracle,
+def question_of(
+    oracle: object,
     *,
     knowledge: KnowledgeLike = None,
     assume: str | Assumption | None = None,
     margin: float | None = None,
     hidden_causes: bool = False,
-) -> Judge:
-    known = knowledge_of(knowledge, oracle.variables)
-    if isinstance(oracle, Sample) and assume in (None, "frugal"):
+) -> Question:
+    source, known = read_inputs(oracle, knowledge)
+    return Question(source, known or Knowledge(), assume, class_for(hidden_causes or bool(source.hidden)), margin)
+
+
+def judge_of(question: Question) -> Judge:
+    if isinstance(question.oracle, Sample) and question.assume in (None, "frugal"):
         from rcpc_logic.fitting.judge import PlausibleDags
 
-        return PlausibleDags(oracle, known, margin, hidden_causes)
+        return Judge(PlausibleDags(question, question.oracle))
     from rcpc_logic.logic.verifier import Verifier
 
-    if margin is not None:
+    if question.margin is not None:
         raise InputError("--margin is for data under --assume frugal, the default there")
-    return Verifier(oracle, known, assume, hidden_causes)
+    return Judge(Verifier(question))
+
+
+def judge_for(oracle: object, **terms: Unpack[Terms]) -> Judge:
+    return judge_of(question_of(oracle, **terms))

@@ -10,17 +10,16 @@ from dataclasses import replace
 from itertools import accumulate, islice
 from typing import Unpack
 
-from rcpc_logic.api.judges import Terms, judge_for
+from rcpc_logic.api.judges import Terms, judge_of, question_of
 from rcpc_logic.cancellation.analysis import Analysis, whole_model, with_new_paths
 from rcpc_logic.cancellation.results import Unfaithfulness
+from rcpc_logic.judging.judge import Judge
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
-from rcpc_logic.model.judge import Judge
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
 from rcpc_logic.model.results import MARKS, Explanation, Report
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.own import as_oracle
 from rcpc_logic.render.figure import judged
 from rcpc_logic.render.page.html import page
 from rcpc_logic.render.page.outline import Explanations
@@ -28,7 +27,8 @@ from rcpc_logic.render.page.outline import Explanations
 # Work is bounded by counts, so that a page is the same on every machine.
 _WORK_ON_FINDINGS = 42_000  # a second or two
 _WORK_ON_OTHERS = 70_000  # about half a second: their reasons are shorter
-_FULL_REASONS, _FULL_UP_TO = 60, 50  # so many are as short as `explain` makes them, up to so many variables
+# On up to 50 variables, the first 60 reasons get all the effort of `explain`. Others may list needless facts.
+_FULL_REASONS, _FULL_UP_TO = 60, 50
 _WITNESSES = 300
 _CANCELLATIONS_SOUGHT, _CANCELLATIONS_SHOWN = 500, 50
 _SEARCHED_WHOLE = 8  # variables; in a larger model, cancellations are sought only at the findings
@@ -46,16 +46,12 @@ def to_html(
 
     `command` is a command line that explains the claim put after it, such as ["rcpc", "explain", "case.toml"].
     """
-    source = as_oracle(oracle)
-    terms["hidden_causes"] = report.hidden_causes
-    return report_page(judge_for(source, **terms), source, report, subject, command)
+    return report_page(judge_of(question_of(oracle, **terms).admitting(report.pattern)), report, subject, command)
 
 
-def report_page(
-    judge: Judge, oracle: Oracle, report: Report, subject: str, command: Sequence[str] | None = None
-) -> str:
+def report_page(judge: Judge, report: Report, subject: str, command: Sequence[str] | None = None) -> str:
     """`to_html`, with the judge that gave the report, so that nothing is solved twice."""
-    return page(report, subject, _explanations(judge, report), _cancellations(oracle, report), command)
+    return page(report, subject, _explanations(judge, report), _cancellations(judge.oracle, report), command)
 
 
 def _explanations(judge: Judge, report: Report) -> Explanations:
@@ -63,7 +59,7 @@ def _explanations(judge: Judge, report: Report) -> Explanations:
     explanations = {}
     for claim in report.refuted[:_WITNESSES]:
         blank = Explanation(claim, claim.verdict or "undecided", variables, report.assumptions)
-        explanations[claim.kind, claim.nodes] = replace(blank, witness=claim.witness, example=claim.example)
+        explanations[claim.key] = replace(blank, witness=claim.witness, example=claim.example)
     wanted = [] if report.timed_out else _worth_a_reason(report)
     in_full = _FULL_REASONS if len(variables) <= _FULL_UP_TO and not report.fit else 0
     for done, (claim, verdict) in enumerate(wanted):
@@ -71,7 +67,7 @@ def _explanations(judge: Judge, report: Report) -> Explanations:
         found = judge.explain(claim, brief=done >= in_full)
         # A search on data may go further now than it did, and a reason must not be for another verdict.
         if found.verdict in (("certified", "supported") if verdict == "missed" else (verdict,)):
-            explanations[claim.kind, claim.nodes] = found
+            explanations[claim.key] = found
     return explanations
 
 

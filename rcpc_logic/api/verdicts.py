@@ -7,73 +7,88 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Unpack
 
-from rcpc_logic.api.discovery import ALGORITHMS, Algorithm, name_of, runner
-from rcpc_logic.api.inputs import read_inputs
-from rcpc_logic.api.judges import Terms, judge_for
+from rcpc_logic.api.discovery import ALGORITHMS, Algorithm, name_of, refuse_search_options, runner_of
+from rcpc_logic.api.judges import Terms, judge_of, question_of
 from rcpc_logic.api.user_algorithms import read_pattern
+from rcpc_logic.judging.judge import Judge
+from rcpc_logic.judging.question import Question
 from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.classes import DAGS
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError, OutOfTime
-from rcpc_logic.model.judge import Judge
+from rcpc_logic.model.names import listed
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Explanation, Inconsistent, Report
-from rcpc_logic.oracles.base import Oracle
 
 NO_DAG = "no DAG is consistent with the facts"
 
 
 def verify(
     oracle: object,
-    pattern: object = "rcpc",
+    pattern: object = None,
     *,
     time_limit: float | None = None,
     as_cpdag: bool = False,
     certificate: bool = False,
     ancestors: bool = False,
+    claims: Iterable[str | Claim] = (),
     max_depth: int | None = None,
     start: str | None = None,
     **terms: Unpack[Terms],
 ) -> Report:
-    """A verdict on each claim of `pattern`, and what it missed.
+    """A verdict on each claim of `pattern` and on any further `claims`, and what the pattern missed.
 
-    `pattern` is a Pattern, its dict, a networkx, pgmpy or causal-learn graph, or an algorithm.
-    `as_cpdag` reads its unlisted triples as claims. With `certificate` or `ancestors`, the report has those.
+    `pattern` is a Pattern, its dict, a networkx, pgmpy or causal-learn graph, or an algorithm: by default "exact" on
+    data or with hidden causes, and otherwise "rcpc". `as_cpdag` reads its unlisted triples as claims. With
+    `certificate` or `ancestors`, the report has those.
     """
+    question = question_of(oracle, **terms)
     with limited(time_limit):
-        judge, found = subject_of(oracle, pattern, max_depth=max_depth, start=start, **terms)
-        return report_on(judge, found, as_cpdag=as_cpdag, certificate=certificate, ancestors=ancestors)
+        judge, found = subject_of(
+            question, default_algorithm(question) if pattern is None else pattern, max_depth, start
+        )
+        return report_on(judge, found, as_cpdag=as_cpdag, certificate=certificate, ancestors=ancestors, claims=claims)
 
 
-def subject_of(
-    oracle: object, subject: object, *, max_depth: int | None, start: str | None, **terms: Unpack[Terms]
-) -> tuple[Judge, Pattern]:
+def default_algorithm(question: Question) -> str:
+    """RCPC assumes exact facts and no hidden cause. Elsewhere a report on it would be about its faults."""
+    return "rcpc" if question.oracle.data is None and question.graphs is DAGS else "exact"
+
+
+def subject_of(question: Question, subject: object, max_depth: int | None, start: str | None) -> tuple[Judge, Pattern]:
     """The pattern to judge, and its judge. If the time limit came first, it is empty and marked `undecided`."""
-    source, terms["knowledge"] = read_inputs(oracle, terms.get("knowledge"))
-    judge = judge_for(source, **terms)
+    judge, oracle = judge_of(question), question.oracle
     try:
         if isinstance(subject, str) and subject == "exact":
+            refuse_search_options("exact", max_depth, start)
             return judge, judge.exact()
         if isinstance(subject, str) or callable(subject):
-            pattern = runner(source, max_depth=max_depth, start=start, **terms)(subject)
+            pattern = runner_of(question, max_depth, start)(subject)
         else:
-            pattern = replace(read_pattern(subject, source), undecided=False)
+            refuse_search_options("a graph that is given", max_depth, start)
+            pattern = replace(read_pattern(subject, oracle), undecided=False)
     except Inconsistent:
-        return judge, Pattern(source.variables)
+        return judge, Pattern(oracle.variables)
     except OutOfTime:
-        return judge, Pattern(source.variables, undecided=True)
-    if pattern.hidden_causes and not terms.get("hidden_causes"):
-        terms["hidden_causes"] = True
-        judge = judge_for(source, **terms)
-    return judge, pattern
+        return judge, Pattern(oracle.variables, undecided=True)
+    wider = question.admitting(pattern)
+    return judge if wider is question else judge_of(wider), pattern
 
 
-def report_on(judge: Judge, pattern: Pattern, *, as_cpdag: bool, certificate: bool, ancestors: bool) -> Report:
+def report_on(
+    judge: Judge, pattern: Pattern, *, as_cpdag: bool, certificate: bool, ancestors: bool, claims: Iterable[str | Claim]
+) -> Report:
+    further = [_claim(claim, judge) for claim in listed(claims)]
     if pattern == Pattern(pattern.variables) and pattern.undecided:
-        with limited(0):
-            [blank] = judge.reports([pattern])
         notes = ("the time limit came before the algorithm had a pattern",)
-        return Report(blank.pattern, "undecided", blank.assumptions, notes=notes, data=blank.data, timed_out=True)
-    return judge.reports([pattern.as_cpdag() if as_cpdag else pattern], certificate=certificate, ancestors=ancestors)[0]
+        blank = pattern.over(judge.graphs)
+        return Report(blank, "undecided", judge.assumptions(), notes=notes, data=judge.engine.data, timed_out=True)
+    subject = pattern.as_cpdag() if as_cpdag else pattern
+    return judge.reports([subject], claims=further, certificate=certificate, ancestors=ancestors)[0]
+
+
+def _claim(claim: str | Claim, judge: Judge) -> Claim:
+    return claim if isinstance(claim, Claim) else Claim.parse(claim, judge.oracle.variables)
 
 
 def compare(
@@ -90,11 +105,12 @@ def compare(
 
     With `assumptions`, a report for each assumption instead, all on the arrows that any of them forces.
     """
-    source, terms["knowledge"] = read_inputs(oracle, terms.get("knowledge"))
+    question = question_of(oracle, **terms)
     with limited(time_limit):
         if assumptions:
-            return _by_assumption(source, terms)
-        judge, run = judge_for(source, **terms), runner(source, max_depth=max_depth, start=start, **terms)
+            refuse_search_options("a comparison of assumptions", max_depth, start)
+            return _by_assumption(question)
+        judge, run = judge_of(question), runner_of(question, max_depth, start)
         chosen = {name_of(algorithm): algorithm for algorithm in (*ALGORITHMS, *algorithms)}
         patterns: dict[str, Pattern] = {}
         results: dict[str, Report | str] = {}
@@ -111,18 +127,18 @@ def compare(
     return {name: results[name] for name in chosen}
 
 
-def _by_assumption(oracle: Oracle, terms: Terms) -> dict[str, Report | str]:
+def _by_assumption(question: Question) -> dict[str, Report | str]:
     from rcpc_logic.logic.assumptions.by_name import ASSUMPTIONS
 
-    if terms.get("assume") is not None:
+    if question.assume is not None:
         raise InputError("--assumptions tries every assumption, so leave --assume out")
     judges: dict[str, Judge] = {}
     results: dict[str, Report | str] = {}
     heads: set[tuple[str, ...]] = set()
     for name in ASSUMPTIONS:
         try:
-            its_terms: Terms = {**terms, "assume": name, "margin": terms.get("margin") if name == "frugal" else None}
-            forced = (judge := judge_for(oracle, **its_terms)).exact()
+            judge = judge_of(replace(question, assume=name, margin=question.margin if name == "frugal" else None))
+            forced = judge.exact()
         except Inconsistent:
             results[name] = NO_DAG
         except (InputError, OutOfTime) as error:
@@ -130,7 +146,7 @@ def _by_assumption(oracle: Oracle, terms: Terms) -> dict[str, Report | str]:
         else:
             judges[name] = judge
             heads.update(claim.nodes for claim in forced.claims() if claim.kind in ("arrow", "arrowhead"))
-    pattern = Pattern.from_dict({"variables": oracle.variables, "directed": heads})
+    pattern = Pattern.from_dict({"variables": question.oracle.variables, "directed": heads})
     results |= {name: judge.reports([pattern])[0] for name, judge in judges.items()}
     return {name: results[name] for name in ASSUMPTIONS}
 
@@ -143,18 +159,16 @@ def explain(
     A claim is "A -> B", "A - B" (an edge), "A -/- B" (a gap), "A -> B <- C", "A - B - C" (a non-collider) or
     "A ~> B" (a directed path); with hidden causes also "A *-> B" (an arrowhead), "A --* B" (a tail) or "A <-> B".
     """
-    source, terms["knowledge"] = read_inputs(oracle, terms.get("knowledge"))
-    wanted = claim if isinstance(claim, Claim) else Claim.parse(claim)
-    source.names.numbers(wanted.nodes)
-    judge = judge_for(source, **terms)
+    judge = judge_of(question := question_of(oracle, **terms))
+    wanted = _claim(claim, judge)
     with limited(time_limit):
         result = judge.explain(wanted)
         settled = result.verdict not in ("inconsistent", "undecided")
         with suppress(InputError, OutOfTime):  # RCPC stops at an unknown statement, and at a hub
-            if wanted.kind == "arrow" and settled and result.fit is None and not result.hidden_causes:
-                result = replace(result, rule=runner(source, **terms)("rcpc").rules.get(wanted.nodes))
+            if wanted.kind == "arrow" and settled and result.fit is None and question.graphs is DAGS:
+                result = replace(result, rule=runner_of(question, None, None)("rcpc").rules.get(wanted.nodes))
             if len(wanted.nodes) == 3:
                 from rcpc_logic.api.cancellation import cancellation_notes
 
-                result = replace(result, notes=(*result.notes, *cancellation_notes(source, wanted.nodes)))
+                result = replace(result, notes=(*result.notes, *cancellation_notes(question.oracle, wanted.nodes)))
     return result

@@ -30,12 +30,30 @@ def add_input(parser: ArgumentParser) -> None:
         "--knowledge", metavar="FILE", help="required and forbidden arrows and tiers, in TOML or Tetrad's format"
     )
     add_time_limit(common)
-    common.add_argument(
-        "--max-depth", type=whole(0), metavar="N", help="the algorithm's largest conditioning set, never the verifier's"
-    )
-    common.add_argument("--start", choices=("complete", "verma-pearl"), help="the graph that the algorithm thins")
     common.add_argument("--graph-format", metavar="NAME", help=f"of --graph or --out, or else of INPUT: {FORMATS}")
     add_table_options(parser)
+
+
+def add_search_options(parser: ArgumentParser) -> None:
+    """For the commands that run an algorithm."""
+    parser.add_argument(
+        "--max-depth", type=whole(0), metavar="N", help="the algorithm's largest conditioning set, never the verifier's"
+    )
+    parser.add_argument("--start", choices=("complete", "verma-pearl"), help="the graph that the algorithm thins")
+
+
+def input_arguments(options: Namespace, without: Sequence[str] = ()) -> list[str]:
+    """INPUT and the options of `add_input` that were given, as another command would take them."""
+    add_input(parser := ArgumentParser(add_help=False))
+    arguments: list[str] = []
+    for action in parser._actions:
+        if action.dest not in without and (value := getattr(options, action.dest)) != action.default:
+            for each in value if isinstance(value, list) else [value]:
+                flag, text = action.option_strings[:1], f"{each:.15g}" if isinstance(each, float) else str(each)
+                arguments += (
+                    flag if each is True else [f"{flag[0]}={text}"] if flag and text[:1] == "-" else [*flag, text]
+                )
+    return arguments
 
 
 def add_assumption(parser: Any) -> None:

@@ -3,33 +3,45 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from rcpc_logic.model.bits import members
-from rcpc_logic.model.errors import InputError
-from rcpc_logic.model.graphs import Dag, Pair, closure, has_head
+from rcpc_logic.model.graphs import Dag, Pair, has_head, leads_to
+from rcpc_logic.model.kinds import Clause, kind_of, negation
 from rcpc_logic.model.knowledge import KnownArrows
 
 
 class Demand(NamedTuple):
-    """Arrows that a DAG must have and must lack, and a pair whose first must not be an ancestor of its second."""
+    """Arrows that a DAG must have and must lack, and pairs that a directed path must and must not join."""
 
     present: tuple[Pair, ...] = ()
     absent: tuple[Pair, ...] = ()
-    no_path: Pair | None = None
+    no_paths: tuple[Pair, ...] = ()
+    paths: tuple[Pair, ...] = ()
 
     @property
     def ends(self) -> list[int]:
-        pairs = (*self.present, *self.absent, self.no_path or ())
-        return list(dict.fromkeys(vertex for pair in pairs for vertex in pair))
+        return list(dict.fromkeys(vertex for pairs in self for pair in pairs for vertex in pair))
+
+    @property
+    def no_path(self) -> Pair | None:
+        return self.no_paths[0] if self.no_paths else None
+
+    @property
+    def basic(self) -> bool:
+        """Whether a search takes it directly: some arrows present, one arrow or one edge absent, or one path absent."""
+        if self.paths or sum(map(bool, self)) > 1:
+            return False
+        return len(self.no_paths) <= 1 and len(set(map(frozenset, self.absent))) <= 1
 
     def met_by(self, dag: Sequence[int]) -> bool:
         return (
             all(has_head(dag, *arrow) for arrow in self.present)
             and not any(has_head(dag, *arrow) for arrow in self.absent)
-            and not (self.no_path and closure(dag, 1 << self.no_path[1]) >> self.no_path[0] & 1)
+            and not any(leads_to(dag, effect, cause) for cause, effect in self.no_paths)
+            and all(leads_to(dag, effect, cause) for cause, effect in self.paths)
         )
 
     def added_to(self, known: KnownArrows) -> KnownArrows:
@@ -66,8 +78,8 @@ class Search(Protocol):
     def cheapest(self, demand: Demand, enough: float = math.inf) -> Rival:
         """The cheapest DAG that meets the demand. Where that has an excess above `enough`, NO_RIVAL may do."""
 
-    def without_knowledge(self) -> Rival:
-        """The best DAG if the knowledge is set aside. Its excess is 0 or less."""
+    def under(self, known: KnownArrows) -> Rival:
+        """The best DAG with this knowledge in place of the search's own. Its excess may be below 0."""
 
 
 def arrow_fails(tail: int, head: int) -> Demand:
@@ -82,30 +94,57 @@ def has(*arrows: Pair) -> Demand:
     return Demand(present=tuple(sorted(arrows)))
 
 
-def ways(kind: str, nodes: Sequence[int]) -> tuple[list[Demand], list[Demand]]:
-    """How a claim can fail, and how it can hold. A triple is judged by its two edges alone.
+class _DagAtoms:
+    """The `Atoms` of an unknown DAG that lacks these `gaps`. Atom n means `meanings[n - 1]`."""
 
-    For an ancestor the second list has only the direct arrow.
+    def __init__(self, gaps: Collection[set[int]]) -> None:
+        self.gaps = gaps
+        self.meanings: list[tuple[bool, Pair]] = []
+        """Whether it is about a path and not an arrow, and its ends."""
+
+    def arrow(self, tail: int, head: int) -> Clause:
+        return () if {tail, head} in self.gaps else self._atom(False, tail, head)
+
+    def head(self, other: int, end: int) -> Clause:
+        return self.arrow(other, end)
+
+    def bidirected(self, x: int, y: int) -> Clause:
+        return ()
+
+    def edge(self, x: int, y: int) -> Clause:
+        return self.arrow(x, y) + self.arrow(y, x)
+
+    def ancestor(self, cause: int, effect: int) -> Clause:
+        return self._atom(True, cause, effect)
+
+    def denials(self, clauses: Iterable[Clause]) -> list[Demand]:
+        """For each clause, the demand that all its literals be false."""
+        demands = []
+        for clause in clauses:
+            present, absent, no_paths, paths = (
+                sorted({ends for n in clause for kind, ends in [self.meanings[abs(n) - 1]] if (kind, n < 0) == wanted})
+                for wanted in ((False, True), (False, False), (True, False), (True, True))
+            )
+            absent = [arrow for arrow in absent if arrow[::-1] not in present]  # that goes without saying
+            demands.append(Demand(tuple(present), tuple(absent), tuple(no_paths), tuple(paths)))
+        return list(dict.fromkeys(demands))
+
+    def _atom(self, is_path: bool, start: int, end: int) -> Clause:
+        if (meaning := (is_path, (start, end))) not in self.meanings:
+            self.meanings.append(meaning)
+        return () if start == end else (self.meanings.index(meaning) + 1,)
+
+
+def ways(name: str, arguments: Sequence[int], *, to_hold: bool) -> list[Demand]:
+    """The ways in which a claim can hold, or else fail, read off its kind's clauses.
+
+    Data cannot prove a gap. So a claim that needs a gap beside its edges, as a triple does, is judged by the edges.
     """
-    a, b, c = nodes[0], nodes[1], nodes[-1]
-    if kind == "bidirected":
-        return [Demand()], []
-    if kind in ("arrow", "arrowhead", "tail"):
-        return [arrow_fails(a, b)], [has((a, b))]
-    if kind == "edge":
-        return [edge_fails(a, b)], [has((a, b)), has((b, a))]
-    if kind == "gap":
-        return [has((a, b)), has((b, a))], [edge_fails(a, b)]
-    if kind == "collider":
-        return [arrow_fails(a, b), arrow_fails(c, b)], [has((a, b), (c, b))]
-    if kind == "noncollider":
-        open_ways = [has((a, b), (b, c)), has((c, b), (b, a)), has((b, a), (b, c))]
-        return [edge_fails(a, b), edge_fails(b, c), has((a, b), (c, b))], open_ways
-    if kind == "ancestor":
-        return [Demand(no_path=(a, b))], [has((a, b))]
-    raise InputError(
-        f"a claim of the kind {kind!r} is not judged over plausible DAGs; give --assume adjacency-faithful"
-    )
+    kind = kind_of(name)
+    gaps = [{arguments[a], arguments[b]} for (a, b), adjacent in kind.adjacencies.items() if not adjacent]
+    atoms = _DagAtoms(gaps if len(kind.adjacencies) > 1 else ())
+    clauses = kind.clauses(atoms, arguments)
+    return atoms.denials(negation(clauses) if to_hold else clauses)
 
 
 def toward(best: Dag, rival: Dag, demand: Demand, known: KnownArrows) -> Dag:

@@ -16,7 +16,7 @@ from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.facts import Fact, Statement, named
 from rcpc_logic.model.fit import Doubt
 from rcpc_logic.model.graphs import Dag, arrows_of, closure, descendants, has_head, skeleton_of, sort_vertices
-from rcpc_logic.model.knowledge import Constraint
+from rcpc_logic.model.knowledge import Constraint, KnownArrows
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Floats, unpack
 from rcpc_logic.stats.sample import Sample
@@ -55,7 +55,7 @@ def _costly_knowledge(verdicts: Verdicts) -> Iterator[Doubt]:
     required, forbidden = verdicts.known
     if not any(required) and not any(forbidden):
         return
-    free = verdicts.search.without_knowledge()
+    free = verdicts.search.under(KnownArrows([0] * len(required), [0] * len(required)))
     if -free.excess <= verdicts.margin:
         return
     either_way, at = cpdag(free.dag), verdicts.names.at

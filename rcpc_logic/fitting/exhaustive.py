@@ -87,12 +87,9 @@ class Exhaustive:
         dearest = max(parts, key=lambda rival: rival.excess)
         if dearest.excess == math.inf or dearest.excess > enough:
             return dearest if len(parts) == 1 else NO_RIVAL
-        return dearest if len(parts) == 1 or demand.met_by(dearest.dag) else self._under(demand.added_to(self.known))
+        return dearest if len(parts) == 1 or demand.met_by(dearest.dag) else self.under(demand.added_to(self.known))
 
-    def without_knowledge(self) -> Rival:
-        return self._under(KnownArrows([0] * self.size, [0] * self.size))
-
-    def _under(self, known: KnownArrows) -> Rival:
+    def under(self, known: KnownArrows) -> Rival:
         other = Exhaustive(self.set_costs, known)
         if other.cost == math.inf:
             return NO_RIVAL

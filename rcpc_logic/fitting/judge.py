@@ -1,4 +1,4 @@
-"""The judge of claims on data."""
+"""The engine for claims on data."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from numbers import Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rcpc_logic.fitting import doubts
 from rcpc_logic.fitting.certificate import certify
@@ -18,13 +18,15 @@ from rcpc_logic.fitting.listing import plausible_dags
 from rcpc_logic.fitting.local import Local
 from rcpc_logic.fitting.marks import Marks
 from rcpc_logic.fitting.verdicts import Verdicts
-from rcpc_logic.model.claims import Arrows, Claim
+from rcpc_logic.judging.engine import Engine, Subject
+from rcpc_logic.judging.question import Question
+from rcpc_logic.model.claims import Arrows, Claim, ClaimKey
+from rcpc_logic.model.classes import MAGS
 from rcpc_logic.model.equivalence import cpdag
-from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, shown
+from rcpc_logic.model.errors import InputError, LimitError, shown
 from rcpc_logic.model.fit import Fit
 from rcpc_logic.model.graphs import adjacent, arrows_of, find_cycles
-from rcpc_logic.model.kinds import KINDS
-from rcpc_logic.model.knowledge import Constraint, Knowledge
+from rcpc_logic.model.knowledge import Constraint
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report
 from rcpc_logic.stats.sample import Sample
@@ -34,20 +36,21 @@ from rcpc_logic.stats.scores.multinomial import MultinomialScore
 
 MAX_COUNTED = 1_000_000
 """DAGs are counted one by one, and so many take about a minute."""
-_HIDDEN_CAUSES = "acyclic: the variables and any hidden common causes form a DAG, and the rows were not selected"
 Answer = TypeVar("Answer")
 
 
-class PlausibleDags:
-    def __init__(self, sample: Sample, knowledge: Knowledge | None, margin: float | None, hidden_causes: bool) -> None:
-        if margin is not None and not (isinstance(margin, Real) and 0 <= margin < math.inf):
+class PlausibleDags(Engine):
+    other_gaps = "assumed"
+
+    def __init__(self, question: Question, sample: Sample) -> None:
+        if (margin := question.margin) is not None and not (isinstance(margin, Real) and 0 <= margin < math.inf):
             raise InputError(f"found the margin {shown(margin)}, expected a number, 0 or more")
-        self.sample, self.names, self._margin = sample, sample.names, margin
-        self.knowledge, self.hidden_causes = knowledge or Knowledge(), hidden_causes
-        self.known = self.knowledge.known_arrows(self.names)
+        self.question, self.sample, self.names, self.known = question, sample, sample.names, question.known
+        self.hidden_causes, self.data = question.graphs is MAGS, sample.reading
         self._verdicts: Verdicts | None = None
         self._exact = Pattern(sample.variables)
         self._fitted: Fit | None = None
+        self._judged: dict[ClaimKey, Claim] = {}
 
     @cached_property
     def score(self) -> Score:
@@ -56,7 +59,7 @@ class PlausibleDags:
 
     @cached_property
     def margin(self) -> float:
-        return self.score.prices.margin if self._margin is None else float(self._margin)
+        return self.score.prices.margin if self.question.margin is None else float(self.question.margin)
 
     @cached_property
     def search(self) -> Search:
@@ -66,73 +69,57 @@ class PlausibleDags:
             return Exhaustive(self.score.set_costs(), self.known)
         return Local(self.score, self.known, self.margin)
 
-    @cached_property
-    def assumptions(self) -> tuple[str, ...]:
-        counts = len(self.knowledge.required), len(self.knowledge.forbidden), len(self.knowledge.tiers)
-        return (
-            _HIDDEN_CAUSES if self.hidden_causes else "acyclic: the variables form a DAG, with no hidden common cause",
-            "frugal: the true DAG is plausible, which is to fit the data nearly as well as the best for its size",
-            *(["knowledge: {} required, {} forbidden, {} tiers".format(*counts)] if self.knowledge else []),
-        )
+    def assumptions(self) -> list[str]:
+        return ["frugal: the true DAG is plausible, which is to fit the data nearly as well as the best for its size"]
 
-    def proviso(self) -> str | None:
-        return None
+    def settle(self, subject: Subject) -> None:
+        if subject.certificate and self.hidden_causes:
+            raise InputError(
+                "on data, --hidden-causes proves nothing, so there is no certificate; leave one of them out"
+            )
 
-    def exact(self) -> Pattern:
-        fit = self.settled(self._fit)
+        def findings(verdicts: Verdicts) -> tuple[Fit, dict[ClaimKey, Claim], list[Claim]]:
+            claims = [*subject.claims, *(self._exact.claims() if subject.patterns else ())]
+            claims += (claim for pattern in subject.patterns for claim in self.claims_of(pattern))
+            wanted = {claim.key: claim for claim in claims}
+            judged = {key: verdicts.claim(claim.kind, claim.arguments(self.names)) for key, claim in wanted.items()}
+            ancestors = verdicts.ancestors(self._exact.masks("directed")) if subject.ancestors else ()
+            return self._fit(verdicts), judged, sorted(ancestors, key=lambda claim: claim.nodes)
+
+        self.fit = None
+        self.fit, self._judged, ancestors = self.settled(findings)
+        self.ancestors = tuple(ancestors)
+
+    def forced(self) -> Pattern | None:
+        if (fit := self.fit) is None:
+            return None
         how = "certified, over all DAGs" if fit.exhaustive else "only supported: not every rival was tried"
-        searched = f"at margin {fit.margin:g}, what is drawn is {how}"
+        doubted = (f"{doubt.finding}. {doubt.advice}" for doubt in fit.doubts)
         return replace(
             self._exact,
             margins={claim.nodes: claim.margin for claim in fit.trusted if claim.margin is not None},
-            assumptions=self.assumptions,
-            notes=(searched, *self.sample.notes, *(f"{doubt.finding}. {doubt.advice}" for doubt in fit.doubts)),
-            data=self.sample.data,
+            notes=(f"at margin {fit.margin:g}, what is drawn is {how}", *doubted),
         )
 
-    def reports(
-        self, patterns: Sequence[Pattern], *, certificate: bool = False, ancestors: bool = False
-    ) -> list[Report]:
-        if self.hidden_causes:
-            if certificate:
-                raise InputError(
-                    "on data, --hidden-causes proves nothing, so there is no certificate; leave one of them out"
-                )
-            patterns = [replace(pattern, hidden_causes=True) for pattern in patterns]
-        blanks = [
-            Report(
-                pattern,
-                "undecided",
-                self.assumptions,
-                faults=pattern.faults,
-                notes=tuple(dict.fromkeys((*self.sample.notes, *pattern.notes))),
-                data=self.sample.data,
-            )
-            for pattern in patterns
-        ]
-        try:
-            return self.settled(lambda verdicts: [self._report(verdicts, b, certificate, ancestors) for b in blanks])
-        except Inconsistent as error:
-            reports = [replace(blank, status="inconsistent", conflicts=error.conflicts) for blank in blanks]
-            return (
-                [replace(r, certificate=certify(r, self.knowledge, None)) for r in reports] if certificate else reports
-            )
-        except OutOfTime:
-            return list(map(_undecided, blanks))
+    def claims_of(self, pattern: Pattern) -> list[Claim]:
+        assert self._verdicts is not None
+        return [*pattern.claims(), *(Claim("gap", self.names.at(pair)) for pair in self._verdicts.left_out(pattern))]
 
-    def explain(self, claim: Claim, *, brief: bool = False) -> Explanation:
-        if KINDS[claim.kind].needs_hidden_causes and not self.hidden_causes:
-            raise InputError(f'"{claim}" is a claim about hidden causes; give --hidden-causes, or ask about an arrow')
-        blank = Explanation(
-            claim, "undecided", self.sample.variables, self.assumptions, hidden_causes=self.hidden_causes
-        )
-        blank = replace(blank, notes=self.sample.notes, data=self.sample.data)
-        try:
-            return self.settled(lambda verdicts: self._explanation(verdicts, blank, brief))
-        except Inconsistent as error:
-            return replace(blank, verdict="inconsistent", conflicts=error.conflicts)
-        except OutOfTime:
-            return blank
+    def judged(self, claim: Claim) -> Claim:
+        return self._judged[claim.key]
+
+    def missed(self, pattern: Pattern, lacking: Sequence[Claim]) -> list[Claim]:
+        """No gap is forced, and a triple counts only where the pattern has it unshielded."""
+        lacking = [claim for claim in lacking if claim.kind != "gap"]
+        unshielded = pattern.settled_triples() if lacking else {}
+        counted = (claim for claim in lacking if len(claim.nodes) == 2 or claim.nodes in unshielded)
+        return [replace(self.judged(claim), verdict=None) for claim in counted]
+
+    def certificate(self, report: Report) -> dict[str, Any] | None:
+        return None if report.timed_out else certify(report, self.question.knowledge, self._verdicts)
+
+    def explain(self, blank: Explanation, brief: bool) -> Explanation:
+        return self.settled(lambda verdicts: self._explanation(verdicts, blank, brief))
 
     def dags(self, classes: bool) -> Iterator[Arrows]:
         if self.hidden_causes:
@@ -205,35 +192,8 @@ class PlausibleDags:
             )
         return self._fitted
 
-    def _report(self, verdicts: Verdicts, blank: Report, certificate: bool, ancestors: bool) -> Report:
-        pattern, numbers = blank.pattern, self.names.numbers
-        claims = [verdicts.claim(claim.kind, numbers(claim.nodes)) for claim in pattern.claims()]
-        gaps = [
-            claim for pair in verdicts.left_out(pattern) if (claim := verdicts.claim("gap", pair)).verdict != "assumed"
-        ]
-        lacking = [verdicts.claim(claim.kind, numbers(claim.nodes)) for claim in self._missed(pattern)]
-        report = replace(
-            blank,
-            claims=(*claims, *gaps),
-            gaps={"assumed": pattern.count_gaps() - len(gaps)},
-            missed=tuple(replace(claim, verdict=None) for claim in lacking),
-            complete=not lacking,
-            fit=self._fit(verdicts),
-        )
-        report = replace(report, status="unsound" if report.faults or report.refuted else "sound")
-        if ancestors:
-            forced = verdicts.ancestors(self._exact.masks("directed"))
-            report = replace(report, ancestors=tuple(sorted(forced, key=lambda claim: claim.nodes)))
-        return replace(report, certificate=certify(report, self.knowledge, verdicts)) if certificate else report
-
-    def _missed(self, pattern: Pattern) -> list[Claim]:
-        """No gap is forced, and a triple counts only where the pattern has it unshielded."""
-        lacking = [claim for claim in pattern.lacks(self._exact) if claim.kind != "gap"]
-        unshielded = pattern.settled_triples() if lacking else {}
-        return [claim for claim in lacking if len(claim.nodes) == 2 or claim.nodes in unshielded]
-
     def _explanation(self, verdicts: Verdicts, blank: Explanation, brief: bool) -> Explanation:
-        kind, nodes = blank.kind, self.names.numbers(blank.nodes)
+        kind, nodes = blank.kind, blank.claim.arguments(self.names)
         claim = verdicts.claim(kind, nodes)
         failing = verdicts.failing(kind, nodes)
         holding = verdicts.holding(kind, nodes, verdicts.margin if brief else math.inf)
@@ -254,13 +214,3 @@ class PlausibleDags:
             orientations=tuple(orientations),
             fit=replace(self._fit(verdicts), example_excess=holding.excess),
         )
-
-
-def _undecided(blank: Report) -> Report:
-    return replace(
-        blank,
-        status="unsound" if blank.faults else "undecided",
-        claims=tuple(replace(claim, verdict="undecided") for claim in blank.pattern.claims()),
-        gaps={"undecided": blank.pattern.count_gaps()},
-        timed_out=True,
-    )

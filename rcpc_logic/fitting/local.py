@@ -47,9 +47,10 @@ class Local:
                 self._rivals[demand] = next((rival for rival, _ in self._found if demand.met_by(rival.dag)), NO_RIVAL)
         return self._rivals[demand]
 
-    def without_knowledge(self) -> Rival:
-        free = descended(self.families, KnownArrows([0] * self.size, [0] * self.size), self._order, self.best)
-        return Rival(free.cost() - self.cost, free.dag)
+    def under(self, known: KnownArrows) -> Rival:
+        order = mended(self._order, known.required, delay=False) or self._order
+        state = descended(self.families, known, order, self.best)
+        return Rival(state.cost() - self.cost, state.dag)
 
     def _excess(self, demand: Demand, unknown: float = math.inf) -> float:
         return self._rivals[demand].excess if demand in self._rivals else unknown

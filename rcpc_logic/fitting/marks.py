@@ -16,6 +16,7 @@ from rcpc_logic.fitting.doubts import separated_edges
 from rcpc_logic.fitting.verdicts import Verdicts
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.graphs import (
     adjacent,
     arrows_of,
@@ -24,6 +25,7 @@ from rcpc_logic.model.graphs import (
     has_head,
     sort_vertices,
 )
+from rcpc_logic.model.kinds import KINDS
 from rcpc_logic.model.pattern import Pattern
 
 
@@ -69,13 +71,15 @@ class Marks(Verdicts):
         return tails
 
     def survives(self, kind: str, nodes: Sequence[int]) -> bool:
-        a, b, c = nodes[0], nodes[1], nodes[-1]
+        a, b, c = nodes[0], nodes[:2][-1], nodes[-1]
         if kind in ("arrowhead", "collider"):
             return has_head(self.heads, a, b) and (kind == "arrowhead" or has_head(self.heads, c, b))
         if kind in ("tail", "arrow"):
             return has_head(self.tails, a, b)
         if kind == "ancestor":
             return bool(closure(self.tails, 1 << b) >> a & 1)
+        if kind not in KINDS:
+            raise InputError(f"on data, a claim of the kind {kind!r} cannot be judged with --hidden-causes")
         return self.solid(a, b) and (kind == "edge" or self.solid(b, c))
 
     def claim(self, kind: str, nodes: Sequence[int]) -> Claim:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
+from rcpc_logic.fitting import branching
 from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival, Search, toward, ways
 from rcpc_logic.model.claims import Arrows, Claim, Verdict
 from rcpc_logic.model.clock import checkpoint
@@ -24,6 +26,7 @@ from rcpc_logic.model.graphs import (
     unshielded_triples,
 )
 from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.memo import remembering
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.scores.base import Score
@@ -48,7 +51,7 @@ class Verdicts:
         self.search, self.score, self.sample, self.known, self.margin = search, score, sample, known, margin
         self.best, self.names = search.best, sample.names
         self.arrows = cache(self.names.arrows)
-        self.cheapest = cache(search.cheapest)
+        self.cheapest = remembering(self._cheapest)
 
     @property
     def proven(self) -> bool:
@@ -64,45 +67,36 @@ class Verdicts:
     def failing(self, kind: str, nodes: Sequence[int]) -> Found:
         """The cheapest DAG in which the claim fails."""
         checkpoint("margins")
-        return self._cheapest_of(ways(kind, nodes)[0], math.inf if self.search.exhaustive else self.margin)
+        return self._cheapest_of(ways(kind, nodes, to_hold=False), math.inf if self.search.exhaustive else self.margin)
 
     def holding(self, kind: str, nodes: Sequence[int], enough: float) -> Found:
-        """The cheapest DAG in which the claim holds; for an ancestor, the cheapest of those at hand."""
-        if kind != "ancestor":
-            return self._cheapest_of(ways(kind, nodes)[1], enough)
-        fails = ways(kind, nodes)[0][0]
-        at_hand = [
-            self._cheapest_of([Demand()], enough),
-            self.holding("arrow", nodes, enough),
-            *(self.failing("arrow", arrow) for arrow in arrows_of(self.best)),
-        ]
-        for found in sorted(at_hand, key=lambda found: found.rival.excess):
-            if found.rival.excess < math.inf and not fails.met_by(found.rival.dag):
-                return Found(found.rival, Demand(present=tuple(arrows_of(found.rival.dag))))
-        return Found(NO_RIVAL, fails)
+        """The cheapest DAG in which the claim holds."""
+        return self._cheapest_of(ways(kind, nodes, to_hold=True), enough)
 
     def trusts(self, kind: str, nodes: Sequence[int]) -> bool:
         return not self.plausible(self.failing(kind, nodes))
 
     def claim(self, kind: str, nodes: Sequence[int]) -> Claim:
-        names = self.names.at(nodes)
+        """`nodes` are the claim's arguments, by number."""
+        claim = Claim.numbered(kind, nodes, self.names)
         if kind == "gap" and self.plausible(self.holding(kind, nodes, self.margin)):
-            return Claim(kind, names, "assumed")
+            return replace(claim, verdict="assumed")
         failing = self.failing(kind, nodes)
         in_best = kind == "arrow" and has_head(self.best, *nodes)
         sign = self.score.sign(nodes[0], nodes[1], self.best[nodes[1]]) if in_best else None
         if not self.plausible(failing):
             # A local search stops at the first sign that a non-collider is safe, so it has no margin for one.
             margin = failing.excess if self.search.exhaustive or kind != "noncollider" else None
-            return Claim(kind, names, "certified" if self.proven else "supported", margin=margin, sign=sign)
+            return replace(claim, verdict="certified" if self.proven else "supported", margin=margin, sign=sign)
         verdict: Verdict = "unsupported"
         example: Arrows | None = self.arrows(self.best) if not failing.demand.met_by(self.best) else None
         if example is None and self.proven:
             if self.plausible(holding := self.holding(kind, nodes, self.margin)):
                 example = self.arrows(self.dag(holding))
-            elif kind != "ancestor" or self.trusts(kind, nodes[::-1]):
+            else:
                 verdict = "contradicted"
-        return Claim(kind, names, verdict, self.arrows(self.dag(failing)), example, margin=failing.excess, sign=sign)
+        witness = self.arrows(self.dag(failing))
+        return replace(claim, verdict=verdict, witness=witness, example=example, margin=failing.excess, sign=sign)
 
     def left_out(self, pattern: Pattern) -> list[Pair]:
         """The pattern's gaps that the best DAG does not have. All its other gaps are assumed."""
@@ -147,6 +141,12 @@ class Verdicts:
                     candidates[:] = map(int.__and__, candidates, kept)
                 else:
                     yield self.claim("ancestor", (cause, effect))
+
+    def _cheapest(self, demand: Demand, enough: float) -> Rival:
+        """Branching may take long, so it looks no further than the margin."""
+        if demand.basic:
+            return self.search.cheapest(demand, enough)
+        return branching.cheapest(self.search, self.known, demand, min(enough, self.margin))
 
     def _cheapest_of(self, demands: Sequence[Demand], enough: float) -> Found:
         for demand in demands:

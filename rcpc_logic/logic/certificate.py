@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.solve.claims import ClaimSolver
 from rcpc_logic.logic.solve.formula import Formula, Lemma, new_sat, solve
 from rcpc_logic.logic.solve.on_demand import OnDemand
 from rcpc_logic.logic.solve.seeds import edge_statements
-from rcpc_logic.logic.solve.verdicts import Verdicts
 from rcpc_logic.model.claims import Arrows, Claim, arrow_lists
 from rcpc_logic.model.facts import Statement, ordered
 from rcpc_logic.model.graphs import from_arrows
@@ -20,7 +20,7 @@ from rcpc_logic.model.pattern import EDGE_KEYS, TRIPLE_KEYS
 from rcpc_logic.model.results import Report
 
 
-def certify(verdicts: Verdicts, report: Report, knowledge: Knowledge, assumption: Assumption) -> dict[str, Any]:
+def certify(verdicts: ClaimSolver, report: Report, knowledge: Knowledge, assumption: Assumption) -> dict[str, Any]:
     solver, evidence, names = verdicts.solver, verdicts.evidence, verdicts.names
     its_keys = assumption.certificate_keys(solver)
     in_bulk, gaps = evidence.premises()
@@ -79,7 +79,7 @@ def certify(verdicts: Verdicts, report: Report, knowledge: Knowledge, assumption
         "status": report.status,
         "variables": list(names.variables),
         "assume": assumption.name,
-        "hidden_causes": evidence.hidden_causes,
+        "hidden_causes": evidence.graphs.hidden_causes,
         "proviso": report.proviso is not None,
         "assumptions": list(report.assumptions),
         "knowledge": knowledge.to_dict(),

@@ -1,4 +1,4 @@
-"""The solver as a judge: every question about one oracle, under one assumption."""
+"""The solver as an engine: all that is asked about one oracle, under one assumption."""
 
 from __future__ import annotations
 
@@ -6,205 +6,152 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from rcpc_logic.judging.engine import Engine, Subject
+from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.assumptions.base import Assumption
-from rcpc_logic.logic.assumptions.by_name import assumption_of
-from rcpc_logic.logic.remarks import assumptions_in_words, own_graph_notes, proviso_of, way_on
-from rcpc_logic.logic.solve.evidence import Problem
+from rcpc_logic.logic.assumptions.by_name import assumption_of, solver_for
+from rcpc_logic.logic.remarks import advice_if_inconsistent, assumptions_in_words, own_graph_notes, proviso_of
+from rcpc_logic.logic.solve.claims import ClaimSolver
 from rcpc_logic.logic.solve.forced import Forced, forced_ancestors, settle_everything
 from rcpc_logic.logic.solve.sampled import Sampled
-from rcpc_logic.logic.solve.solver import Solver
-from rcpc_logic.logic.solve.verdicts import Verdicts
 from rcpc_logic.model.claims import Arrows, Claim
-from rcpc_logic.model.clock import unlimited
-from rcpc_logic.model.equivalence import cpdag
-from rcpc_logic.model.errors import InputError, OutOfTime
-from rcpc_logic.model.facts import numbered
-from rcpc_logic.model.kinds import KINDS
-from rcpc_logic.model.knowledge import Knowledge
+from rcpc_logic.model.errors import OutOfTime
+from rcpc_logic.model.facts import Fact, numbered
 from rcpc_logic.model.pattern import Pattern
-from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report, Status
+from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report
 from rcpc_logic.oracles.arrays import INDEPENDENT
-from rcpc_logic.oracles.base import Oracle
 
 if TYPE_CHECKING:
     from rcpc_logic.logic.count.listing import Space
     from rcpc_logic.logic.explain.explainer import Explainer
 
 
-class Verifier:
-    """A `model.judge.Judge`."""
+class Solved:
+    """One solver, and all that is worked out from it."""
 
-    def __init__(
-        self, oracle: Oracle, knowledge: Knowledge | None, assume: str | Assumption | None, hidden_causes: bool
-    ) -> None:
-        self.oracle, self.knowledge, self.assumption = oracle, knowledge or Knowledge(), assumption_of(assume)
-        self.hidden_causes = hidden_causes or bool(oracle.hidden)
-        self.problem = Problem(oracle, self.knowledge.known_arrows(oracle.names), self.hidden_causes)
-        self.assumption.check_input(self.problem)
-        self._verdicts: Verdicts | None = None
-        self._explainer: Explainer | None = None
+    def __init__(self, question: Question, assumption: Assumption) -> None:
+        self.question, self.assumption = question, assumption
+        self.solver, self.remarks = solver_for(question, assumption)
+        self.claims = ClaimSolver(self.solver)
         self._conflicts: tuple[Conflict, ...] = ()
 
-    def exact(self) -> Pattern:
-        solver = self._solved().solver
-        if solver.graph is None:
-            raise Inconsistent(self._find_conflicts(), way_on(self.problem, self.assumption))
-        notes, undecided = self.oracle.notes, False
-        try:
-            notes = self._notes(solver)
-            settle_everything(solver, solver.graph)
-        except OutOfTime:
-            notes, undecided = (*notes, "the time limit came first: what is drawn is forced, and more may be"), True
-        pattern = Forced(solver, solver.graph).pattern()
-        return replace(pattern, assumptions=self._words(), proviso=self.proviso(), notes=notes, undecided=undecided)
-
-    def reports(
-        self, patterns: Sequence[Pattern], *, certificate: bool = False, ancestors: bool = False
-    ) -> list[Report]:
-        if not self.hidden_causes and any(pattern.hidden_causes for pattern in patterns):
-            raise InputError("a PAG can be judged only with --hidden-causes")
-        patterns = [replace(pattern, hidden_causes=True) if self.hidden_causes else pattern for pattern in patterns]
-        blank = Report(Pattern(self.oracle.variables), "undecided", (), notes=self.oracle.notes, data=self.oracle.data)
-        try:
-            self._take_offers(patterns)
-            verdicts = self._solved()
-            solver = verdicts.solver
-            blank = replace(blank, notes=self._notes(solver))
-            if solver.graph is None:
-                blank = replace(blank, conflicts=self._find_conflicts())
-            else:
-                verdicts.settle([claim for pattern in patterns for claim in verdicts.claims_of(pattern)])
-                settle_everything(solver, solver.graph)
-                if ancestors:
-                    pairs = sorted(forced_ancestors(solver, Forced(solver, solver.graph)))
-                    named = (Claim("ancestor", verdicts.names.at(pair), "certified") for pair in pairs)
-                    blank = replace(blank, ancestors=tuple(named))
-        except OutOfTime:
-            blank = replace(blank, timed_out=True)
-        with unlimited():
-            blank = replace(blank, assumptions=self._words(), proviso=self.proviso())
-            reports = list(self._written(blank, patterns))
-            if certificate and self._verdicts is not None:
-                from rcpc_logic.logic.certificate import certify
-
-                proofs = (certify(self._verdicts, report, self.knowledge, self.assumption) for report in reports)
-                reports = [replace(report, certificate=proof) for report, proof in zip(reports, proofs, strict=True)]
-        return reports
-
-    def explain(self, claim: Claim, *, brief: bool = False) -> Explanation:
+    @cached_property
+    def explainer(self) -> Explainer:
         from rcpc_logic.logic.explain.explainer import Explainer
 
-        if KINDS[claim.kind].needs_hidden_causes and not self.hidden_causes:
-            raise InputError(f'"{claim}" is a claim about hidden causes; give --hidden-causes, or ask about an arrow')
-        oracle = self.oracle
-        result = Explanation(claim, "undecided", oracle.variables, (), notes=oracle.notes, data=oracle.data)
+        return Explainer(self.solver, self.claims)
+
+    @cached_property
+    def space(self) -> Space | None:
+        from rcpc_logic.logic.count.listing import Space
+
+        return None if self.solver.graph is None else Space(self.solver, self.solver.graph)
+
+    def inconsistency(self) -> Inconsistent:
+        from rcpc_logic.logic.explain.conflicts import find_conflicts
+
+        solver = self.solver
         with suppress(OutOfTime):
-            verdicts = self._solved()
-            self._explainer = explainer = self._explainer or Explainer(verdicts.solver, verdicts)
-            if (tested := explainer.by_one_test(result)) is not None:
-                result = tested
-            elif verdicts.solver.graph is None:
-                nodes, evidence = oracle.names.numbers(claim.nodes), verdicts.evidence
-                tests = (evidence.gap_fact((nodes[0], nodes[1])),) if evidence.edges and len(nodes) == 2 else ()
-                notes = (*oracle.notes, *way_on(self.problem, self.assumption))
-                result = replace(
-                    result, verdict="inconsistent", facts=tests, notes=notes, conflicts=self._find_conflicts()
-                )
-            else:
-                result = explainer.explain(result, brief)
-                result = replace(result, notes=(*result.notes, *self.assumption.remarks(verdicts.solver)))
-        return replace(result, assumptions=self._words(), proviso=self.proviso(), hidden_causes=self.hidden_causes)
+            if not solver.assumption.fact_by_fact and (plain := self.assumption.for_conflicts()).fact_by_fact:
+                solver, _ = solver_for(self.question, plain)
+            self._conflicts = self._conflicts or (find_conflicts(solver) if solver.assumption.fact_by_fact else ())
+        return Inconsistent(self._conflicts, advice_if_inconsistent(self.question, self.assumption))
+
+
+class Verifier(Engine):
+    def __init__(self, question: Question) -> None:
+        self.question, self.assumption = question, assumption_of(question.assume)
+        self.assumption.check_input(question)
+        self.data = question.oracle.data
+        self.other_gaps = "assumed" if self.data else "certified"
+        self._solved: Solved | None = None
+
+    @property
+    def solved(self) -> Solved:
+        self._solved = self._solved or Solved(self.question, self.assumption)
+        return self._solved
+
+    def settle(self, subject: Subject) -> None:
+        self._take_offers(subject.patterns)
+        solver, claims = self.solved.solver, self.solved.claims
+        clashes = solver.evidence.search.clashes if isinstance(solver.evidence, Sampled) else ()
+        self.notes = (*clashes, *own_graph_notes(solver))
+        if solver.graph is None:
+            raise self.solved.inconsistency()
+        claims.settle(
+            [*(claim for pattern in subject.patterns for claim in claims.claims_of(pattern)), *subject.claims]
+        )
+        settle_everything(solver, solver.graph)
+        if subject.ancestors:
+            pairs = sorted(forced_ancestors(solver, Forced(solver, solver.graph)))
+            self.ancestors = tuple(Claim("ancestor", claims.names.at(pair), "certified") for pair in pairs)
+
+    def forced(self) -> Pattern | None:
+        if self._solved is None or (graph := self._solved.solver.graph) is None:
+            return None
+        return Forced(self._solved.solver, graph).pattern()
+
+    def claims_of(self, pattern: Pattern) -> list[Claim]:
+        return self.solved.claims.claims_of(pattern)
+
+    def judged(self, claim: Claim) -> Claim:
+        return self.solved.claims.of(claim)
+
+    def missed(self, pattern: Pattern, lacking: Sequence[Claim]) -> list[Claim]:
+        return [claim for claim in lacking if not self.solved.claims.is_assumed(claim)]
+
+    def unexplained(self, pattern: Pattern) -> tuple[Fact, ...]:
+        from rcpc_logic.logic.explain.conflicts import unexplained
+
+        return unexplained(self.solved.solver, pattern)
+
+    def assumptions(self) -> list[str]:
+        return assumptions_in_words(self.question.oracle, self.assumption)
+
+    def proviso(self) -> str | None:
+        return proviso_of(self.assumption, self._solved.solver if self._solved else None)
+
+    def certificate(self, report: Report) -> dict[str, Any] | None:
+        from rcpc_logic.logic.certificate import certify
+
+        return certify(self._solved.claims, report, self.question.knowledge, self.assumption) if self._solved else None
+
+    def explain(self, blank: Explanation, brief: bool) -> Explanation:
+        solved = self.solved
+        if (tested := solved.explainer.by_one_test(blank)) is not None:
+            return tested
+        if solved.solver.graph is None:
+            raise solved.inconsistency()
+        result = solved.explainer.explain(blank, brief)
+        return replace(result, notes=(*result.notes, *solved.remarks, *self.assumption.remarks(solved.solver)))
+
+    def deciding_tests(self, claim: Claim) -> tuple[Fact, ...]:
+        evidence = self.solved.solver.evidence
+        nodes = evidence.oracle.names.numbers(claim.nodes)
+        return (evidence.gap_fact((nodes[0], nodes[1])),) if evidence.edges and len(nodes) == 2 else ()
 
     def dags(self, classes: bool) -> Iterator[Arrows]:
-        if (space := self._space) is None:
+        if (space := self.solved.space) is None:
             return iter(())
-        found = space.classes(space.everything) if classes else space.graphs()
-        return map(self.oracle.names.arrows, map(cpdag, found) if classes and not self.hidden_causes else found)
+        graphs = self.question.graphs
+        found = map(graphs.representative, space.classes(space.everything)) if classes else space.graphs()
+        return map(self.question.oracle.names.arrows, found)
 
     def count(self, classes: bool) -> int:
         from rcpc_logic.logic.count.counting import count
 
-        return 0 if self._space is None else count(self._space, classes)
-
-    def proviso(self) -> str | None:
-        return proviso_of(self.oracle, self.assumption, self._verdicts.solver if self._verdicts else None)
-
-    @cached_property
-    def _space(self) -> Space | None:
-        from rcpc_logic.logic.count.listing import Space
-
-        solver = self._solved().solver
-        return None if solver.graph is None else Space(solver, solver.graph)
-
-    def _solved(self) -> Verdicts:
-        self._verdicts = self._verdicts or Verdicts(self.assumption.solver(self.problem))
-        return self._verdicts
+        return 0 if self.solved.space is None else count(self.solved.space, classes)
 
     def _take_offers(self, patterns: Sequence[Pattern]) -> None:
         """A large distribution is not asked about every set, so ask about those that the algorithms found."""
-        if not self.oracle.on_demand:
+        oracle = self.question.oracle
+        statements = [numbered(oracle.names, *fact[:3]) for pattern in patterns for fact in pattern.separating_sets]
+        if not oracle.on_demand or not statements:
             return
-        names, offered = self.oracle.names, self.problem.offered
-        statements = [numbered(names, *fact[:3]) for pattern in patterns for fact in pattern.separating_sets]
-        for (x, y, given), answer in zip(statements, self.oracle.ask_each(statements), strict=True):
-            if answer == INDEPENDENT:
-                offered.setdefault((x, y), given)
-        if self._verdicts and any(self._verdicts.evidence.pairs[x] >> y & 1 for x, y in offered):
-            self._verdicts = self._explainer = None
-            vars(self).pop("_space", None)
-
-    def _find_conflicts(self) -> tuple[Conflict, ...]:
-        from rcpc_logic.logic.explain.conflicts import find_conflicts
-
-        solver = self._solved().solver
-        with suppress(OutOfTime):
-            if not solver.demands.fact_by_fact and (plain := self.assumption.for_conflicts()).fact_by_fact:
-                solver = plain.solver(self.problem)
-            self._conflicts = self._conflicts or (find_conflicts(solver) if solver.demands.fact_by_fact else ())
-        return self._conflicts
-
-    def _words(self) -> tuple[str, ...]:
-        return assumptions_in_words(self.problem, self.assumption, self.proviso(), self.knowledge)
-
-    def _notes(self, solver: Solver) -> tuple[str, ...]:
-        clashes = solver.evidence.search.clashes if isinstance(solver.evidence, Sampled) else ()
-        advice = way_on(self.problem, self.assumption) if solver.graph is None else ()
-        return (*self.oracle.notes, *clashes, *own_graph_notes(solver), *advice)
-
-    def _written(self, blank: Report, patterns: Sequence[Pattern]) -> Iterator[Report]:
-        """From what has been settled, which at the time limit may be nothing."""
-        verdicts = self._verdicts
-        graph = verdicts.solver.graph if verdicts else None
-        exact = Forced(verdicts.solver, graph).pattern() if verdicts and graph else None
-        for pattern in patterns:
-            notes = tuple(dict.fromkeys((*blank.notes, *pattern.notes)))
-            report = replace(blank, pattern=pattern, faults=pattern.faults, notes=notes)
-            if verdicts is None:
-                claims = tuple(replace(claim, verdict="undecided") for claim in pattern.claims())
-                status: Status = "unsound" if report.faults else "undecided"
-                yield replace(report, status=status, claims=claims, gaps={"undecided": pattern.count_gaps()})
-            elif exact is None:
-                from rcpc_logic.logic.explain.conflicts import unexplained
-
-                yield replace(report, status="inconsistent", unexplained=unexplained(verdicts.solver, pattern))
-            else:
-                yield _judged(report, verdicts, exact)
-
-
-def _judged(report: Report, verdicts: Verdicts, exact: Pattern) -> Report:
-    claims = [verdicts.of(claim) for claim in verdicts.claims_of(report.pattern)]
-    listed = tuple(claim for claim in claims if claim.kind != "gap" or claim.verdict != "certified")
-    counted = report.pattern.count_gaps() - sum(claim.kind == "gap" for claim in listed)
-    found = {claim.verdict for claim in claims}
-    status: Status = "undecided" if "undecided" in found else "sound"
-    missed = verdicts.missed(report.pattern, exact)
-    return replace(
-        report,
-        status="unsound" if report.faults or found & {"unsupported", "contradicted"} else status,
-        claims=listed,
-        gaps={"assumed" if verdicts.evidence.edges else "certified": counted},
-        missed=missed,
-        complete=False if missed else None if report.timed_out else True,
-    )
+        answers = zip(statements, oracle.ask_each(statements), strict=True)
+        offered = {(x, y): given for (x, y, given), answer in answers if answer == INDEPENDENT}
+        self.question = replace(self.question, offered=offered | dict(self.question.offered))
+        if self._solved and any(self._solved.solver.evidence.pairs[x] >> y & 1 for x, y in offered):
+            self._solved = None

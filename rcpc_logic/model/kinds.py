@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import ClassVar, Protocol
 
+from rcpc_logic.model.errors import not_among
 from rcpc_logic.model.graphs import Dag, adjacent, closure, directed_part, has_arrow, has_head
 
 Clause = tuple[int, ...]
 """Literals, of which at least one holds."""
-
-KINDS: dict[str, Kind] = {}
-"""Every subclass of `Kind`, by name."""
 
 
 class Atoms(Protocol):
@@ -26,26 +24,27 @@ class Atoms(Protocol):
 
 
 class Kind:
-    """To define a subclass is enough for its claims to be read, judged and explained."""
+    """A kind of claim. The solver and the fitting of DAGs to data both work from this one definition.
+
+    `holds` and `clauses` get the claim's variables by number, followed by a mask for each of its sets.
+    """
 
     name: ClassVar[str]
     noun: ClassVar[str]
     signs: ClassVar[tuple[str, ...]]
-    """What stands between the names."""
+    """What stands between the arguments."""
+    sets: ClassVar[int] = 0
+    """How many of the last arguments are sets of variables, written "A, B", or "{}" for the empty one."""
     symmetric: ClassVar[bool] = False
-    """Whether it says the same with its names in reverse."""
-    needs_hidden_causes: ClassVar[bool] = False
-    adjacencies: ClassVar[dict[tuple[int, int], bool]] = {(0, 1): True}
-    """The pairs of its names, by place, that it needs to be adjacent or not to be."""
-
-    def __init_subclass__(cls) -> None:
-        KINDS[cls.name] = cls()
+    """Whether it says the same with its variables in reverse."""
+    adjacencies: ClassVar[dict[tuple[int, int], bool]] = {}
+    """The pairs of its variables, by place, that it needs to be adjacent or not to be."""
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         raise NotImplementedError
 
     def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
-        """Clauses that all hold in just the graphs where the claim does."""
+        """Clauses that all hold in just the graphs where the claim does. So each gives one way for it to fail."""
         raise NotImplementedError
 
 
@@ -63,6 +62,7 @@ def no_collider(atoms: Atoms, a: int, b: int, c: int) -> list[Clause]:
 
 class Arrow(Kind):
     name, noun, signs = "arrow", "arrow", ("->",)
+    adjacencies: ClassVar = {(0, 1): True}
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         return has_arrow(graph, *nodes)
@@ -75,7 +75,7 @@ class Arrowhead(Kind):
     """An edge with a head at the second variable, which therefore does not cause the first."""
 
     name, noun, signs = "arrowhead", "arrowhead", ("*->",)
-    needs_hidden_causes = True
+    adjacencies: ClassVar = {(0, 1): True}
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         return has_head(graph, *nodes)
@@ -88,12 +88,11 @@ class Tail(Arrow):
     """An edge with a tail at the first variable. With no selection, its other end is a head."""
 
     name, noun, signs = "tail", "tail", ("--*",)
-    needs_hidden_causes = True
 
 
 class Bidirected(Kind):
     name, noun, signs, symmetric = "bidirected", "bidirected edge", ("<->",), True
-    needs_hidden_causes = True
+    adjacencies: ClassVar = {(0, 1): True}
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         return has_head(graph, *nodes) and has_head(graph, *reversed(nodes))
@@ -104,6 +103,7 @@ class Bidirected(Kind):
 
 class Edge(Kind):
     name, noun, signs, symmetric = "edge", "edge", ("-",), True
+    adjacencies: ClassVar = {(0, 1): True}
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         return adjacent(graph, *nodes)
@@ -156,7 +156,6 @@ class Ancestor(Kind):
     """A directed path. It can be forced where no single path is."""
 
     name, noun, signs = "ancestor", "ancestor", ("~>",)
-    adjacencies: ClassVar = {}
 
     def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
         cause, effect = nodes
@@ -164,3 +163,29 @@ class Ancestor(Kind):
 
     def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
         return [atoms.ancestor(*nodes)]
+
+
+KINDS = {kind.name: kind() for kind in (Arrow, Arrowhead, Tail, Bidirected, Edge, Gap, Collider, Noncollider, Ancestor)}
+"""The built-in kinds. Nothing adds to them or replaces one."""
+
+
+def own_kinds() -> dict[str, Kind]:
+    """The subclasses that users have given names of their own. They are looked at only where no built-in kind fits."""
+
+    def below(parent: type[Kind]) -> Iterator[type[Kind]]:
+        for child in parent.__subclasses__():
+            yield from (child, *below(child))
+
+    found: dict[str, Kind] = {}
+    for kind in (kind for kind in below(Kind) if "name" in vars(kind) and kind.name not in KINDS):
+        earlier = type(found.get(kind.name, kind()))
+        # A notebook's cell that is run again defines the same class anew, and then the latest one is meant.
+        if (earlier.__module__, earlier.__qualname__) == (kind.__module__, kind.__qualname__):
+            found[kind.name] = kind()
+    return found
+
+
+def kind_of(name: str) -> Kind:
+    if (kind := KINDS.get(name) or own_kinds().get(name)) is None:
+        raise not_among("kind of claim", name, KINDS | own_kinds())
+    return kind

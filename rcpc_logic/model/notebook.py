@@ -1,12 +1,10 @@
-"""What Jupyter shows for a result. Drawing is a higher floor's work, so the package sets `draw` when it is imported."""
+"""What Jupyter shows for a result."""
 
-from collections.abc import Callable
-from typing import Any
+import rcpc_logic
 
 _MOST_VARIABLES = 150  # above this, the names are too small to read
 
-draw: Callable[[Any], str] | None = None
-
 
 def picture(result: object, variables: int) -> str | None:
-    return draw(result) if draw and variables <= _MOST_VARIABLES else None
+    """Drawing is a higher floor's work, so it goes through the public function, which is loaded on first use."""
+    return rcpc_logic.to_svg(result) if variables <= _MOST_VARIABLES else None  # type: ignore[arg-type]

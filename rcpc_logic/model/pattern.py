@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from rcpc_logic.model import notebook
 from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.classes import GraphClass, class_for
 from rcpc_logic.model.errors import InputError, check_keys, located, shown
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.graphs import closure, find_cycles, from_arrows, pairs_of, skeleton_of, unshielded_triples
@@ -82,6 +83,27 @@ class Pattern:
     @cached_property
     def names(self) -> Names:
         return Names(self.variables)
+
+    @property
+    def graphs(self) -> GraphClass:
+        return class_for(self.hidden_causes)
+
+    def over(self, graphs: GraphClass) -> Pattern:
+        """The same edges, as claims about graphs of this class."""
+        if self.hidden_causes and not graphs.hidden_causes:
+            raise InputError("a PAG can be judged only with --hidden-causes")
+        return self if graphs is self.graphs else replace(self, hidden_causes=True)
+
+    def with_arrows(self, arrows: Group) -> Pattern:
+        """A listed graph or class. Two opposite arrows are one bidirected edge in a MAG, and stay two in a CPDAG."""
+        if self.hidden_causes:
+            return Pattern.from_dict({"variables": self.variables, "directed": arrows, "hidden_causes": True})
+        return Pattern(self.variables, arrows)
+
+    @property
+    def clashes(self) -> Group:
+        """The edges with two heads that no graph of its class can have."""
+        return () if self.hidden_causes else self.bidirected
 
     @classmethod
     def from_dict(cls, source: Mapping[str, Any]) -> Pattern:
@@ -173,7 +195,7 @@ class Pattern:
         """Every claim but the gaps. A bidirected edge claims both arrows or, with hidden causes, both arrowheads."""
         heads = sorted([*self.directed, *self.partial, *_both_ways(self.bidirected)])
         return [
-            *(Claim("arrowhead" if self.hidden_causes else "arrow", nodes) for nodes in heads),
+            *(Claim(self.graphs.head_kind, nodes) for nodes in heads),
             *(Claim("tail", nodes) for nodes in (self.directed if self.hidden_causes else ())),
             *(Claim("edge", nodes) for nodes in self.undirected + self.circles),
             *(Claim("collider", nodes) for nodes in self.colliders),

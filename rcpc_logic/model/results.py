@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from rcpc_logic.model import notebook
 from rcpc_logic.model.claims import Arrows, Claim, Verdict, arrow_lists
+from rcpc_logic.model.classes import DAGS, GraphClass
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.fit import Fit
 from rcpc_logic.model.knowledge import Constraint
@@ -88,8 +89,12 @@ class Report:
     certificate: dict[str, Any] | None = field(default=None, repr=False, compare=False)
 
     @property
+    def graphs(self) -> GraphClass:
+        return self.pattern.graphs
+
+    @property
     def hidden_causes(self) -> bool:
-        return self.pattern.hidden_causes
+        return self.graphs.hidden_causes
 
     @property
     def refuted(self) -> list[Claim]:
@@ -160,8 +165,12 @@ class Explanation:
     steps: tuple[str, ...] = ()
     rivals: tuple[Arrows, ...] = ()
     proviso: str | None = None
-    hidden_causes: bool = False
+    graphs: GraphClass = field(default=DAGS, repr=False)
     fit: Fit | None = None
+
+    @property
+    def hidden_causes(self) -> bool:
+        return self.graphs.hidden_causes
 
     @property
     def kind(self) -> str:

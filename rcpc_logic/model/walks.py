@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from rcpc_logic.model.bits import members, union
 
@@ -39,12 +40,27 @@ def open_walks(
     return reached
 
 
-def bayes_ball(parents: Sequence[int], children: Sequence[int], start: int, given: int) -> tuple[int, int]:
-    """The vertices that open walks from `start` may leave for their children, and those for their parents."""
+class Sides(NamedTuple):
+    """A graph by the marks at each vertex. A DAG needs no `spouses`."""
+
+    parents: Sequence[int]
+    children: Sequence[int]
+    spouses: Sequence[int] = ()
+
+
+def bayes_ball(graph: Sides, start: int, given: int, barred: int = 0) -> tuple[int, int]:
+    """The vertices that open walks from `start` may leave by a tail, and those that they may leave by a head.
+
+    A walk that enters a `barred` vertex by a head goes no further.
+    """
+    parents, children, spouses = graph
+    passable = ~given & ~barred
     falls = rises = new_falls = new_rises = start
     while new_falls or new_rises:
         below, above = union(children, new_falls), union(parents, new_rises) & ~given
-        new_falls, new_rises = (below & ~given | above) & ~falls, (below & given | above) & ~rises
+        if spouses:
+            below |= union(spouses, new_rises)
+        new_falls, new_rises = (below & passable | above) & ~falls, (below & given | above) & ~rises
         falls |= new_falls
         rises |= new_rises
     return falls, rises

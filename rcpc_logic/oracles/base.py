@@ -41,7 +41,7 @@ ALWAYS_TABULATED = 12  # 67,584 statements, in some tens of milliseconds
 MAX_TABULATED = 16  # 2 million statements
 _VERTICES_AT_ONCE = 1 << 21  # in the sets of one batch: they take some tens of megabytes
 
-Question = tuple[int, int]
+Query = tuple[int, int]
 """A variable, and a set to condition on."""
 
 
@@ -117,16 +117,16 @@ class Oracle:
             )
         return np.equal(answers, INDEPENDENT)
 
-    def dependents(self, questions: Sequence[Question]) -> list[int]:
+    def dependents(self, questions: Sequence[Query]) -> list[int]:
         """For each question (x, given), the set of variables that depend on x given that set."""
         return self.confirm(questions, self.suspects(questions))
 
-    def suspects(self, questions: Sequence[Question]) -> list[int]:
+    def suspects(self, questions: Sequence[Query]) -> list[int]:
         """The `dependents`, and any other variables that it would be costly to rule out."""
         return [(1 << self.size) - 1 & ~(given | 1 << x) for x, given in questions]
 
-    def confirm(self, questions: Sequence[Question], suspects: Sequence[int]) -> list[int]:
-        """Those of some of each question's `suspects` that are `dependents`."""
+    def confirm(self, questions: Sequence[Query], suspects: Sequence[int]) -> list[int]:
+        """For each question, test the variables in `suspects`, and keep those that really depend on x."""
         found = list(suspects)
         if self.faithful:
             return found

@@ -18,7 +18,7 @@ from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.errors import InputError, check_keys, located, shown
 from rcpc_logic.model.graphs import closure, reverse
 from rcpc_logic.model.names import listed, quote
-from rcpc_logic.model.walks import bayes_ball
+from rcpc_logic.model.walks import Sides, bayes_ball
 from rcpc_logic.oracles import sampling
 from rcpc_logic.oracles.arrays import Bools, Ints
 from rcpc_logic.oracles.elimination import Factor, eliminate
@@ -102,7 +102,7 @@ class Discrete(Structural):
 
     def _factorises(self, x: int, y: int, given: int) -> bool:
         """Only the given variables that a walk from x or y meets can matter, and only ancestors need summing."""
-        falls, rises = bayes_ball(self.graph, self._children, 1 << x | 1 << y, given)
+        falls, rises = bayes_ball(Sides(self.graph, self._children), 1 << x | 1 << y, given)
         given &= union(self._children, falls) | union(self.graph, rises)
         if (x, y, given) not in self._confirmed:
             factors = [self._counts[vertex] for vertex in members(closure(self.graph, given | 1 << x | 1 << y))]

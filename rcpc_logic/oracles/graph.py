@@ -28,7 +28,7 @@ from rcpc_logic.oracles.arrays import (
     transposed,
     unpack,
 )
-from rcpc_logic.oracles.base import Oracle, Question
+from rcpc_logic.oracles.base import Oracle, Query
 from rcpc_logic.oracles.facts import StatementLike, read_statements, statements_of
 from rcpc_logic.oracles.marginal import Marginal
 from rcpc_logic.oracles.reach import reach
@@ -70,7 +70,7 @@ class Structural(Oracle):
             connected[positions] = own_bits(self._reach(ends[positions, 0], given), ends[positions, 1])
         return connected
 
-    def suspects(self, questions: Sequence[Question]) -> list[int]:
+    def suspects(self, questions: Sequence[Query]) -> list[int]:
         """The variables that are d-connected."""
         found: list[int] = []
         for part in batches(len(questions), _QUESTIONS_AT_ONCE):

@@ -13,7 +13,7 @@ from rcpc_logic.model.errors import located
 from rcpc_logic.model.graphs import Dag, ancestors, closure, from_arrows, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.names import listed
 from rcpc_logic.oracles.arrays import Answers, Bools, Ints, pack, transposed, unpack
-from rcpc_logic.oracles.base import Oracle, Question
+from rcpc_logic.oracles.base import Oracle, Query
 from rcpc_logic.oracles.residues import Residues
 
 
@@ -36,7 +36,7 @@ class Marginal(Oracle):
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
         return self.model.ask(self._in_model[x], self._in_model[y], self._in_model[given])
 
-    def suspects(self, questions: Sequence[Question]) -> list[int]:
+    def suspects(self, questions: Sequence[Query]) -> list[int]:
         place = self._in_model.tolist()
         bits = [1 << vertex for vertex in place]
         return self._observed(self.model.suspects([(place[x], union(bits, given)) for x, given in questions]))

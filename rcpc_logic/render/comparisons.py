@@ -21,7 +21,7 @@ def algorithms_text(results: Mapping[str, Report | str]) -> str:
         return page([_not_run(results)])
     tallies = {name: Counter(c.verdict for c in report.claims if c.kind in MARKS) for name, report in reports.items()}
     trusted = "supported" if any(tally["supported"] for tally in tallies.values()) else "certified"
-    rows = [["algorithm", "status", f"{words.mark_noun(first)}s", trusted, "refuted", "missed", "ambiguous triples"]]
+    rows = [["algorithm", "status", f"{first.graphs.mark_noun}s", trusted, "refuted", "missed", "ambiguous triples"]]
     for name, report in reports.items():
         tally, drawn = tallies[name], sum(claim.kind in MARKS for claim in report.pattern.claims())
         counts = tally["certified"] + tally["supported"], tally["unsupported"] + tally["contradicted"]

@@ -157,6 +157,8 @@ def _report_lines(report: Report) -> list[Line]:
         line = Line(claim.nodes, _PLAIN, verdict, f"{described(claim)}: {verdict}", claim)
         place = place_of(claim.nodes)
         drawn = lines.get(place)
+        if claim.sets or len(claim.nodes) not in (2, 3):
+            continue
         if claim.kind == "arrowhead":
             halves[claim.nodes] = line._replace(marks=_ARROW, half=True)
         elif claim.kind == "tail":
@@ -164,7 +166,7 @@ def _report_lines(report: Report) -> list[Line]:
         elif claim.kind == "arrow":
             lines[place] = line._replace(marks=drawn.marks if drawn and drawn.marks[0] == "head" else _ARROW)
         elif claim.kind == "edge":
-            lines[place] = line._replace(marks=("circle", "circle") if report.hidden_causes else _PLAIN)
+            lines[place] = line._replace(marks=(report.graphs.open_mark, report.graphs.open_mark))
         elif claim.kind == "gap" and verdict in REFUTED:
             missed = line._replace(nodes=drawn.nodes, marks=drawn.marks) if drawn else line
             lines[place] = missed._replace(style=f"{verdict}-gap")

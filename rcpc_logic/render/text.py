@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rcpc_logic.model.claims import Claim, arrow_text
+from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.facts import p_text
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
@@ -44,9 +45,9 @@ def report_text(report: Report, subject: str) -> str:
         blocks.append(table(words.tally_rows(report)))
         for verdict in ("contradicted", "unsupported", "undecided"):
             lines = [_claim_line(claim) for claim in report.claims if claim.verdict == verdict]
-            blocks.append(listing(f"{verdict.capitalize()}: {words.meaning(verdict, report.hidden_causes)}", lines))
+            blocks.append(listing(f"{verdict.capitalize()}: {words.meaning(verdict, report.graphs)}", lines))
         missed = [words.described(claim) for claim in report.missed]
-        blocks.append(listing(f"Missed: {words.meaning('missed', report.hidden_causes)}", missed))
+        blocks.append(listing(f"Missed: {words.meaning('missed', report.graphs)}", missed))
         certified = [claim for claim in report.claims if claim.verdict == "certified"]
         for kind, title in _CERTIFIED.items():
             blocks.append(paragraph(title, [str(claim) for claim in certified if claim.kind == kind]))
@@ -57,12 +58,12 @@ def report_text(report: Report, subject: str) -> str:
 
 def pattern_text(pattern: Pattern, algorithm: str) -> str:
     arrows, size = counted(len(pattern.directed), "arrow"), counted(len(pattern.variables), "variable")
-    if pattern.hidden_causes:
-        edges = counted(len(pattern.bidirected + pattern.partial + pattern.circles), "other edge")
-        both_heads = "Bidirected edges: neither causes the other, and they have a hidden common cause"
-    else:
-        edges = counted(len(pattern.undirected), "undirected edge")
+    others = pattern.partial + pattern.circles + (() if pattern.clashes else pattern.bidirected)
+    edges = counted(len(others), "other edge") if others else counted(len(pattern.undirected), "undirected edge")
+    if pattern.clashes:
         both_heads = "Edges with a head at both ends: the tests clash here, perhaps from a hidden cause"
+    else:
+        both_heads = "Bidirected edges: neither causes the other, and they have a hidden common cause"
     groups = {
         "Arrows, cause -> effect": (pattern.directed, " -> "),
         "Edges whose direction is open": (pattern.undirected, " - "),
@@ -94,9 +95,9 @@ def pattern_text(pattern: Pattern, algorithm: str) -> str:
 
 
 def inconsistent_text(
-    conflicts: Sequence[Conflict], size: int, data: Mapping[str, Any] | None, notes: Sequence[str], hidden_causes: bool
+    conflicts: Sequence[Conflict], size: int, data: Mapping[str, Any] | None, notes: Sequence[str], graphs: GraphClass
 ) -> str:
-    head = f"INCONSISTENT: no {words.graph_noun(hidden_causes)} fits all the facts, so nothing is forced."
+    head = f"INCONSISTENT: no {graphs.noun} fits all the facts, so nothing is forced."
     return page([[head, *data_lines(data)], *_conflicts(conflicts, size, bool(data)), listing("Notes", notes)])
 
 
@@ -106,11 +107,9 @@ def explanation_text(result: Explanation) -> str:
     claim, verdict = result.claim, result.verdict
     if verdict == "inconsistent":
         tests = page([listing("The test behind the edge", [str(fact) for fact in result.facts])])
-        head = inconsistent_text(
-            result.conflicts, len(result.variables), result.data, result.notes, result.hidden_causes
-        )
+        head = inconsistent_text(result.conflicts, len(result.variables), result.data, result.notes, result.graphs)
         return f"{head}\n\n{tests}".rstrip()
-    meaning = words.meaning(verdict, result.hidden_causes)
+    meaning = words.meaning(verdict, result.graphs)
     if verdict == "undecided":
         meaning = "differs from the skeleton that the tests give" if result.facts else "the time limit came first"
     blocks = [

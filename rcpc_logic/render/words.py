@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from rcpc_logic.model import kinds
 from rcpc_logic.model.claims import Arrows, Claim, arrow_text
+from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report
@@ -44,34 +45,23 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
-def graph_noun(hidden_causes: bool) -> str:
-    return "MAG" if hidden_causes else "DAG"
-
-
-def mark_noun(report: Report) -> str:
-    return "mark" if report.hidden_causes else "arrow"
-
-
-def meaning(verdict: str, hidden_causes: bool) -> str:
-    return MEANINGS[verdict].replace("DAG", graph_noun(hidden_causes))
+def meaning(verdict: str, graphs: GraphClass) -> str:
+    return MEANINGS[verdict].replace("DAG", graphs.noun)
 
 
 def described(claim: Claim) -> str:
-    first, second, *_ = map(quote, claim.nodes)
+    first, second = quote(claim.nodes[0]), quote(claim.nodes[-1])
     glosses = {"arrowhead": f": {second} does not cause {first}", "tail": f": {first} causes {second}"}
-    return (
-        str(claim)
-        if claim.kind == "arrow"
-        else f"{claim} ({kinds.KINDS[claim.kind].noun}{glosses.get(claim.kind, '')})"
-    )
+    noun = kinds.kind_of(claim.kind).noun
+    return str(claim) if claim.kind == "arrow" else f"{claim} ({noun}{glosses.get(claim.kind, '')})"
 
 
 def provided(answer: str, proviso: str | None) -> str:
-    return f"{answer} That is provided that {proviso}." if proviso else answer
+    return f"{answer} That is provided that {proviso}; only a certified verdict is final." if proviso else answer
 
 
 def headline(report: Report) -> str:
-    graph, mark = graph_noun(report.hidden_causes), mark_noun(report)
+    graph, mark = report.graphs.noun, report.graphs.mark_noun
     if report.status == "inconsistent" and report.data and any(conflict.facts for conflict in report.conflicts):
         return f"INCONSISTENT: the tests contradict one another, so no {mark} can be certified."
     if report.status == "inconsistent":
@@ -92,7 +82,7 @@ def headline(report: Report) -> str:
 
 def _missed(report: Report) -> list[str]:
     marks = len(report.missed_arrows)
-    parts = [counted(marks, f"forced {mark_noun(report)}")] if marks else []
+    parts = [counted(marks, f"forced {report.graphs.mark_noun}")] if marks else []
     if others := len(report.missed) - marks:
         parts.append(counted(others, "other forced claim" if marks else "forced claim"))
     said = [f"It misses {' and '.join(parts)}."] if parts else ["Nothing is missed."] if report.complete else []
@@ -105,7 +95,8 @@ def tally_rows(report: Report) -> list[list[str]]:
     """A row for each kind of claim that occurs, and a column for each verdict."""
     tally = +report.tally()
     verdicts = [verdict for verdict in MEANINGS if any(found == verdict for _, found in tally)]
-    occurring = [kind for kind in kinds.KINDS.values() if any(name == kind.name for name, _ in tally)]
+    names = dict.fromkeys(name for name, _ in tally)
+    occurring = [kinds.kind_of(name) for name in {**kinds.KINDS, **names} if name in names]
     rows = [[f"{kind.noun}s", *(f"{tally[kind.name, verdict]:,}" for verdict in verdicts)] for kind in occurring]
     return [["", *verdicts], *rows] if rows else []
 
@@ -141,9 +132,11 @@ def suggestion(conflict: Conflict, on_data: bool) -> str | None:
     return f"{lead} {'If it is right, look' if conflict.knowledge else 'Look'} first between {pairs}, for {cause}."
 
 
-def route_text(path: Sequence[str], fact: Fact) -> str:
+def route_text(path: Sequence[str], fact: Fact, graphs: GraphClass) -> str:
     """Each given variable is a collider."""
-    signs = {(False, False): " - ", (False, True): " -> ", (True, False): " <- ", (True, True): " <-> "}
+    head = kinds.KINDS[graphs.head_kind].signs[0]
+    back = head[::-1].replace(">", "<")
+    signs = {(False, False): " - ", (False, True): f" {head} ", (True, False): f" {back} ", (True, True): " <-> "}
     return quote(path[0]) + "".join(signs[a in fact.given, b in fact.given] + quote(b) for a, b in pairwise(path))
 
 
@@ -161,9 +154,7 @@ def reason_lines(result: Explanation) -> list[tuple[str, str]]:
             meaning = f"so {joined((fact.x, fact.y), ' and ')} are not adjacent"
             meaning += ", and no path between them is open" if faithful else ""
         elif routes := result.routes.get(fact):
-            paths = ";  ".join(route_text(path, fact) for path in routes)
-            if result.hidden_causes:  # the other end of an edge into a collider may have a head too
-                paths = paths.replace(" -> ", " *-> ").replace(" <- ", " <-* ")
+            paths = ";  ".join(route_text(path, fact, result.graphs) for path in routes)
             meaning = (
                 f"so this path is there and open:  {paths}"
                 if len(routes) == 1

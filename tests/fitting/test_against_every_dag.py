@@ -43,7 +43,7 @@ def weighed(size, categories, knowledge, margin):
 @pytest.mark.parametrize("case", CASES)
 def test_every_claim(case):
     judge, fit, excess, error = weighed(*case)
-    names = sorted(judge.names.variables)
+    names = sorted(judge.oracle.variables)
     kinds = {2: ("arrow", "edge", "gap", "ancestor"), 3: ("collider", "noncollider")}
     claims = [Claim(k, nodes) for n, alike in kinds.items() for k in alike for nodes in permutations(names, n)]
     cheapest_first = sorted(excess, key=excess.get)
@@ -80,6 +80,6 @@ def test_lists_and_what_is_forced(case):
     assert set(judge.exact().directed) == frozenset.intersection(*plausible)
     [report] = judge.reports([judge.exact()], ancestors=True)
     assert (report.status, report.complete) == ("sound", True)
-    pairs = permutations(judge.names.variables, 2)
+    pairs = permutations(judge.oracle.variables, 2)
     forced = {pair for pair in pairs if all(holds(Claim("ancestor", pair), dag) for dag in plausible)}
     assert {claim.nodes for claim in report.ancestors} == forced

@@ -1,4 +1,4 @@
-"""An assumption and a kind of claim that the package does not know, each defined here and nowhere else."""
+"""An assumption that the package does not know, defined here and nowhere else."""
 
 import random
 
@@ -6,7 +6,6 @@ import pytest
 
 import rcpc_logic as rl
 import twin
-from rcpc_logic.model import kinds
 from worlds import random_pattern, random_world
 
 
@@ -48,20 +47,3 @@ def test_no_certificate_rests_on_an_assumption_that_the_checker_lacks():
         rl.verify(rl.Graph(list("AB")), assume=OneCause(), certificate=True)
     with pytest.raises(rl.InputError, match="unknown assumption 'one-cause'"):
         rl.exact(rl.Graph(list("AB")), assume="one-cause")
-
-
-def test_a_new_kind_of_claim(monkeypatch):
-    monkeypatch.setitem(kinds.KINDS, "fork", None)  # so that it is forgotten afterwards
-
-    class Fork(rl.Kind):
-        name, noun, signs = "fork", "fork", ("<-", "->")
-
-        def holds(self, graph, nodes):
-            return bool(graph[nodes[0]] >> nodes[1] & graph[nodes[2]] >> nodes[1] & 1)
-
-        def clauses(self, atoms, nodes):
-            return [atoms.arrow(nodes[1], nodes[0]), atoms.arrow(nodes[1], nodes[2])]
-
-    chain, collider = (rl.Graph(list("ABC"), arrows) for arrows in (["A -> B", "B -> C"], ["A -> B", "C -> B"]))
-    assert rl.explain(chain, "A <- B -> C").verdict == "unsupported"
-    assert rl.explain(collider, "A <- B -> C").verdict == "contradicted"

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rcpc_logic.cli.algorithm_options import algorithm_name
-from rcpc_logic.cli.options import add_input, read_input, search_options
+from rcpc_logic.cli.options import add_input, add_search_options, read_input, search_options
 from rcpc_logic.cli.output import Exit, show
 from rcpc_logic.model.results import Report
 from rcpc_logic.render import comparisons
@@ -17,6 +17,7 @@ SUMMARY = "put all the algorithms beside the exact pattern, or all the assumptio
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
+    add_search_options(parser)
     what = parser.add_mutually_exclusive_group()
     what.add_argument(
         "--algorithm",

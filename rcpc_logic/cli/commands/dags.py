@@ -13,10 +13,10 @@ from rcpc_logic.cli.options import add_input, read_input, terms_of, whole
 from rcpc_logic.cli.output import Exit, complain
 from rcpc_logic.cli.progress import clear_bar
 from rcpc_logic.formats.files import read_text
+from rcpc_logic.judging.judge import Judge
 from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.clock import checkpoint, limited
 from rcpc_logic.model.errors import OutOfTime, located
-from rcpc_logic.model.judge import Judge
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.render.words import counted
 
@@ -37,19 +37,19 @@ def run(options: Namespace) -> Exit:
 
     graph = _graph_to_extend(options)
     source, terms = read_input(options) if graph is None else (graph, terms_of(options, graph.variables))
-    _, judge, are_mags = lister_for(source, **terms)
+    judge = lister_for(source, **terms)
     with limited(options.time_limit):
         if not options.count or options.limit is not None:
-            return _list(options, judge, are_mags)
+            return _list(options, judge)
         count = judge.count(options.classes)
     _state_proviso(judge)
     print(Decimal(count))  # str() refuses integers of over 4,300 digits
     return Exit.DONE
 
 
-def _list(options: Namespace, judge: Judge, are_mags: bool) -> Exit:
-    noun, count = "consistent " + ("class" if options.classes else "MAG" if are_mags else "DAG"), 0
-    line = json.dumps if options.json else partial(arrow_text, both_ways=" <-> " if are_mags else " - ")
+def _list(options: Namespace, judge: Judge) -> Exit:
+    noun, count = "consistent " + ("class" if options.classes else judge.graphs.noun), 0
+    line = json.dumps if options.json else partial(arrow_text, both_ways=judge.graphs.both_ways)
     on_terminal = sys.stdout.isatty()
     try:
         found = judge.dags(options.classes)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, algorithm_name
-from rcpc_logic.cli.options import add_input, read_input, search_options
+from rcpc_logic.cli.options import add_input, add_search_options, read_input, search_options
 from rcpc_logic.cli.output import Exit, check_outputs, complain, show
 from rcpc_logic.model.results import Inconsistent
 from rcpc_logic.render import text
@@ -15,6 +15,7 @@ SUMMARY = "run an algorithm and print its pattern"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
+    add_search_options(parser)
     parser.add_argument("--algorithm", type=algorithm_name, metavar="NAME", help=f"{ALGORITHM_HELP} (default: rcpc)")
     parser.add_argument(
         "--out", metavar="FILE", help="also write it: .json, .txt (Tetrad), .dagitty, .dot, .svg, .tex, or a matrix"
@@ -23,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     from rcpc_logic.api.discovery import discover
+    from rcpc_logic.api.judges import question_of
 
     check_outputs([options.out], (options.input, options.knowledge))
     if options.out:
@@ -35,12 +37,12 @@ def run(options: Namespace) -> Exit:
         pattern = discover(oracle, algorithm, **terms, **search_options(options))
     except Inconsistent as error:
         conflicts, notes = error.conflicts, error.notes
-        are_mags = options.hidden_causes or bool(oracle.hidden)
+        graphs = question_of(oracle, **terms).graphs
         result = {"status": "inconsistent", "conflicts": [conflict.to_dict() for conflict in conflicts], "notes": notes}
         show(
             options,
             lambda: result,
-            lambda: text.inconsistent_text(conflicts, oracle.size, oracle.data, notes, are_mags),
+            lambda: text.inconsistent_text(conflicts, oracle.size, oracle.data, notes, graphs),
         )
         return Exit.INCONSISTENT
     if options.out and (lost := write_graph(pattern, options.out, options.graph_format)):

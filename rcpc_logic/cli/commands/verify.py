@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, algorithm_name
-from rcpc_logic.cli.options import add_input, read_input
+from rcpc_logic.cli.options import add_input, add_search_options, input_arguments, read_input
 from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, complain, exit_for, show
 from rcpc_logic.formats.files import write_text
 from rcpc_logic.model.clock import limited
@@ -19,16 +19,19 @@ SUMMARY = "give a verdict on each claim of a graph, and say what it missed"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
-    _add_own_arguments(parser)
-
-
-def _add_own_arguments(parser: ArgumentParser) -> None:
+    add_search_options(parser)
     subject = parser.add_mutually_exclusive_group()
-    subject.add_argument("--algorithm", type=algorithm_name, metavar="NAME", help=f"{ALGORITHM_HELP} (default: rcpc)")
+    subject.add_argument(
+        "--algorithm",
+        type=algorithm_name,
+        metavar="NAME",
+        help=f"{ALGORITHM_HELP} (default: exact on data or with hidden causes, else rcpc)",
+    )
     subject.add_argument("--graph", metavar="FILE", help="check this graph instead")
     parser.add_argument(
         "--as-cpdag", action="store_true", help="read the graph's unlisted triples as colliders or non-colliders"
     )
+    parser.add_argument("--claim", action="append", default=[], help="judge this claim too; may repeat")
     parser.add_argument("--require-complete", action="store_true", help="exit 1 also when something is missed")
     parser.add_argument("--certificate", metavar="FILE", help="write a proof that `rcpc check` can check")
     parser.add_argument("--report", metavar="FILE.html", help="write a self-contained page")
@@ -39,23 +42,25 @@ def _add_own_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.api.verdicts import report_on, subject_of
+    from rcpc_logic.api.judges import question_of
+    from rcpc_logic.api.verdicts import default_algorithm, report_on, subject_of
 
     check_outputs((options.certificate, options.report, options.out), (options.input, options.graph, options.knowledge))
     check_suffix("--certificate", options.certificate, (".json",))
     check_suffix("--report", options.report, (".html", ".htm"))
     check_suffix("--out", options.out, [f".{name}" for name in PICTURES])
     oracle, terms = read_input(options, format_is_taken=bool(options.graph))
-    graph: object = options.algorithm or "rcpc"
+    question = question_of(oracle, **terms)
+    graph: object = options.algorithm or default_algorithm(question)
     subject = f"{options.graph or graph} on {options.input}"
     if options.graph:
         from rcpc_logic.formats.graphs.files import read_graph
 
         graph = read_graph(options.graph, options.graph_format, oracle.variables)
     with limited(options.time_limit):
-        judge, pattern = subject_of(oracle, graph, max_depth=options.max_depth, start=options.start, **terms)
+        judge, pattern = subject_of(question, graph, options.max_depth, options.start)
         wanted = {"certificate": bool(options.certificate), "ancestors": options.ancestors}
-        report = report_on(judge, pattern, as_cpdag=options.as_cpdag, **wanted)
+        report = report_on(judge, pattern, as_cpdag=options.as_cpdag, claims=options.claim, **wanted)
     if options.certificate and report.certificate is None:
         complain(f"{options.certificate} is not written: the time limit came before anything was proved")
     elif options.certificate:
@@ -63,9 +68,7 @@ def run(options: Namespace) -> Exit:
     if options.report:
         from rcpc_logic.api.pages import report_page
 
-        write_text(
-            options.report, report_page(judge, oracle, report, subject, _explain_command(options, report.hidden_causes))
-        )
+        write_text(options.report, report_page(judge, report, subject, _explain_command(options, report.hidden_causes)))
     if options.out:
         write_text(options.out, picture_text(report, Path(options.out).suffix[1:].lower() or "svg"))
     show(options, report.to_dict, lambda: text.report_text(report, subject))
@@ -78,11 +81,5 @@ def run(options: Namespace) -> Exit:
 
 def _explain_command(options: Namespace, hidden_causes: bool) -> list[str]:
     """This run's command line, less what `explain` does not take, or would take as speaking of another file."""
-    leaving_out = ArgumentParser(add_help=False)
-    _add_own_arguments(leaving_out)
-    for flag in ("--json", "--hidden-causes"):
-        leaving_out.add_argument(flag, action="store_true")
-    for option in ("--time-limit", *(["--graph-format"] if options.graph else [])):
-        leaving_out.add_argument(option)
-    _, *kept = leaving_out.parse_known_args(options.arguments)[1]
-    return ["rcpc", "explain", *(["--hidden-causes"] if hidden_causes else []), *kept]
+    without = ["hidden_causes", "time_limit", *(["graph_format"] if options.graph else [])]
+    return ["rcpc", "explain", *(["--hidden-causes"] if hidden_causes else []), *input_arguments(options, without)]

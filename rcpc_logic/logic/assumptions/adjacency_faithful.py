@@ -4,26 +4,25 @@ from __future__ import annotations
 
 from typing import Any
 
-from rcpc_logic.logic.assumptions.base import Gaps
-from rcpc_logic.logic.assumptions.faithful import Faithful
-from rcpc_logic.logic.solve.evidence import Problem
+from rcpc_logic.judging.question import Question
+from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.gathering import check_size, gather
-from rcpc_logic.logic.solve.separations import Separations
 from rcpc_logic.logic.solve.solver import Solver
 
 
-class AdjacencyFaithful(Gaps):
-    def check_input(self, problem: Problem) -> None:
-        check_size(problem)
+class AdjacencyFaithful(Assumption):
+    """It asks only that each independence be a gap. Gaps get no atoms, so it needs no check of its own."""
 
-    def solver(self, problem: Problem) -> Solver:
-        evidence = gather(problem)
-        return Solver(evidence, Faithful() if isinstance(evidence, Separations) else self)
+    name = "adjacency-faithful"
+    words = "variables that some set makes independent are not adjacent"
+    independences_are_gaps = arrows_only_help = same_for_equivalent_dags = fact_by_fact = True
 
-    def remarks(self, solver: Solver) -> tuple[str, ...]:
-        if not isinstance(solver.evidence, Separations):
-            return ()
-        return ("the facts are a graph's separations, so every consistent MAG has its edges and is faithful to them",)
+    def check_input(self, question: Question) -> None:
+        check_size(question)
+
+    def evidence(self, question: Question) -> Evidence:
+        return gather(question)
 
     def certificate_keys(self, solver: Solver) -> dict[str, Any]:
         return {}

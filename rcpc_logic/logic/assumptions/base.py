@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from rcpc_logic.logic.solve.evidence import Evidence, Listed, Problem
+from rcpc_logic.judging.question import Question
+from rcpc_logic.logic.solve.evidence import Evidence, Listed
 from rcpc_logic.logic.solve.proposer import Proposal
 from rcpc_logic.logic.solve.solver import Loop, Solver
+from rcpc_logic.model.classes import DAGS, GraphClass
 from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.graphs import Dag, complete_graph
 from rcpc_logic.model.kinds import Clause
@@ -22,6 +24,8 @@ class Assumption:
     name: ClassVar[str]
     words: ClassVar[str]
     max_variables: ClassVar[int] = MAX_TABULATED
+    classes: ClassVar[tuple[GraphClass, ...]] = (DAGS,)
+    """The classes of graphs for which it is defined."""
 
     independences_are_gaps = False
     """Whether two variables that some set separates are never adjacent."""
@@ -32,15 +36,15 @@ class Assumption:
     fact_by_fact = False
     """Whether each fact alone accepts a graph or not. Then a subset of the facts leaves more graphs, never fewer."""
 
-    def check_input(self, problem: Problem) -> None:
+    def check_input(self, question: Question) -> None:
         """Refuse what this assumption does not support, before any work."""
-        oracle = problem.oracle
+        oracle = question.oracle
         if oracle.data is not None:
             raise InputError(
                 f"on data, {self.name!r} cannot be assumed: a test that does not reject proves no independence. "
                 "Use the default, frugal, or adjacency-faithful"
             )
-        if problem.hidden_causes and not self.independences_are_gaps:
+        if question.graphs not in self.classes:
             raise InputError(f"{self.name!r} is for DAGs; with hidden causes, assume adjacency-faithful or faithful")
         if oracle.size > self.max_variables:
             raise LimitError(
@@ -48,18 +52,15 @@ class Assumption:
                 "default, adjacency-faithful, or leave out variables"
             )
 
-    def evidence(self, problem: Problem) -> Evidence:
-        oracle = problem.oracle
+    def evidence(self, question: Question) -> Evidence:
+        oracle = question.oracle
         return Listed(
             oracle=oracle,
-            known=problem.known,
-            hidden_causes=problem.hidden_causes,
+            known=question.known,
+            graphs=question.graphs,
             pairs=complete_graph(oracle.size),
             table=oracle.table,
         )
-
-    def solver(self, problem: Problem) -> Solver:
-        return Solver(self.evidence(problem), self)
 
     def prepare(self, loop: Loop) -> None:
         """Add the lemmas that are known before the first proposal."""
@@ -82,11 +83,3 @@ class Assumption:
     def obligations(self, solver: Solver, graph: Dag) -> list[Clause]:
         """Consequences of the lemmas that a checker needs, in order to see that this graph is consistent."""
         return []
-
-
-class Gaps(Assumption):
-    """No demand but that each independence be a gap, so it has no check of its own."""
-
-    name = "adjacency-faithful"
-    words = "variables that some set makes independent are not adjacent"
-    independences_are_gaps = arrows_only_help = same_for_equivalent_dags = fact_by_fact = True

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.assumptions.base import Assumption
-from rcpc_logic.logic.solve.evidence import Evidence, Problem
+from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.solver import Loop
+from rcpc_logic.model.classes import DAGS, MAGS
 from rcpc_logic.model.graphs import skeleton_of
 from rcpc_logic.model.kinds import KINDS
 from rcpc_logic.model.names import MAX_VARIABLES
@@ -20,21 +22,21 @@ class Extends(Assumption):
     """
 
     name, words = "extends", "it keeps the given graph's edges and marks, and adds no unshielded collider"
-    max_variables = MAX_VARIABLES
+    max_variables, classes = MAX_VARIABLES, (DAGS, MAGS)
     same_for_equivalent_dags = fact_by_fact = independences_are_gaps = True
 
     def __init__(self, pattern: Pattern) -> None:
         self.pattern = pattern
 
-    def evidence(self, problem: Problem) -> Evidence:
+    def evidence(self, question: Question) -> Evidence:
         """Its arrows count as knowledge, which is what equivalent DAGs may differ on."""
-        pattern, known = self.pattern, problem.known
+        pattern, known = self.pattern, question.known
         required = list(map(int.__or__, known.required, pattern.masks("directed")))
         pairs = skeleton_of(pattern.masks(*EDGE_KEYS))
-        return replace(super().evidence(problem), known=known._replace(required=required), pairs=pairs)
+        return replace(super().evidence(question), known=known._replace(required=required), pairs=pairs)
 
     def prepare(self, loop: Loop) -> None:
-        pattern = replace(self.pattern, hidden_causes=loop.formula.hidden_causes).as_cpdag()
+        pattern = self.pattern.over(loop.formula.graphs).as_cpdag()
         for claim in pattern.claims():
             nodes = pattern.names.numbers(claim.nodes)
             for clause in KINDS[claim.kind].clauses(loop.formula, nodes):

@@ -5,13 +5,15 @@ from __future__ import annotations
 from itertools import product
 from typing import Any
 
-from rcpc_logic.logic.assumptions.base import Assumption, Gaps
+from rcpc_logic.judging.question import Question
+from rcpc_logic.logic.assumptions.base import Assumption
 from rcpc_logic.logic.solve.cuts import not_this_walk, reached_rows, some_facts
-from rcpc_logic.logic.solve.evidence import Listed, Problem
+from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.gathering import gather
 from rcpc_logic.logic.solve.proposer import Proposal
 from rcpc_logic.logic.solve.separations import Separations
 from rcpc_logic.logic.solve.solver import Loop, Solver
+from rcpc_logic.model.classes import DAGS, MAGS
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.graphs import unshielded_triples
 from rcpc_logic.model.names import MAX_VARIABLES
@@ -21,21 +23,19 @@ from rcpc_logic.oracles.base import ALWAYS_TABULATED
 class Faithful(Assumption):
     name = "faithful"
     words = "every independence is a d-separation"
-    max_variables = MAX_VARIABLES
+    max_variables, classes = MAX_VARIABLES, (DAGS, MAGS)
     independences_are_gaps = same_for_equivalent_dags = fact_by_fact = True
 
-    def check_input(self, problem: Problem) -> None:
-        super().check_input(problem)
-        if problem.oracle.on_demand and not problem.oracle.faithful:
+    def check_input(self, question: Question) -> None:
+        super().check_input(question)
+        if question.oracle.on_demand and not question.oracle.faithful:
             raise LimitError(
                 f"assuming 'faithful' needs every independence, and a distribution of over {ALWAYS_TABULATED} "
                 "variables has too many to search. Use the default, adjacency-faithful, or give a plain [graph]"
             )
 
-    def solver(self, problem: Problem) -> Solver:
-        """With no independence listed, it asks nothing. On a large plain graph, it asks only for the gaps."""
-        evidence = gather(problem)
-        return Solver(evidence, self if isinstance(evidence, Listed) and any(evidence.table.independent) else Gaps())
+    def evidence(self, question: Question) -> Evidence:
+        return gather(question)
 
     def prepare(self, loop: Loop) -> None:
         """The shortest walks: a set that separates the ends of an unshielded triple says whether it is a collider."""
@@ -52,7 +52,7 @@ class Faithful(Assumption):
     def refute(self, loop: Loop, proposal: Proposal) -> bool:
         assert loop.listed is not None
         table, formula = loop.listed.table, loop.formula
-        reached = reached_rows(table.rows, proposal.graph, proposal.order, formula.hidden_causes)
+        reached = reached_rows(table.rows, proposal.graph, proposal.order, formula.graphs)
         opened = [rows & found for rows, found in zip(table.independent, reached, strict=True)]
         for x, y, given in some_facts(table, opened):
             formula.add("walk", not_this_walk(formula, proposal.graph, (x, y, given)), (x, y), given, independent=True)

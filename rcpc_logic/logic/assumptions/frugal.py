@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.assumptions.adjacency_faithful import AdjacencyFaithful
 from rcpc_logic.logic.assumptions.orders import Orders
 from rcpc_logic.logic.assumptions.rivals import ByRivals, at_least, is_markov, thinned
-from rcpc_logic.logic.solve.evidence import Evidence, Listed, Problem
+from rcpc_logic.logic.solve.evidence import Evidence, Listed
 from rcpc_logic.logic.solve.solver import Loop, Solver
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.graphs import Dag, complete_graph, count_arrows, sort_vertices
@@ -40,31 +41,24 @@ class Frugal(ByRivals):
     max_variables = MAX_VARIABLES
     same_for_equivalent_dags = True
 
-    def solver(self, problem: Problem) -> Solver:
-        """Every Markov DAG has the edges that nothing separates. So if some have no others, they are the frugal."""
-        oracle = problem.oracle
-        if (oracle.on_demand or oracle.table.complete) and (tried := AdjacencyFaithful().solver(problem)).graph:
-            return tried
+    def evidence(self, question: Question) -> Evidence:
+        oracle, known = question.oracle, question.known
         if oracle.size > MAX_TABULATED:
             raise LimitError(
                 f"assuming 'frugal', the limit is {MAX_TABULATED} variables, not {oracle.size}, unless every statement "
                 "is known and some DAG is adjacency-faithful. Leave out the variables far from the conflicts"
             )
-        return super().solver(problem)
-
-    def evidence(self, problem: Problem) -> Evidence:
-        oracle, known = problem.oracle, problem.known
         if oracle.size <= _BY_LEMMAS_ALONE:
-            return super().evidence(problem)
+            return super().evidence(question)
         orders = Orders(oracle.answers, known)
         rivals = (dag for dag in orders.cheapest() if is_markov(oracle.table, dag, sort_vertices(dag)[0]))
         if (found := next(rivals, None)) is None:
-            return super().evidence(problem)
+            return super().evidence(question)
         rival = found if count_arrows(found) == orders.fewest else thinned(oracle.table, found, known.required)
         return Bounded(
             oracle=oracle,
             known=known,
-            hidden_causes=False,
+            graphs=question.graphs,
             pairs=complete_graph(oracle.size),
             table=oracle.table,
             rival=rival,
@@ -84,8 +78,6 @@ class Frugal(ByRivals):
             rival = loop.find([-atom for atom in at_least(formula, edges)]) if edges > fewest else None
 
     def remarks(self, solver: Solver) -> tuple[str, ...]:
-        if solver.demands is not self:
-            return ("some DAGs are adjacency-faithful, so those are the frugal ones, and an independence is a gap",)
         if isinstance(solver.evidence, Bounded):
             edges = count_arrows(solver.evidence.rival)
             return (f"arrows are left out that, in any order of the variables, would take over {edges} edges in all",)
@@ -93,7 +85,7 @@ class Frugal(ByRivals):
 
     def certificate_keys(self, solver: Solver) -> dict[str, Any]:
         evidence = solver.evidence
-        if solver.demands is not self:
+        if solver.assumption is not self:
             return {"via": AdjacencyFaithful.name} | (
                 super().certificate_keys(solver) if isinstance(evidence, Listed) else {}
             )
@@ -102,5 +94,5 @@ class Frugal(ByRivals):
 
     def obligations(self, solver: Solver, graph: Dag) -> list[Clause]:
         fewest = solver.evidence.fewest if isinstance(solver.evidence, Bounded) else 0
-        shown = solver.demands is not self or count_arrows(graph) == fewest
+        shown = solver.assumption is not self or count_arrows(graph) == fewest
         return [] if shown else [at_least(solver.formula, count_arrows(graph))]

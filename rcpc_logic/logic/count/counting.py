@@ -11,13 +11,14 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from rcpc_logic.logic.count.completions import count_completions
 from rcpc_logic.logic.count.listing import Space
 from rcpc_logic.logic.solve.cuts import ListedDependences
 from rcpc_logic.logic.solve.forced import Forced
 from rcpc_logic.logic.solve.parents import LocalMarkov
 from rcpc_logic.model.bits import first, mask_of, members, union
+from rcpc_logic.model.classes import MAGS
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.completions import count_completions
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.graphs import (
     arrows_of,
@@ -34,11 +35,11 @@ MAX_MAGS_SOLVED_FOR = 20_000  # of a large model's, each takes the solver some m
 
 
 def count(space: Space, classes: bool) -> int:
-    if space.formula.hidden_causes:
+    if space.formula.graphs is MAGS:
         return math.prod(
             _count_mags(space, part, classes) for part in components(space.formula.neighbours, space.everything)
         )
-    if not space.solver.demands.fact_by_fact and (classes or not space.by_classes):
+    if not space.solver.assumption.fact_by_fact and (classes or not space.by_classes):
         return _length(space.classes(space.everything) if classes else space.graphs())
     forced = space.forced
     open_pairs = mask_of(vertex for pair in forced.possible for vertex in pair)
@@ -106,10 +107,10 @@ def _independent(space: Space, parts: list[int], possible: Sequence[int]) -> lis
     solver = space.solver
     while len(parts) > 1:
         base = space.pinned_outside(space.graph, sum(parts))
-        if not solver.demands.fact_by_fact:
+        if not solver.assumption.fact_by_fact:
             ties = iter([sum(parts)])
         elif (listed := solver.loop.listed) is not None:
-            ties = _ties_of_listed_facts(listed, parts, base, possible, not solver.demands.arrows_only_help)
+            ties = _ties_of_listed_facts(listed, parts, base, possible, not solver.assumption.arrows_only_help)
         elif solver.local is not None and solver.evidence.oracle.compositional:
             ties = _ties_of_families(space, solver.local, parts, base, possible)
         else:

@@ -8,15 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from rcpc_logic.logic.count.completions import completions, mag_completions
-from rcpc_logic.logic.solve.cuts import Sides, cut, some_facts
+from rcpc_logic.logic.solve.cuts import cut, some_facts
 from rcpc_logic.logic.solve.forced import Forced, settle_everything
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import EquivalenceClass
-from rcpc_logic.model.graphs import Dag, Pair, Triple, pairs_of, reverse, skeleton_of, sort_vertices, unshielded_triples
+from rcpc_logic.model.graphs import Dag, Pair, pairs_of, reverse, skeleton_of, sort_vertices, unshielded_triples
 from rcpc_logic.model.kinds import Clause, negation, no_collider
-from rcpc_logic.model.mags import discriminated_triples
 
 Assumed = tuple[int, ...]
 Split = Callable[[int, Assumed, Dag], list[Clause] | None]
@@ -31,8 +29,8 @@ class Space:
         self.solver, self.formula, self.graph = solver, solver.formula, graph
         self.forced = Forced(solver, graph)
         self.everything = (1 << len(graph)) - 1
-        self.by_classes = solver.demands.same_for_equivalent_dags and not self.formula.hidden_causes
-        self.by_needs = solver.demands.arrows_only_help and solver.loop.listed is not None
+        self.by_classes = solver.assumption.same_for_equivalent_dags and not any(self.formula.spouses)
+        self.by_needs = solver.assumption.arrows_only_help and solver.loop.listed is not None
 
     def graphs(self) -> Iterator[Dag]:
         if self.by_classes and not (self.by_needs and self.forced.possible):
@@ -49,9 +47,7 @@ class Space:
             yield from (graph for _, graph in self._branches(_in_turn(atoms), (), self.graph))
             return
         for graph, arrows, bidirected in self.free_sets(within):
-            yield from (
-                mag_completions(graph, arrows, bidirected) if self.formula.hidden_causes else completions(graph, arrows)
-            )
+            yield from self.formula.graphs.completions(graph, arrows, bidirected)
 
     def classes(self, within: int) -> Iterator[Dag]:
         """One consistent graph of each class."""
@@ -62,10 +58,7 @@ class Space:
             claims = (no_collider(formula, a, b, c) for a, b, c in triples if within >> b & 1)
             splits = [clauses for clauses in claims if not self.solver.forces(clauses)]
             for more, member in self._branches(_in_turn(splits), assumed, graph):
-                leaves = (
-                    self._branches(self._shielded(within), more, member) if formula.hidden_causes else [(more, member)]
-                )
-                yield from (leaf for _, leaf in leaves)
+                yield from (leaf for _, leaf in self._branches(self._shielded(within), more, member))
 
     def free_sets(self, within: int) -> Iterator[tuple[list[int], list[Pair], list[Pair]]]:
         """Disjoint sets of graphs: some edges, and further arrows and bidirected edges that no fact cares about."""
@@ -81,7 +74,7 @@ class Space:
 
         def by_need(depth: int, assumed: Assumed, _: Dag) -> list[Clause] | None:
             """An edge that some dependence may still need. Once none is needed, more edges do no harm."""
-            sides, needs = Sides(graph := chosen(assumed), formula.hidden_causes), list(edges)
+            sides, needs = formula.graphs.sides(graph := chosen(assumed)), list(edges)
             unexplained = listed.unexplained(graph, sort_vertices(sides.parents)[0])
             if (statement := next(some_facts(listed.table, unexplained), None)) is not None:
                 needs.append(tuple(cut(formula, sides, statement)[0]))
@@ -115,7 +108,7 @@ class Space:
         """MAGs that agree on the triples split on so far agree on which triple comes next."""
 
         def split(depth: int, assumed: Assumed, graph: Dag) -> list[Clause] | None:
-            triples: list[Triple] = [triple for triple in discriminated_triples(graph) if within >> triple[1] & 1]
+            triples = [triple for triple in self.formula.graphs.shielded_invariants(graph) if within >> triple[1] & 1]
             return no_collider(self.formula, *triples[depth]) if depth < len(triples) else None
 
         return split

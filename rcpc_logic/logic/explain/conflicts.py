@@ -50,7 +50,7 @@ def _conflicts(solver: Solver) -> Iterator[Conflict]:
         evidence, reasons = solver.evidence, Reasons(solver)
         effort.gave_up = False
         reason = reasons.from_facts_alone(_contradiction)
-        if reason is None and solver.demands.independences_are_gaps:
+        if reason is None and solver.assumption.independences_are_gaps:
             reason = reasons.given_skeleton(_contradiction, (), None, effort)
         elif reason is None:  # there is no skeleton to give, and the facts are too many to try dropping each
             reason, effort.left = reasons.from_lemmas(_contradiction, (), None, thin=False), 0
@@ -63,7 +63,7 @@ def _conflicts(solver: Solver) -> Iterator[Conflict]:
             yield Conflict(facts, knowledge, given, reason.minimal)
         if effort.left <= 0:
             return
-        solver = Solver(_without(solver, reason), solver.demands)
+        solver = Solver(_without(solver, reason), solver.assumption)
 
 
 def _self_contradictory(knowledge: tuple[Constraint, ...]) -> bool:
@@ -77,7 +77,7 @@ def _without(solver: Solver, reason: Reason) -> Evidence:
     facts = statements(reason.premises, "dependent") + statements(reason.premises, "independent")
     if isinstance(evidence, Listed) and not (reason.skeleton_given and evidence.one_skeleton):
         table = evidence.table.without(facts)
-        pairs = table.unseparated() if solver.demands.independences_are_gaps else evidence.pairs
+        pairs = table.unseparated() if solver.assumption.independences_are_gaps else evidence.pairs
         return replace(evidence, known=known, table=table, pairs=pairs, inseparable=False)
     # One missing edge breaks many facts about the same variables. Move on to another place.
     return replace(evidence, known=known).without_dependences_of(mask_of(end for fact in facts for end in fact[:2]))
@@ -94,9 +94,9 @@ def unexplained(solver: Solver, pattern: Pattern) -> tuple[Fact, ...]:
     )
     neighbours = skeleton_of(pattern.masks(*EDGE_KEYS))
     children = reverse(pattern.masks("directed"))
-    heads = pattern.masks(*ONE_WAY_KEYS)
-    if pattern.hidden_causes:  # otherwise a bidirected edge is a clash, and may be read either way
-        heads = [a | b for a, b in zip(heads, skeleton_of(pattern.masks("bidirected")), strict=True)]
+    # Where the class has no bidirected edges, such an edge is a clash, and may be read either way.
+    spouses = pattern.graphs.possible_spouses(skeleton_of(pattern.masks("bidirected")))
+    heads = [a | b for a, b in zip(pattern.masks(*ONE_WAY_KEYS), spouses, strict=True)]
     open_triples: dict[tuple[int, int], int] = {}
     for a, b, c in map(pattern.names.numbers, pattern.noncolliders):
         open_triples[a, b] = open_triples.get((a, b), 0) | 1 << c

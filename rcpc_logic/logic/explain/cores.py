@@ -53,7 +53,7 @@ class Cores:
             self._at[lemma.nodes[0] if lemma.nodes else None].append(lemma)
         self._indexed = len(formula.lemmas)
         # Lemmas that define ancestors are many, and say nothing of a DAG's arrows.
-        on_arrows = not formula.hidden_causes and all(abs(n) in formula.arrow_at for clause in goal for n in clause)
+        on_arrows = not formula.bidirected_at and all(abs(n) in formula.arrow_at for clause in goal for n in clause)
         lemmas = list(self._at[None])
         distance: dict[int, int] = {}
         for widening in self._widenings(nodes):

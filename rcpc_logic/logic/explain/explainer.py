@@ -8,13 +8,13 @@ from dataclasses import replace
 from rcpc_logic.logic.explain.reasons import Reason, Reasons, effort_within, statements
 from rcpc_logic.logic.explain.steps import Arguer
 from rcpc_logic.logic.explain.switchboard import Goal
+from rcpc_logic.logic.solve.claims import ClaimSolver
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.solver import Solver
-from rcpc_logic.logic.solve.verdicts import Verdicts
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Pair
-from rcpc_logic.model.kinds import KINDS, Clause, negation
+from rcpc_logic.model.kinds import Clause, kind_of, negation
 from rcpc_logic.model.results import Explanation
 
 _ROUTES_WORTH_READING = 6
@@ -29,7 +29,7 @@ _WORK, _BRIEF_WORK = 100_000, 10_000
 class Explainer:
     """Explains any number of claims about one oracle, from one solver."""
 
-    def __init__(self, solver: Solver, verdicts: Verdicts) -> None:
+    def __init__(self, solver: Solver, verdicts: ClaimSolver) -> None:
         self.solver, self.evidence, self.verdicts = solver, solver.evidence, verdicts
         self._reasons = Reasons(solver)
 
@@ -46,18 +46,18 @@ class Explainer:
     def explain(self, blank: Explanation, brief: bool) -> Explanation:
         """The solver must have a consistent graph."""
         claim, evidence, names = blank.claim, self.evidence, self.evidence.oracle.names
-        kind, nodes = KINDS[claim.kind], names.numbers(claim.nodes)
+        kind, nodes = kind_of(claim.kind), names.numbers(claim.nodes)
         pair = min(nodes[:2]), max(nodes[:2])
         self.verdicts.settle([claim])
         judged = self.verdicts.of(claim)
         result = replace(blank, verdict=judged.verdict or "undecided", witness=judged.witness, example=judged.example)
         if judged.verdict == "unsupported":
             return result
-        if len(kind.adjacencies) == 1 and not evidence.pairs[pair[0]] >> pair[1] & 1:
+        if list(kind.adjacencies) == [(0, 1)] and not evidence.pairs[pair[0]] >> pair[1] & 1:
             return replace(result, facts=(evidence.gap_fact(pair),))
 
         def goal(formula: Formula) -> list[Clause]:
-            clauses = kind.clauses(formula, nodes)
+            clauses = kind.clauses(formula, claim.arguments(names))
             return clauses if judged.verdict == "certified" else negation(clauses)
 
         reason = self._reason(goal, nodes, pair if claim.kind in ("edge", "gap") else None, brief)
@@ -65,9 +65,9 @@ class Explainer:
         routes = {
             fact: tuple(map(names.at, paths))
             for fact, statement in zip((fact for fact in facts if not fact.independent), dependences, strict=False)
-            if (paths := _routes(reason.pairs, statement, evidence.hidden_causes))
+            if (paths := _routes(reason.pairs, reason.formula.spouses, statement))
         }
-        by_facts = self.solver.demands.fact_by_fact
+        by_facts = self.solver.assumption.fact_by_fact
         result = replace(
             result,
             facts=facts,
@@ -83,7 +83,7 @@ class Explainer:
     def _reason(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, brief: bool) -> Reason:
         evidence, reasons = self.evidence, self._reasons
         small, has_knowledge = evidence.size <= _TOO_FEW_FOR_BYSTANDERS, any(map(any, evidence.known))
-        if not self.solver.demands.fact_by_fact or (brief and not small and not has_knowledge):
+        if not self.solver.assumption.fact_by_fact or (brief and not small and not has_knowledge):
             return reasons.from_lemmas(goal, nodes, to_prove)
         alone = reasons.from_facts_alone(goal, nodes) if small or not brief else None
         if alone and (small or len(alone.premises) <= _FACTS_WORTH_READING):
@@ -97,13 +97,12 @@ class Explainer:
         return replace(result, orientations=tuple(map(self.verdicts.arrows, graphs))) if len(graphs) > 1 else result
 
 
-def _routes(neighbours: Sequence[int], statement: Statement, hidden_causes: bool) -> list[tuple[int, ...]]:
+def _routes(neighbours: Sequence[int], spouses: Sequence[int], statement: Statement) -> list[tuple[int, ...]]:
     """Every path that some graph could leave open, or none if they are too many to read.
 
-    Given variables must be colliders, so in a DAG no two of them are next to each other on such a path.
+    Given variables must be colliders, so two of them are next to each other on such a path only as spouses.
     """
     x, y, given = statement
-    apart = 0 if hidden_causes else given
     found: list[tuple[int, ...]] = []
     pending: list[tuple[tuple[int, ...], int]] = [((x,), 1 << x)]
     for _ in range(_STEPS_SPENT_ON_ROUTES):
@@ -112,7 +111,9 @@ def _routes(neighbours: Sequence[int], statement: Statement, hidden_causes: bool
         if not pending:
             return sorted(found, key=lambda path: (len(path), path))
         path, seen = pending.pop()
-        for vertex in members(neighbours[path[-1]] & ~seen & ~(apart if apart >> path[-1] & 1 else 0)):
+        for vertex in members(
+            neighbours[path[-1]] & ~seen & ~(given & ~spouses[path[-1]] if given >> path[-1] & 1 else 0)
+        ):
             if vertex == y:
                 found.append((*path, y))
             else:

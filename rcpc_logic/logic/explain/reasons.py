@@ -88,7 +88,7 @@ class Reasons:
         evidence, formula = self.evidence, self.solver.formula
         core = self._cores.find(goal(formula), nodes, self._edges(to_prove), thin)
         premises = self._knowledge(evidence.pairs) + self._facts_of(core)
-        given = self.solver.demands.independences_are_gaps
+        given = self.solver.assumption.independences_are_gaps
         return Reason(premises, evidence.pairs, given, False, formula, core.lemmas)
 
     def _edges(self, to_prove: Pair | None) -> Sequence[int]:
@@ -112,22 +112,22 @@ class Reasons:
         self, goal: Goal, premises: list[Premise], pairs: list[int], edges: Sequence[int], effort: Effort
     ) -> Reason:
         """The dependences go first, all in one solver. Each of the other premises changes which arrows there are."""
-        evidence, demands = self.evidence, self.solver.demands
+        evidence, assumption = self.evidence, self.solver.assumption
 
         def board(others: Sequence[Premise], dependences: Sequence[Statement]) -> Switchboard:
             independences = statements(others, "independent")
-            gaps = [statement[:2] for statement in independences] if demands.independences_are_gaps else []
+            gaps = [statement[:2] for statement in independences] if assumption.independences_are_gaps else []
             chosen = Listed(
                 oracle=evidence.oracle,
                 known=known_arrows(evidence.size, others),
-                hidden_causes=evidence.hidden_causes,
+                graphs=evidence.graphs,
                 pairs=without_pairs(pairs, gaps),
                 edges=edges,
                 table=FactTable.of(
                     evidence.size, dict.fromkeys(independences, True) | dict.fromkeys(dependences, False)
                 ),
             )
-            return Switchboard(chosen, demands, effort)
+            return Switchboard(chosen, assumption, effort)
 
         others = [p for p in dict.fromkeys((*self._knowledge(pairs), *premises)) if p.kind != "dependent"]
         needed = statements(premises, "dependent")

@@ -10,7 +10,7 @@ from rcpc_logic.logic.solve.evidence import Listed
 from rcpc_logic.logic.solve.formula import Formula, Lemma
 from rcpc_logic.logic.solve.parents import add_lemma
 from rcpc_logic.logic.solve.proposer import Proposal
-from rcpc_logic.logic.solve.solver import Demands, Loop
+from rcpc_logic.logic.solve.solver import Loop, Restriction
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.kinds import Clause
 
@@ -34,12 +34,12 @@ class _GaveUp(Exception):
 class Switchboard:
     """The evidence's independences and knowledge always hold. Each of its dependences has a switch."""
 
-    def __init__(self, evidence: Listed, demands: Demands, effort: Effort) -> None:
+    def __init__(self, evidence: Listed, assumption: Restriction, effort: Effort) -> None:
         self._effort, self._allowed = effort, math.inf
-        self._loop = loop = Loop(evidence, demands)
+        self._loop = loop = Loop(evidence, assumption)
         loop.checks.insert(0, self._spend)
         self.formula = formula = loop.formula
-        demands.prepare(loop)
+        assumption.prepare(loop)
         formula.switches = {statement: formula.new_atom() for statement in evidence.table.known(False)}
         for x, y, given in formula.switches:
             for vertex, other in ((x, y), (y, x)):

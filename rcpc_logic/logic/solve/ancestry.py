@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from rcpc_logic.logic.solve.cuts import Sides
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.proposer import Proposal
 from rcpc_logic.model.bits import members
@@ -19,7 +18,7 @@ def refute_missing_path(formula: Formula, proposal: Proposal) -> bool:
     for atom in supposed:
         if (meaning := formula.meanings.get(atom)) and meaning.kind == "ancestor":
             cause, effect = meaning.nodes
-            reached = closure(Sides(proposal.graph, formula.hidden_causes).children, 1 << cause)
+            reached = closure(formula.graphs.sides(proposal.graph).children, 1 << cause)
             if not reached >> effect & 1:
                 beyond = closure(formula.parents, 1 << effect, ~reached)
                 exits = [(tail, head) for tail in members(reached) for head in members(formula.children[tail] & beyond)]

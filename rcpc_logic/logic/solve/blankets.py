@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rcpc_logic.logic.solve.cuts import Sides, add_cuts, both_ways
+from rcpc_logic.logic.solve.cuts import add_cuts, both_ways
 from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.proposer import Proposal
@@ -22,8 +22,8 @@ class Blankets:
         self._dependents: dict[tuple[int, int], int] = {}
 
     def refute(self, proposal: Proposal) -> bool:
-        sides = Sides(proposal.graph, hidden_causes=True)
-        parents, spouses = sides.parents, sides.spouses or []
+        sides = self.formula.graphs.sides(proposal.graph)
+        parents, spouses = sides.parents, sides.spouses
         above = ancestors(parents, proposal.order)
         screened: dict[tuple[int, int], int] = {}  # for a vertex and a blanket, the vertices that it separates
         placed = 0

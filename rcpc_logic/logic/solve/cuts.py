@@ -8,33 +8,24 @@ from collections.abc import Iterator, Sequence
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.proposer import Proposal
 from rcpc_logic.model.bits import members, union
+from rcpc_logic.model.classes import DAGS, GraphClass
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import Dag, bidirected_part, directed_part, reverse
+from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.kinds import Clause
-from rcpc_logic.model.mags import with_hidden_parents
+from rcpc_logic.model.walks import Sides, bayes_ball
 from rcpc_logic.oracles.reach import reach
 from rcpc_logic.oracles.table import FactTable, Rows
 
 _FACTS_A_ROUND = 8  # further cuts of the same graph mostly repeat these
 
 
-class Sides:
-    """A graph by the marks at each vertex."""
-
-    def __init__(self, graph: Sequence[int], hidden_causes: bool) -> None:
-        self.parents = directed_part(graph) if hidden_causes else graph
-        self.children = reverse(self.parents)
-        self.spouses = bidirected_part(graph) if hidden_causes else None
-
-
-def reached_rows(rows: Rows, graph: Sequence[int], order: Sequence[int], hidden_causes: bool = False) -> list[int]:
+def reached_rows(rows: Rows, graph: Sequence[int], order: Sequence[int], graphs: GraphClass = DAGS) -> list[int]:
     """For each vertex, the rows whose open walks reach it."""
-    if not hidden_causes:
-        return reach(graph, order, rows.source, rows.free)
-    parents = with_hidden_parents(graph)
-    added = range(rows.size, len(parents))
-    source, free = rows.source + [0] * len(added), rows.free + [rows.everything] * len(added)
-    return reach(parents, [*added, *order], source, free)[: rows.size]
+    parents = graphs.as_dag(graph)
+    if not (hidden := range(rows.size, len(parents))):
+        return reach(parents, order, rows.source, rows.free)
+    source, free = rows.source + [0] * len(hidden), rows.free + [rows.everything] * len(hidden)
+    return reach(parents, [*hidden, *order], source, free)[: rows.size]
 
 
 def some_facts(table: FactTable, rows_at: Sequence[int]) -> Iterator[Statement]:
@@ -56,7 +47,7 @@ class ListedDependences:
 
     def unexplained(self, graph: Sequence[int], order: Sequence[int]) -> list[int]:
         """For each vertex, the rows on which it depends but is not reached."""
-        reached = reached_rows(self.table.rows, graph, order, self.formula.hidden_causes)
+        reached = reached_rows(self.table.rows, graph, order, self.formula.graphs)
         return [rows ^ rows & found for rows, found in zip(self.dependent, reached, strict=True)]
 
     def refute(self, proposal: Proposal) -> bool:
@@ -77,7 +68,7 @@ def add_cuts(formula: Formula, proposal: Proposal, statements: Sequence[Statemen
     """For dependences that the proposal separates."""
     if not statements:
         return
-    sides = Sides(proposal.graph, formula.hidden_causes)
+    sides = formula.graphs.sides(proposal.graph)
     after, placed = [0] * formula.size, 0
     for vertex in reversed(proposal.order):
         after[vertex], placed = placed, placed | 1 << vertex
@@ -103,18 +94,10 @@ def cut(formula: Formula, graph: Sides, statement: Statement, late: int = 0) -> 
     cuts through a dense part beyond with one literal about order.
     """
     x, y, given = statement
-    free, early = ~given, ~given & ~late
-    falls = rises = new_falls = new_rises = 1 << x
-    stopped = 0
-    while new_falls or new_rises:
-        below, above = union(graph.children, new_falls), union(graph.parents, new_rises) & free
-        if graph.spouses:
-            below |= union(graph.spouses, new_rises)
-        stopped |= below & late
-        new_falls, new_rises = (below & early | above) & ~falls, (below & given | above) & ~rises
-        falls |= new_falls
-        rises |= new_rises
-    stopped &= ~falls
+    free = ~given
+    falls, rises = bayes_ball(graph, 1 << x, given, barred=late)
+    entered = union(graph.children, falls) | (union(graph.spouses, rises) if graph.spouses else 0) if late else 0
+    stopped = entered & late & ~falls
     fall_to_y = rise_to_y = new_falls = new_rises = 1 << y
     while new_falls or new_rises:
         entered_by_head = new_falls & ~stopped | new_rises & given
@@ -141,7 +124,7 @@ def cut(formula: Formula, graph: Sides, statement: Statement, late: int = 0) -> 
 def not_this_walk(formula: Formula, graph: Dag, statement: Statement) -> Clause:
     """Not all the edges of a shortest open walk between the ends of a statement that the graph connects."""
     x, y, given = statement
-    sides = Sides(graph, formula.hidden_causes)
+    sides = formula.graphs.sides(graph)
     walks: dict[tuple[int, bool], Clause] = {(x, False): ()}
     pending = deque(walks)
     while (state := pending.popleft())[0] != y:

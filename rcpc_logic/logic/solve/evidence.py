@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from rcpc_logic.model.bits import members
+from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.facts import Fact, Statement
 from rcpc_logic.model.graphs import Pair, gaps_of, pairs_of
 from rcpc_logic.model.knowledge import KnownArrows
-from rcpc_logic.oracles.base import Oracle, Question
+from rcpc_logic.oracles.base import Oracle, Query
 from rcpc_logic.oracles.table import FactTable
-
-
-@dataclass(frozen=True)
-class Problem:
-    """`offered` has separating sets that the algorithm under test offers, and that the oracle confirms."""
-
-    oracle: Oracle
-    known: KnownArrows
-    hidden_causes: bool = False
-    offered: dict[Pair, int] = field(default_factory=dict)
 
 
 @dataclass(kw_only=True)
@@ -30,7 +21,7 @@ class Evidence:
 
     oracle: Oracle
     known: KnownArrows
-    hidden_causes: bool
+    graphs: GraphClass
     pairs: list[int]
     edges: Sequence[int] = ()
     edge_lemma = "edge"
@@ -50,15 +41,15 @@ class Evidence:
         """Whether all consistent graphs are sure to share their skeleton."""
         raise NotImplementedError
 
-    def suspects(self, questions: Sequence[Question]) -> list[int]:
+    def suspects(self, questions: Sequence[Query]) -> list[int]:
         """For each question (x, given), the variables known to depend on x given that set, and perhaps others."""
         raise NotImplementedError
 
-    def confirm(self, questions: Sequence[Question], suspects: Sequence[int]) -> list[int]:
-        """Those of some of each question's `suspects` that are known to depend on x."""
+    def confirm(self, questions: Sequence[Query], suspects: Sequence[int]) -> list[int]:
+        """For each question, keep those of its `suspects` that are known to depend on x."""
         return list(suspects)
 
-    def dependents(self, questions: Sequence[Question], among: Iterable[int]) -> list[int]:
+    def dependents(self, questions: Sequence[Query], among: Iterable[int]) -> list[int]:
         """For each question, those of its own set `among` that are known to depend on x."""
         return self.confirm(questions, list(map(int.__and__, self.suspects(questions), among)))
 
@@ -98,7 +89,7 @@ class Listed(Evidence):
     def one_skeleton(self) -> bool:
         return self.inseparable or self.edges == self.pairs
 
-    def suspects(self, questions: Sequence[Question]) -> list[int]:
+    def suspects(self, questions: Sequence[Query]) -> list[int]:
         return self.table.dependents(questions)
 
     def dependent_given_rest(self) -> list[int]:

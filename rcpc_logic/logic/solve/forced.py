@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.equivalence import reversible
 from rcpc_logic.model.graphs import (
     Dag,
     Pair,
@@ -44,9 +43,9 @@ def settle_everything(solver: Solver, graph: Dag) -> None:
 
 def _turning(solver: Solver, dag: Dag) -> list[int]:
     """The edges that an equivalent DAG, consistent too, turns round. A tree would need a witness for each."""
-    if not solver.demands.same_for_equivalent_dags or solver.formula.hidden_causes:
+    if not solver.assumption.same_for_equivalent_dags:
         return [0] * len(dag)
-    loose, known = reversible(dag), solver.evidence.known
+    loose, known = solver.formula.graphs.reversible(dag), solver.evidence.known
     spoken_of = mask_of(v for v, mask in enumerate(loose) if mask & (known.required[v] | known.forbidden[v]))
     pinned = closure(loose, spoken_of)
     return [0 if pinned >> vertex & 1 else mask for vertex, mask in enumerate(loose)]
@@ -134,6 +133,5 @@ class Forced:
             colliders=named(self.colliders),
             noncolliders=named(self.noncolliders),
             ambiguous=named(self.ambiguous),
-            hidden_causes=self._formula.hidden_causes,
-            data=oracle.data,
+            hidden_causes=self._formula.graphs.hidden_causes,
         )

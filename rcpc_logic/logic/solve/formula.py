@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from pysat.solvers import Glucose4
 
 from rcpc_logic.model.bits import members
+from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement, ordered
 from rcpc_logic.model.graphs import Dag, Pair, bidirected_part, closure, directed_part, leads_to, pairs_of, reverse
@@ -70,11 +71,11 @@ def solve(sat: Any, assumptions: Sequence[int]) -> bool:
 class Formula:
     """`parents`, `children`, `spouses` and `neighbours` are those that each vertex may have."""
 
-    def __init__(self, pairs: Sequence[int], forbidden: Sequence[int], hidden_causes: bool = False) -> None:
-        self.size, self.hidden_causes = len(pairs), hidden_causes
+    def __init__(self, pairs: Sequence[int], forbidden: Sequence[int], graphs: GraphClass) -> None:
+        self.size, self.graphs = len(pairs), graphs
         self.parents = [mask & ~barred for mask, barred in zip(pairs, forbidden, strict=True)]
         self.children = reverse(self.parents)
-        self.spouses = list(pairs) if hidden_causes else [0] * self.size
+        self.spouses = graphs.possible_spouses(pairs)
         self.neighbours = [a | b | c for a, b, c in zip(self.parents, self.children, self.spouses, strict=True)]
         self.sat = new_sat()
         self.lemmas: list[Lemma] = []
@@ -103,7 +104,7 @@ class Formula:
                     atom = self.arrows[tail, head] = self.new_atom()
                     self.arrow_at[atom] = tail, head
                     self.add("order", (-atom, implied), (tail, head))
-            if hidden_causes:
+            if self.spouses[x] >> y & 1:
                 self._define_bidirected(x, y)
 
     def add(

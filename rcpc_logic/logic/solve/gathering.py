@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from rcpc_logic.logic.solve.evidence import Evidence, Listed, Problem
+from rcpc_logic.judging.question import Question
+from rcpc_logic.logic.solve.evidence import Evidence, Listed
 from rcpc_logic.logic.solve.on_demand import check_model, on_demand
 from rcpc_logic.logic.solve.sampled import sampled
 from rcpc_logic.logic.solve.separations import separations
+from rcpc_logic.model.classes import DAGS, MAGS
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.graphs import count_arrows
 from rcpc_logic.stats.sample import Sample
@@ -13,25 +15,25 @@ from rcpc_logic.stats.sample import Sample
 MAX_OPEN_PAIRS = 50_000  # each has three atoms, and a cut may name them all
 
 
-def check_size(problem: Problem) -> None:
+def check_size(question: Question) -> None:
     """Refuse a model that `gather` would, before an algorithm spends time on it."""
-    if _is_asked_on_demand(problem):
-        check_model(problem)
+    if _is_asked_on_demand(question):
+        check_model(question)
 
 
-def _is_asked_on_demand(problem: Problem) -> bool:
-    oracle = problem.oracle
-    return oracle.on_demand and (not problem.hidden_causes or (oracle.compositional and not oracle.faithful))
+def _is_asked_on_demand(question: Question) -> bool:
+    oracle = question.oracle
+    return oracle.on_demand and (question.graphs is DAGS or (oracle.compositional and not oracle.faithful))
 
 
-def gather(problem: Problem) -> Evidence:
-    oracle = problem.oracle
+def gather(question: Question) -> Evidence:
+    oracle = question.oracle
     if isinstance(oracle, Sample):
-        return sampled(problem, oracle)
-    if oracle.on_demand and oracle.faithful and problem.hidden_causes and oracle.mag is not None:
-        return separations(problem, oracle.mag)
-    if _is_asked_on_demand(problem):
-        return on_demand(problem)
+        return sampled(question, oracle)
+    if oracle.on_demand and oracle.faithful and question.graphs is MAGS and oracle.mag is not None:
+        return separations(question, oracle.mag)
+    if _is_asked_on_demand(question):
+        return on_demand(question)
     table = oracle.table
     pairs = table.unseparated()
     if (count := count_arrows(pairs) // 2) > MAX_OPEN_PAIRS:
@@ -41,8 +43,8 @@ def gather(problem: Problem) -> Evidence:
         )
     return Listed(
         oracle=oracle,
-        known=problem.known,
-        hidden_causes=problem.hidden_causes,
+        known=question.known,
+        graphs=question.graphs,
         pairs=pairs,
         table=table,
         inseparable=table.complete,

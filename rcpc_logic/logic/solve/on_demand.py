@@ -6,15 +6,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from rcpc_logic.logic.solve.evidence import Evidence, Problem, without_pairs
+from rcpc_logic.judging.question import Question
+from rcpc_logic.logic.solve.evidence import Evidence, without_pairs
 from rcpc_logic.model.bits import members, others
+from rcpc_logic.model.classes import MAGS
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.facts import Fact, Statement
 from rcpc_logic.model.graphs import Dag, Pair, blocks, core, pairs_of, skeleton_of
 from rcpc_logic.model.mags import separators_in
 from rcpc_logic.model.names import quote
 from rcpc_logic.oracles.arrays import INDEPENDENT, pack
-from rcpc_logic.oracles.base import Oracle, Question
+from rcpc_logic.oracles.base import Oracle, Query
 from rcpc_logic.search.edges import try_edges
 from rcpc_logic.search.skeleton import quick_skeleton
 
@@ -44,11 +46,11 @@ class OnDemand(Evidence):
     def one_skeleton(self) -> bool:
         return True
 
-    def suspects(self, questions: Sequence[Question]) -> list[int]:
+    def suspects(self, questions: Sequence[Query]) -> list[int]:
         found = zip(questions, self.oracle.suspects(questions), strict=True)
         return [self._heeded(x, mask) for (x, _), mask in found]
 
-    def confirm(self, questions: Sequence[Question], suspects: Sequence[int]) -> list[int]:
+    def confirm(self, questions: Sequence[Query], suspects: Sequence[int]) -> list[int]:
         return self.oracle.confirm(questions, suspects)
 
     def dependent_given_rest(self) -> list[int]:
@@ -95,10 +97,10 @@ class OnDemand(Evidence):
         return [statement[2] for statement, answer in answers if answer == INDEPENDENT]
 
 
-def on_demand(problem: Problem) -> OnDemand:
+def on_demand(question: Question) -> OnDemand:
     """A model's own graph gives most gaps at once. Any other oracle is searched."""
-    _check_variables(problem)
-    oracle, own = problem.oracle, problem.oracle.mag
+    _check_variables(question)
+    oracle, own = question.oracle, question.oracle.mag
     more_separators: Callable[[Sequence[Pair]], Sequence[int | None]]
     if own is not None:
         moral, pairs, more_separators = oracle.moral, _own_pairs(oracle, own), separators_in(own)
@@ -106,45 +108,45 @@ def on_demand(problem: Problem) -> OnDemand:
         search = quick_skeleton(oracle)
         assert search.start is not None
         moral, pairs, more_separators = pack(search.start), search.neighbours, search.recorded_sets
-    _check_density(problem, pairs)
+    _check_density(question, pairs)
     evidence = OnDemand(
         oracle=oracle,
-        known=problem.known,
-        hidden_causes=problem.hidden_causes,
+        known=question.known,
+        graphs=question.graphs,
         pairs=pairs,
         moral=moral,
         separated={},
         more_separators=more_separators,
     )
-    evidence.close(problem.offered | ({} if own is None else evidence.try_edges(own)))
+    evidence.close(dict(question.offered) | ({} if own is None else evidence.try_edges(own)))
     return evidence
 
 
-def check_model(problem: Problem) -> None:
+def check_model(question: Question) -> None:
     """The refusals of `on_demand` that a model's own graph shows at once."""
-    _check_variables(problem)
-    if (own := problem.oracle.mag) is not None:
-        _check_density(problem, _own_pairs(problem.oracle, own))
+    _check_variables(question)
+    if (own := question.oracle.mag) is not None:
+        _check_density(question, _own_pairs(question.oracle, own))
 
 
 def _own_pairs(oracle: Oracle, own: Dag) -> list[int]:
     return [dependent & joined for dependent, joined in zip(oracle.moral, skeleton_of(own), strict=True)]
 
 
-def _check_variables(problem: Problem) -> None:
-    if problem.hidden_causes and problem.oracle.size > MAX_MAG_VARIABLES:
-        raise _too_large_for_mags(f"{MAX_MAG_VARIABLES} variables, not {problem.oracle.size:,}")
+def _check_variables(question: Question) -> None:
+    if question.graphs is MAGS and question.oracle.size > MAX_MAG_VARIABLES:
+        raise _too_large_for_mags(f"{MAX_MAG_VARIABLES} variables, not {question.oracle.size:,}")
 
 
-def _check_density(problem: Problem, pairs: Sequence[int]) -> None:
-    names = problem.oracle.names
+def _check_density(question: Question, pairs: Sequence[int]) -> None:
+    names = question.oracle.names
     if dense := core(pairs, MAX_DENSITY + 1):
         raise LimitError(
             f"{dense.bit_count()} variables, {quote(names.of(dense)[0])} among them, each have over "
             f"{MAX_DENSITY} possible neighbours among themselves, and proving such edges takes exponential "
             "time. Verify a sparser model, or these variables apart"
         )
-    for block in blocks(pairs) if problem.hidden_causes else ():
+    for block in blocks(pairs) if question.graphs is MAGS else ():
         edges = sum((pairs[vertex] & block).bit_count() for vertex in members(block)) // 2
         if (cycles := edges - block.bit_count() + 1) > MAX_MAG_CYCLES:
             raise _too_large_for_mags(

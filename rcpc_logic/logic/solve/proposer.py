@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rcpc_logic.logic.solve.formula import Formula, solve
-from rcpc_logic.model.graphs import Dag, directed_part, shortest_cycle, sort_vertices
+from rcpc_logic.model.graphs import Dag, shortest_cycle, sort_vertices
 
 _CYCLES_A_ROUND = 200  # more mostly repeat one another
 
@@ -48,7 +48,7 @@ class Proposer:
         while solve(formula.sat, assumed):
             model = formula.sat.get_model()
             graph = self._densest(model, assumed) if densest else formula.graph_of(n for n in model if n > 0)
-            parents = directed_part(graph) if formula.hidden_causes else graph
+            parents = formula.graphs.parents(graph)
             earlier = self.predecessors(parents, model) if self.predecessors else list(parents)
             for (x, y), atom in formula.watched.items():
                 tail, head = (x, y) if model[atom - 1] > 0 else (y, x)

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rcpc_logic.logic.solve.evidence import Listed, Problem
+from rcpc_logic.judging.question import Question
+from rcpc_logic.logic.solve.evidence import Listed
 from rcpc_logic.model.bits import mask_of, subsets
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
@@ -48,9 +49,9 @@ class Sampled(Listed):
         return {"evidence": "tests", **tests, "skeleton": self.named_pairs(self.pairs)}, []
 
 
-def sampled(problem: Problem, oracle: Sample) -> Sampled:
+def sampled(question: Question, oracle: Sample) -> Sampled:
     """Test each variable against each non-neighbour given each set of its neighbours; keep p < alpha / m."""
-    search = find_skeleton(oracle, problem.known)
+    search = find_skeleton(oracle, question.known)
     pairs, size = search.neighbours, oracle.size
     degrees = [mask.bit_count() for mask in pairs]
     if sum(size << degree for degree in degrees) > MAX_CELLS:
@@ -63,8 +64,8 @@ def sampled(problem: Problem, oracle: Sample) -> Sampled:
     threshold = oracle.alpha / max(1, sum((size - 1 - degree) << degree for degree in degrees))
     return Sampled(
         oracle=oracle,
-        known=problem.known,
-        hidden_causes=problem.hidden_causes,
+        known=question.known,
+        graphs=question.graphs,
         pairs=pairs,
         edges=pairs,
         table=_rejections(oracle.at_level(threshold), pairs),

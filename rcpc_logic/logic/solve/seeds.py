@@ -9,7 +9,7 @@ from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.on_demand import OnDemand
 from rcpc_logic.model.bits import first, members, others, subsets, union
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import Pair, arrows_of, blocks, closure, from_arrows, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import Pair, arrows_of, blocks, from_arrows, pairs_of, skeleton_of
 from rcpc_logic.oracles.arrays import unpack
 from rcpc_logic.search.skeleton import ends_of, neighbour_pools, separating_sets
 
@@ -20,7 +20,7 @@ _SETS_A_PROPOSAL = 2**7  # asking about so many costs as much as one round of th
 
 def formula_for(evidence: Evidence) -> Formula:
     """With the knowledge, the edges that are given, and the shortest cycles."""
-    formula = Formula(evidence.pairs, evidence.forbidden, evidence.hidden_causes)
+    formula = Formula(evidence.pairs, evidence.forbidden, evidence.graphs)
     for arrow in arrows_of(evidence.known.required):
         formula.add("required", formula.arrow(*arrow), arrow)
     for pair in pairs_of(evidence.edges):
@@ -73,7 +73,7 @@ def seed_edges(evidence: Evidence, formula: Formula) -> list[Pair]:
     proved = pairs_of(evidence.pairs)
     unproved: list[Pair] = []
     if isinstance(evidence, OnDemand):
-        proved, unproved = ([], proved) if evidence.hidden_causes else _tested_in_triangles(evidence)
+        proved, unproved = ([], proved) if any(formula.spouses) else _tested_in_triangles(evidence)
     for pair in proved:
         formula.add(evidence.edge_lemma, formula.edge(*pair), pair)
     return unproved
@@ -85,7 +85,7 @@ def edge_statements(formula: Formula, x: int, y: int) -> Iterator[Statement]:
     In a DAG that is the parents of one of them, and in a MAG their ancestors.
     """
     ends = 1 << x | 1 << y
-    pools = [closure(formula.parents, ends)] if formula.hidden_causes else [formula.parents[x], formula.parents[y]]
+    pools = formula.graphs.separator_pools(formula.parents, x, y)
     return ((x, y, given) for pool in pools for given in subsets(pool & ~ends))
 
 

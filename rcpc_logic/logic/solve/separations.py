@@ -11,7 +11,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rcpc_logic.logic.solve.evidence import Listed, Problem
+from rcpc_logic.judging.question import Question
+from rcpc_logic.logic.solve.evidence import Listed
 from rcpc_logic.model.claims import arrow_lists
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Dag, Pair, skeleton_of, unshielded_triples
@@ -36,14 +37,14 @@ class Separations(Listed):
         return keys, list(self.table.known(True))
 
 
-def separations(problem: Problem, mag: Dag) -> Separations:
+def separations(question: Question, mag: Dag) -> Separations:
     neighbours, separators = skeleton_of(mag), separators_in(mag)
     gaps = sorted({(a, c) for a, _, c in unshielded_triples(neighbours)})
     facts = {(x, y, given): True for (x, y), given in zip(gaps, separators(gaps), strict=True)}
     return Separations(
-        oracle=problem.oracle,
-        known=problem.known,
-        hidden_causes=True,
+        oracle=question.oracle,
+        known=question.known,
+        graphs=question.graphs,
         pairs=neighbours,
         table=FactTable.of(len(mag), facts),
         inseparable=True,

@@ -14,6 +14,7 @@ from rcpc_logic.logic.solve.on_demand import OnDemand
 from rcpc_logic.logic.solve.parents import LocalMarkov, seed_open_skeleton
 from rcpc_logic.logic.solve.proposer import Check, Proposal, Proposer
 from rcpc_logic.logic.solve.seeds import formula_for, seed_bridges, seed_colliders, seed_edges
+from rcpc_logic.model.classes import DAGS, MAGS
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag, Pair, directed_part, pairs_of, skeleton_of, sort_vertices
 from rcpc_logic.model.kinds import Clause
@@ -22,7 +23,7 @@ from rcpc_logic.model.mags import separators_in
 _FAR_TO_PROPAGATE = 100  # variables; below that, a further atom costs more than it saves
 
 
-class Demands(Protocol):
+class Restriction(Protocol):
     """What a consistent graph must satisfy besides being Markov. `assumptions.base.Assumption` documents it."""
 
     independences_are_gaps: bool
@@ -35,24 +36,24 @@ class Demands(Protocol):
 
 
 class Loop(Proposer):
-    """The proposer of the graphs that are Markov to the evidence, agree with its knowledge, and meet the demands.
+    """The proposer of the graphs that are Markov to the evidence, agree with its knowledge, and meet the assumption.
 
-    `markov_checks` leave the demands out. `listed` checks the dependences of a table.
+    `markov_checks` leave the assumption out. `listed` checks the dependences of a table.
     """
 
-    def __init__(self, evidence: Evidence, demands: Demands) -> None:
+    def __init__(self, evidence: Evidence, assumption: Restriction) -> None:
         formula = formula_for(evidence)
         self.evidence = evidence
         self.listed = ListedDependences(evidence.table, formula) if isinstance(evidence, Listed) else None
         self.markov_checks: list[Check] = [partial(refute_missing_path, formula)]
-        if evidence.hidden_causes:
+        if evidence.graphs is MAGS:
             self.markov_checks.append(partial(refute_non_mag, formula))
         if self.listed is not None:
             self.markov_checks.append(self.listed.refute)
-        elif evidence.hidden_causes:
+        elif evidence.graphs is MAGS:
             self.markov_checks.append(Blankets(evidence, formula).refute)
-        checks: list[Check] = [*self.markov_checks, partial(demands.refute, self)]
-        super().__init__(formula, checks, densest=demands.arrows_only_help and not evidence.hidden_causes)
+        checks: list[Check] = [*self.markov_checks, partial(assumption.refute, self)]
+        super().__init__(formula, checks, densest=assumption.arrows_only_help and evidence.graphs is DAGS)
 
 
 class Solver:
@@ -62,18 +63,18 @@ class Solver:
     if it holds in all of them. `witnesses` has every graph found.
     """
 
-    def __init__(self, evidence: Evidence, demands: Demands) -> None:
-        self.evidence, self.demands = evidence, demands
-        self.loop = loop = Loop(evidence, demands)
+    def __init__(self, evidence: Evidence, assumption: Restriction) -> None:
+        self.evidence, self.assumption = evidence, assumption
+        self.loop = loop = Loop(evidence, assumption)
         self.formula, self.find = loop.formula, loop.find
         self.refutations: dict[Clause, Dag | None] = {}
         self.witnesses: list[Dag] = []
         self.local: LocalMarkov | None = None
         self._masks: dict[int, int] = {}
-        if not evidence.hidden_causes:
+        if evidence.graphs is DAGS:
             self._seed_families()
         unproved = seed_edges(evidence, self.formula)
-        demands.prepare(loop)
+        assumption.prepare(loop)
         if (own := evidence.oracle.mag) is not None and evidence.oracle.on_demand:
             self._lean_towards(own)
         self.graph = self.find()

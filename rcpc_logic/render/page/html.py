@@ -41,7 +41,7 @@ def page(
     return Template(_source("report.html")).substitute(
         title=_text(f"{report.status}: {subject}"),
         status=report.status,
-        question=f"Which {words.mark_noun(report)}s can I trust, and why?",
+        question=f"Which {report.graphs.mark_noun}s can I trust, and why?",
         headline=f"<strong>{status}{colon}</strong>{rest}",
         subject=_text(" ".join([checked, *data_lines(report.data)[:1]])),
         picture=picture,

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from rcpc_logic.cancellation.results import Unfaithfulness
-from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.claims import Claim, ClaimKey
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report
 from rcpc_logic.render import fit_words, words
@@ -17,8 +17,7 @@ from rcpc_logic.render.figure import REFUTED, judged
 from rcpc_logic.render.page.parts import Block, Group, Item
 from rcpc_logic.render.page.reasons import Reasons, cancellation_item
 
-Explanations = Mapping[tuple[str, tuple[str, ...]], Explanation]
-"""By the claim's kind and nodes."""
+Explanations = Mapping[ClaimKey, Explanation]
 
 _FACTS_IN_A_ROW = 4
 _UNFOUNDED = "The graph says these, but they do not follow."
@@ -30,7 +29,7 @@ def outline(reasons: Reasons, explanations: Explanations, model: Unfaithfulness 
     report, pattern = reasons.report, reasons.report.pattern
     lists: dict[str, list[Item]] = defaultdict(list)
     for claim, verdict in sorted(judged(report), key=_rank):
-        item = reasons.item(claim, verdict, explanations.get((claim.kind, claim.nodes)))
+        item = reasons.item(claim, verdict, explanations.get(claim.key))
         lists[_list_for(claim, verdict)].append(item)
     ambiguous = [Item(joined(nodes, " - "), [nodes], "ambiguous", meaning=_AMBIGUOUS) for nodes in pattern.ambiguous]
     possible = [Item(joined(nodes, " ? "), [nodes], "possible", meaning=_POSSIBLE) for nodes in pattern.possible]
@@ -57,6 +56,7 @@ def outline(reasons: Reasons, explanations: Explanations, model: Unfaithfulness 
             tally=("missed", "missed"),
         ),
         _unjudged(report) if report.status == "inconsistent" else _trusted(report, lists["trusted"]),
+        Group("Further claims that hold", lists["further"]),
         Group("Edges without a direction", lists["edges"], open=not lists["trusted"]),
         Group("Possible edges", possible, open=False),
         Group("Ambiguous triples", ambiguous, open=False),
@@ -83,11 +83,11 @@ def _list_for(claim: Claim, verdict: str) -> str:
         return verdict
     if claim.kind in MARKS:
         return "trusted"
-    return "triples" if len(claim.nodes) == 3 else "gaps" if claim.kind == "gap" else "edges"
+    return {"collider": "triples", "noncollider": "triples", "gap": "gaps", "edge": "edges"}.get(claim.kind, "further")
 
 
 def _trusted(report: Report, items: Sequence[Item]) -> Group:
-    marks = f"{words.mark_noun(report)}s"
+    marks = f"{report.graphs.mark_noun}s"
     title, drawn = f"Trust these {marks}", sum(claim.kind in MARKS for claim in report.claims)
     if not items:
         none = f"None of the {drawn:,} that the graph draws." if drawn else f"The graph draws no {marks}."
@@ -126,9 +126,7 @@ def _gap_counts(report: Report) -> list[Block]:
 
 def _faults(report: Report) -> Iterator[Group]:
     pattern, size = report.pattern, len(report.pattern.variables)
-    places = [(*cycle, cycle[0]) for cycle in pattern.cycles()] + list(
-        () if pattern.hidden_causes else pattern.bidirected
-    )
+    places = [(*cycle, cycle[0]) for cycle in pattern.cycles()] + list(pattern.clashes)
     faults = [
         Item(fault, [place] if place else [], meaning="No graph of the kind assumed has this, whatever the facts.")
         for fault, place in zip_longest(report.faults, places[: len(report.faults)])

@@ -32,8 +32,8 @@ class Reasons:
 
     def __init__(self, report: Report) -> None:
         self.report = report
-        self.noun = f"consistent {words.graph_noun(report.hidden_causes)}"
-        self.meanings = {verdict: words.meaning(verdict, report.hidden_causes) for verdict in words.MEANINGS}
+        self.noun = f"consistent {report.graphs.noun}"
+        self.meanings = {verdict: words.meaning(verdict, report.graphs) for verdict in words.MEANINGS}
         self.comparison = Comparison(report.pattern, "the graph checked")
 
     def item(self, claim: Claim, verdict: str, explanation: Explanation | None) -> Item:

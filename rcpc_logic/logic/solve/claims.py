@@ -1,23 +1,23 @@
-"""A verdict on each claim of a pattern, and what the pattern missed."""
+"""Putting claims to the solver, and reading off their verdicts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 
 from rcpc_logic.logic.solve.solver import Solver
-from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.claims import Claim, ClaimKey
 from rcpc_logic.model.graphs import Pair, pairs_of, skeleton_of
-from rcpc_logic.model.kinds import KINDS, Clause, negation
+from rcpc_logic.model.kinds import Clause, kind_of, negation
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
 
 
-class Verdicts:
+class ClaimSolver:
     def __init__(self, solver: Solver) -> None:
         self.solver, self.evidence = solver, solver.evidence
         self.names = solver.evidence.oracle.names
         self.arrows = cache(self.names.arrows)
-        self._clauses: dict[tuple[str, tuple[str, ...]], list[Clause]] = {}
+        self._clauses: dict[ClaimKey, list[Clause]] = {}
 
     def claims_of(self, pattern: Pattern) -> list[Claim]:
         """Its claims, with those of its gaps that no independence fact settles outright."""
@@ -26,8 +26,8 @@ class Verdicts:
         return [*pattern.claims(), *(Claim("gap", self.names.at(pair)) for pair in gaps)]
 
     def clauses(self, claim: Claim) -> list[Clause]:
-        if (key := (claim.kind, claim.nodes)) not in self._clauses:
-            self._clauses[key] = KINDS[claim.kind].clauses(self.solver.formula, self.names.numbers(claim.nodes))
+        if (key := claim.key) not in self._clauses:
+            self._clauses[key] = kind_of(claim.kind).clauses(self.solver.formula, claim.arguments(self.names))
         return self._clauses[key]
 
     def settle(self, claims: Iterable[Claim]) -> None:
@@ -40,7 +40,7 @@ class Verdicts:
         """Where a skeleton is taken as given, a pair on which the claim differs from it."""
         if edges := self.evidence.edges:
             nodes = self.names.numbers(claim.nodes)
-            for (one, other), adjacent in KINDS[claim.kind].adjacencies.items():
+            for (one, other), adjacent in kind_of(claim.kind).adjacencies.items():
                 if edges[nodes[one]] >> nodes[other] & 1 != adjacent:
                     return nodes[one], nodes[other]
         return None
@@ -50,21 +50,18 @@ class Verdicts:
 
     def of(self, claim: Claim) -> Claim:
         """The claim with its verdict, by what has been settled so far."""
-        kind, nodes, solver = claim.kind, claim.nodes, self.solver
+        solver, judged = self.solver, partial(Claim, claim.kind, claim.nodes, sets=claim.sets)
         if (pair := self.off_skeleton(claim)) is not None:
-            return Claim(kind, nodes, "undecided", p=self.evidence.gap_fact(pair).p)
+            return judged("undecided", p=self.evidence.gap_fact(pair).p)
         if self.is_assumed(claim):
-            return Claim(kind, nodes, "assumed")
+            return judged("assumed")
         goal = self.clauses(claim)
         if solver.forces(goal):
-            return Claim(kind, nodes, "certified")
+            return judged("certified")
         if (witness := next(filter(None, map(solver.refutations.get, goal)), None)) is not None:
             opposite = negation(goal)
             if solver.forces(opposite):
-                return Claim(kind, nodes, "contradicted", self.arrows(witness))
+                return judged("contradicted", self.arrows(witness))
             if (example := next(filter(None, map(solver.refutations.get, opposite)), None)) is not None:
-                return Claim(kind, nodes, "unsupported", self.arrows(witness), self.arrows(example))
-        return Claim(kind, nodes, "undecided")
-
-    def missed(self, pattern: Pattern, exact: Pattern) -> tuple[Claim, ...]:
-        return tuple(claim for claim in pattern.lacks(exact) if not self.is_assumed(claim))
+                return judged("unsupported", self.arrows(witness), self.arrows(example))
+        return judged("undecided")
