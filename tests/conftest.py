@@ -36,5 +36,5 @@ class Run(NamedTuple):
 
     def refuses(self, *words):
         assert (self.code, self.out) == (2, ""), self
-        assert self.err.count("\n") == 1
+        assert self.err.startswith("rcpc: ") and self.err.partition("To go on:")[0].count("\n") == 1
         assert all(word in self.err for word in words), self.err

@@ -13,6 +13,7 @@ from rcpc_logic.api.stopping import in_a_process
 from rcpc_logic.cli.arguments import build_parser
 from rcpc_logic.cli.output import Exit, complain
 from rcpc_logic.cli.progress import progress_bar
+from rcpc_logic.cli.table_options import command_line
 from rcpc_logic.model.errors import InputError, OutOfTime
 
 
@@ -21,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return _run(arguments)
     except InputError as error:
-        complain(str(error))
+        complain(*_error_lines(error, sys.argv[1:] if arguments is None else arguments))
     except OutOfTime:
         complain("undecided: the time limit came before the answer")
         return Exit.UNDECIDED
@@ -41,6 +42,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         place = f"{os.path.basename(frame.filename)}, line {frame.lineno}"
         complain(f"failed with {type(error).__name__}: {error} ({place}). This is no verdict on the input")
     return Exit.FAILED
+
+
+def _error_lines(error: InputError, arguments: Sequence[str]) -> list[str]:
+    """A refused table has several problems, and a command that gets past them."""
+    from rcpc_logic.formats.tables.problems import Refusal
+
+    if not isinstance(error, Refusal):
+        return [str(error)]
+    return [*error.lines(), *(["To go on:", f"  {command_line(arguments, error.keywords)}"] if error.keywords else [])]
 
 
 def _run(arguments: Sequence[str] | None) -> int:

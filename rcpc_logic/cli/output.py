@@ -34,11 +34,11 @@ def show(options: Namespace, as_json: Callable[[], object], as_text: Callable[[]
     print(json.dumps(as_json()) if options.json else as_text())
 
 
-def complain(message: str) -> None:
+def complain(message: str, *more_lines: str) -> None:
     clear_bar()
     if sys.stderr is not None:
         try:
-            print(f"rcpc: {printable(message)}", file=sys.stderr, flush=True)
+            print(*map(printable, [f"rcpc: {message}", *more_lines]), sep="\n", file=sys.stderr, flush=True)
         except OSError:  # the exit code must still be the command's own
             sys.stderr = None
 

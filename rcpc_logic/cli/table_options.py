@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import shlex
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 _REPEATED = {
@@ -16,6 +18,7 @@ _REPEATED = {
 _SINGLE = {
     "group": ("--group", "COLUMN", "rows with the same value here are repeated measures of one subject"),
     "intervened": ("--intervened", "COLUMN", "its cells name the variables that the experimenter set, joined by +"),
+    "sheet": ("--sheet", "NAME", "of a workbook"),
 }
 
 
@@ -31,11 +34,45 @@ def add_table_options(parser: ArgumentParser) -> None:
         data.add_argument(flag, dest=keyword, action="append", metavar=placeholder, help=f"{meaning} (may repeat)")
     for flag, placeholder, meaning in _SINGLE.values():
         data.add_argument(flag, metavar=placeholder, help=meaning)
+    data.add_argument(
+        "--skip-rows",
+        type=row_numbers,
+        action="extend",
+        metavar="N,N",
+        help="leave these out; the first case is 1",
+    )
+    data.add_argument(
+        "--sample-size", type=int, metavar="N", help="the rows behind a matrix of correlations or covariances"
+    )
     data.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ','; the other marks thousands")
     data.add_argument("--complete-rows", action="store_true", help="leave out every row that has a missing cell")
 
 
+def row_numbers(text: str) -> list[int]:
+    return list(map(int, text.split(",")))
+
+
+def command_line(arguments: Sequence[str], keywords: Mapping[str, Any]) -> str:
+    """The command that was given, with the options that stand for these keywords of `load`."""
+    from rcpc_logic.formats.tables.problems import option
+
+    more = []
+    for keyword, value in keywords.items():
+        flag = _REPEATED[keyword][0] if keyword in _REPEATED else f"--{keyword.replace('_', '-')}"
+        if keyword == "merge":
+            value = [f"{name}={','.join(map(_as_cell, parts))}" for name, parts in value.items()]
+        elif keyword == "skip_rows":
+            value = ",".join(map(str, sorted(value)))
+        more += [flag] if value is True else [option(flag, one) for one in (value if type(value) is list else [value])]
+    end = arguments.index("--") if "--" in arguments else len(arguments)  # what follows that is no option
+    return " ".join(["rcpc", *map(shlex.quote, arguments[:end]), *more, *map(shlex.quote, arguments[end:])])
+
+
+def _as_cell(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name
+
+
 def table_options(options: Namespace) -> dict[str, Any]:
     """As the keywords of `load`."""
-    keywords = ("test", "alpha", *_REPEATED, *_SINGLE, "decimal", "complete_rows")
+    keywords = ("test", "alpha", *_REPEATED, *_SINGLE, "skip_rows", "sample_size", "decimal", "complete_rows")
     return {keyword: getattr(options, keyword) for keyword in keywords}

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import bz2
+import gzip
 import json
+import lzma
 import os
 import shutil
 import tomllib
+import zlib
+from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -13,14 +18,16 @@ from typing import Any
 from rcpc_logic.model.errors import InputError
 
 PathLike = str | os.PathLike[str]
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def read_text(path: PathLike) -> str:
     """The file as text, with any line ends as \\n. Callers add the file's name to errors with `located`."""
     try:
-        text = Path(path).read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}") from None
+        with _OPENERS.get(Path(path).suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
+            text: str = file.read()
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise InputError(f"cannot read it: {getattr(error, 'strerror', None) or error}") from None
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start} is not UTF-8 text; save the file as UTF-8") from None
     if not text.strip():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -15,9 +15,10 @@ from rcpc_logic.model.errors import InputError, located
 from rcpc_logic.oracles.base import Oracle
 
 if TYPE_CHECKING:
-    from rcpc_logic.formats.tables.options import TableKeywords
+    from rcpc_logic.formats.tables.options import FileKeywords
 
 _KEYS_OF_RELEASE_0_1 = ("test", "alpha", "rows", "rows_dropped")
+_NOT_TEXT = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq", ".feather", ".arrow", ".dta", ".sav", ".zsav")
 
 
 def load(
@@ -26,7 +27,7 @@ def load(
     test: str | None = None,
     alpha: float | None = None,
     format: str | None = None,
-    **keywords: Unpack[TableKeywords],
+    **keywords: Unpack[FileKeywords],
 ) -> Oracle:
     """The oracle in a file. `format` is for a DAG given as a matrix. The rest is for data, as in `from_data`."""
     return _load(path, format, _given({"test": test, "alpha": alpha, **keywords}))
@@ -40,7 +41,9 @@ def load_for_certificate(path: PathLike, certificate: object, *, format: str | N
         return _load(path, format, given)
     with suppress(InputError):  # then the input is not the certificate's, as the checker will say
         if isinstance(recorded := data.get("options"), dict):
-            return _load(path, format, {"alpha": data.get("alpha"), **recorded, **given})
+            # An earlier release let through some tables that are now refused.
+            screened = isinstance(certificate, dict) and certificate.get("version") not in (1, 2)
+            return _load(path, format, _given({"alpha": data.get("alpha"), **recorded, **given}), screened)
         as_in_0_1 = {"test": data.get("test"), "alpha": data.get("alpha"), "complete_rows": True}
         oracle = _load(path, format, as_in_0_1 | given, screened=False)
         oracle.data = {key: value for key, value in (oracle.data or {}).items() if key in _KEYS_OF_RELEASE_0_1}
@@ -54,6 +57,10 @@ def _given(keywords: Mapping[str, Any]) -> dict[str, Any]:
 
 def _load(path: PathLike, format: str | None, keywords: Mapping[str, Any], screened: bool = True) -> Oracle:
     with located(path):
+        if Path(path).suffix.lower() in _NOT_TEXT:
+            if format:
+                raise InputError("--graph-format reads a matrix from a text file; save this one as CSV")
+            return _read_data(path, None, keywords, screened)
         text = read_text(path)
         oracle: Oracle
         if Path(path).suffix.lower() == ".toml" or re.search(r"^variables\s*=", text[:20_000], re.MULTILINE):
@@ -62,24 +69,29 @@ def _load(path: PathLike, format: str | None, keywords: Mapping[str, Any], scree
             from rcpc_logic.formats.graphs import files as graphs
 
             if (format := format or graphs.format_of(text, path)) is None:
-                return _parse_data(text, keywords, screened)
+                return _read_data(path, text, keywords, screened)
             oracle = graphs.parse_oracle(text, format)
         if keywords:
             raise InputError("--test, --alpha and the options about columns are for data, and this input is exact")
         return oracle
 
 
-def _parse_data(text: str, keywords: Mapping[str, Any], screened: bool) -> Oracle:
+def _read_data(path: PathLike, text: str | None, keywords: Mapping[str, Any], screened: bool) -> Oracle:
     from rcpc_logic.formats.graphs.tetrad_knowledge import HEADING
-    from rcpc_logic.formats.tables import covariance
+    from rcpc_logic.formats.tables import binary, covariance
     from rcpc_logic.formats.tables import text as tables
     from rcpc_logic.formats.tables.options import TableOptions
+    from rcpc_logic.formats.tables.problems import asking_once
 
-    options = replace(TableOptions.of(keywords), screened=screened)
+    options = TableOptions.of(keywords)
+    if text is None:
+        read = binary.opened(path, Path(path).suffix.lower())
+        return asking_once(lambda options: read(options, screened), options)
+    options.refuse_sheet()
     knowledge = HEADING.search(text)
     if not covariance.is_covariance(matrix := text[: knowledge.start()] if knowledge else text):
-        return tables.parse(text, options)
-    oracle = covariance.parse(matrix, options)
+        return asking_once(partial(tables.parse, text, screened=screened), options)
+    oracle = asking_once(partial(covariance.parse, matrix, screened=screened), options)
     if knowledge:
         oracle.notes += ("the file's knowledge section is used only if the same file is given to --knowledge",)
     return oracle

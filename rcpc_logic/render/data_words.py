@@ -11,7 +11,7 @@ _NAMES_SHOWN = 8  # about a line; the JSON has them all
 _COLUMN_KINDS = {"categorical": "As categories", "ordered": "As ordered", "normal_scores": "By normal scores"}
 _OPTIONS = {
     "sheet": "Sheet",
-    "sample_size": "A matrix of covariances, said to come from so many rows",
+    "sample_size": "Rows said to lie behind the matrix",
     "columns": "Only these columns",
     "ignore": "Left out",
     "skip_rows": "Rows left out",

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import quote
-from rcpc_logic.oracles.arrays import Bools, Floats
+from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
+from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.stats.gaussian import FisherZ, covariance_of
 from rcpc_logic.stats.likelihood import EstimatedFisherZ, trusted_estimate
 from rcpc_logic.stats.sample import Sample
@@ -55,9 +58,51 @@ def _for_mixed(column: Column, fixed: bool) -> Column:
     return column.as_kind("continuous") if numeric else column.as_categories()
 
 
+class DataTable(Sample):
+    """A table whose test is chosen when the first question is put to it. Verdicts by cost put none."""
+
+    columns: Mapping[str, Column]
+
+    def __init__(self, columns: Mapping[str, Column], alpha: float) -> None:
+        super().__init__(list(columns), "default", alpha, len(next(iter(columns.values())).values))
+        _described(self, columns if _fit_strata(columns) else {**columns, **mere_codes(columns)})
+        self.note_constants(np.array([columns[name].levels < 2 for name in self.names.sorted]))
+
+    @cached_property
+    def test(self) -> Sample:
+        return default_test(self.columns, self.alpha)
+
+    @cached_property
+    def data(self) -> dict[str, Any]:  # type: ignore[override]
+        return self.test.testing | self.reading
+
+    @cached_property
+    def cheap_batch(self) -> int:  # type: ignore[override]
+        return self.test.cheap_batch
+
+    def at_level(self, alpha: float) -> Sample:
+        return self.test.at_level(alpha)
+
+    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
+        return self.test.ask(x, y, given)
+
+    def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
+        return self.test.p_values(x, y, given)
+
+    def marginal_graph(self) -> Bools:
+        return self.test.marginal_graph()
+
+    def dependence_table(self, x: int, sets: Sequence[int]) -> Bools:
+        return self.test.dependence_table(x, sets)
+
+    def closeness(self, x: Ints, y: Ints) -> Floats | None:
+        return self.test.closeness(x, y)
+
+    def expect(self, pools: Pools, tests: Ints) -> None:
+        self.test.expect(pools, tests)
+
+
 def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
-    if not _fit_strata(columns):
-        columns = {**columns, **mere_codes(columns)}
     if _fit_strata(columns):
         from rcpc_logic.stats.ordered import TrendOrTable
 
@@ -74,9 +119,9 @@ def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
     else:
         oracle = EstimatedFisherZ(list(tested), estimate, alpha) if estimate else _fisher_z(tested, alpha)
     if estimate:
-        oracle.data["estimated_covariance"] = True
+        oracle.testing["estimated_covariance"] = True
     if ranked:
-        oracle.data["normal_scores"] = sorted(ranked)
+        oracle.testing["normal_scores"] = sorted(ranked)
     return _described(oracle, columns)
 
 
@@ -163,5 +208,5 @@ def _described(oracle: Sample, columns: Mapping[str, Column]) -> Sample:
     oracle.columns = columns
     for kind in ("ordered", "categorical"):
         if names := sorted(name for name, column in columns.items() if column.kind == kind):
-            oracle.data[kind] = names
+            oracle.reading[kind] = names
     return oracle

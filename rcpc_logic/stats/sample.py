@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -16,23 +17,20 @@ from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.stats.table import Column
 
 MIN_ROWS = 10  # with fewer, even a correlation of 0.75 passes for chance
-_ABOUT_THE_TEST = ("test", "alpha", "normal_scores", "estimated_covariance")
 
 
-def determined(names: Iterable[str]) -> InputError:
+def dependence_in_words(names: Iterable[str]) -> str:
     names = sorted(names)
-    which = (
-        f"the columns {joined(names, ' and ')} carry the same information"
-        if len(names) == 2
-        else f"one of the columns {joined(names)} is determined by the others"
-    )
-    return InputError(f"{which}, so no test can tell their roles apart; leave one of them out with --ignore")
+    if len(names) == 2:
+        return f"the columns {joined(names, ' and ')} carry the same information"
+    return f"one of the columns {joined(names)} is determined by the others"
 
 
 class Sample(Oracle):
     """Calls a statement independent when its p-value is above `alpha`. A subclass needs only `p_values`."""
 
-    data: dict[str, Any]
+    reading: dict[str, Any]
+    """How the table was read: what a result records if it rests on no test."""
     columns: Mapping[str, Column] | None = None
     """The table, by name. None where only a covariance matrix was given."""
     groups: Ints | None = None
@@ -47,12 +45,13 @@ class Sample(Oracle):
         self.check_rows(rows)
         self.alpha = alpha
         self.rows = rows
-        self.data = {"test": test, "alpha": alpha, "rows": rows, "rows_dropped": 0}
+        self.testing: dict[str, Any] = {"test": test, "alpha": alpha}
+        self.reading = {"rows": rows, "rows_dropped": 0}
 
-    @property
-    def reading(self) -> dict[str, Any]:
-        """`data` without the test: what a result records if it rests on none."""
-        return {key: value for key, value in self.data.items() if key not in _ABOUT_THE_TEST}
+    @cached_property
+    def data(self) -> dict[str, Any]:  # type: ignore[override]
+        """What a result records if it rests on the test."""
+        return self.testing | self.reading
 
     @staticmethod
     def check_rows(rows: int) -> None:
@@ -66,7 +65,8 @@ class Sample(Oracle):
             self.notes += (f"constant, and so joined to nothing: {joined(names)}",)
 
     def determined(self, vertices: Iterable[int]) -> InputError:
-        return determined(self.names.at(vertices))
+        which = dependence_in_words(self.names.at(vertices))
+        return InputError(f"{which}, so no test can tell their roles apart; leave one of them out with --ignore")
 
     def too_few_rows(self, given: int) -> InputError:
         return InputError(
@@ -79,7 +79,7 @@ class Sample(Oracle):
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
         return (self.p_values(x, y, given) > self.alpha).view(np.int8)
 
-    def at_level(self, alpha: float) -> Self:
+    def at_level(self, alpha: float) -> Sample:
         """The same test at another level."""
         other = copy.copy(self)
         other.alpha = alpha

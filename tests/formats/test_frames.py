@@ -31,11 +31,11 @@ from samples import gaussian, p_of
         (lambda f: f.assign(site=["a", "b"] * 999 + ["a", "Total"]), "row 2000 is labelled 'Total'"),
         (lambda f: f.assign(B=f.B.mask(f.index % 100 == 0, -999)), "column B: -999 is in 20 .*--missing -999"),
         (lambda f: f.mask(with_holes(f, 0.5).isna(), -999), "--missing -999"),
-        (lambda f: f.assign(B=f.B.mask(f.index == 7, 9999)), "--missing 9999"),
+        (lambda f: f.assign(B=f.B.mask(f.index == 7, 9999)), "--missing B=9999"),
         (lambda f: f.assign(B=(f.B * 5000).mask(f.index % 50 == 0, -999)), "--missing -999"),
-        (lambda f: f.assign(B=np.exp(f.B + 9).mask(f.index % 50 == 0, -1)), "--missing -1,"),
-        (lambda f: f.assign(B=[1, 2, 3, 4, 5, 3, 2, 9] * 250), "--missing 9,"),
-        (lambda f: f.assign(B=[1, 2, 3, 4, 5, 3, 98, 99] * 250), "--missing 98"),
+        (lambda f: f.assign(B=np.exp(f.B + 9).mask(f.index % 50 == 0, -1)), "--missing B=-1,"),
+        (lambda f: f.assign(B=[1, 2, 3, 4, 5, 3, 2, 9] * 250), "--missing B=9,"),
+        (lambda f: f.assign(B=[1, 2, 3, 4, 5, 3, 98, 99] * 250), "--missing B=98.*\n.*--missing B=99"),
         (lambda f: f.round().assign(B=["987", "1,755"] * 1000), "column B: it has '987' and '1,755'.*--decimal"),
         (lambda f: f.assign(B=["1.5", "2,5"] * 1000), "column B: it has both '2,5' and '1.5'"),
         (lambda f: f.assign(number=range(len(f))), "number.*identifier"),
@@ -134,7 +134,7 @@ def test_every_spelling_of_a_missing_cell_reads_the_same():
     ):
         oracle = rl.from_data(table, variables=list("ABCDE"), missing=["-99.9"], complete_rows=True)
         assert (oracle.data["rows"], oracle.data["rows_dropped"]) == (len(complete), 2000 - len(complete))
-        assert oracle.correlation == pytest.approx(complete.corr().to_numpy(), abs=1e-6)
+        assert np.transpose([c.values for c in oracle.columns.values()]) == pytest.approx(complete.to_numpy(), abs=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_a_table_saved_another_way_reads_the_same(tmp_path, text):
     (tmp_path / "data.csv").write_text(text, newline="")
     oracle = rl.load(tmp_path / "data.csv")
     assert (oracle.variables, oracle.data) == (tuple("ABCDE"), rl.from_data(SMALL).data)
-    assert oracle.correlation == pytest.approx(SMALL.corr().to_numpy())
+    assert np.transpose([column.values for column in oracle.columns.values()]) == pytest.approx(SMALL.to_numpy())
 
 
 def test_headers(tmp_path, rcpc):

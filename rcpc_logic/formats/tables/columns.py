@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,20 @@ from numpy.typing import NDArray
 
 from rcpc_logic.formats.tables.numerals import Numerals
 from rcpc_logic.formats.tables.options import TableOptions
+from rcpc_logic.formats.tables.problems import Problem, for_each_column, option
 from rcpc_logic.formats.tables.sources import cells_of, declared_kind
-from rcpc_logic.model.errors import InputError, LimitError, located, shown
-from rcpc_logic.model.names import quote
+from rcpc_logic.model.errors import InputError, LimitError, shown
 from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.stats.table import MAX_CATEGORIES, Column
 
-MISSING = ("", "*", "?", ".", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "NULL", "null", "#N/A", "<NA>")
+MISSING = (
+    *("", "*", "?", ".", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "NULL", "null", "<NA>"),
+    *("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"),  # spreadsheets' errors
+    *(f".{letter}" for letter in ascii_lowercase),  # Stata
+    r"\N",  # MySQL and PostgreSQL
+)
 MAX_LEVELS = 32  # whole numbers with more are measurements
-_RARE_WORDS, _RARE_SHARE = 5, 0.05  # a word among codes is a category of its own once it has both
+_FEW_WORDS = 5  # so many may all be reasons for a missing cell, such as "refused" and "not asked"
 _DATES_LOOKED_AT = 20
 _DATE = re.compile(
     r"(\d{1,4}-\d{1,2}-\d{1,4}|\d{1,4}[/.]\d{1,2}[/.]\d{1,4})([ T].*)?|\d{4}-\d\d|\d{1,2}:\d\d(:\d\d.*)?"
@@ -54,41 +60,44 @@ class Text:
         return Column("categorical", self.spread(np.argsort(np.argsort(self.labels)).astype(float)))
 
 
-def read_columns(sources: Mapping[str, Any], options: TableOptions) -> dict[str, Column]:
+def read_columns(sources: Mapping[str, Any], options: TableOptions, screened: bool) -> dict[str, Column]:
     """A column of numbers is continuous until `typed` has seen the rows that are kept."""
-    cells: dict[str, Column | Text] = {}
-    for name, source in sources.items():
-        with located(f"column {quote(name)}"):
-            cells[name] = _read(name, source, options)
+    cells = for_each_column(sources, lambda name, source: _read(name, source, options))
     marks = set().union(*map(_decimal_marks, cells.values())) if Text in map(type, cells.values()) else set()
-    columns = {}
-    for name, column in cells.items():
-        with located(f"column {quote(name)}"):
-            read = _from_text(name, column, options, marks) if isinstance(column, Text) else column
-            columns[name] = _without_codes(read, options.missing_in(name), marks)
-    return columns
+
+    def as_column(name: str, column: Column | Text) -> Column:
+        read = _from_text(name, column, options, marks, screened) if isinstance(column, Text) else column
+        return _without_codes(read, options.missing_in(name), marks)
+
+    return for_each_column(cells, as_column)
 
 
 def _read(name: str, source: Any, options: TableOptions) -> Column | Text:
-    cells = cells_of(source)
+    cells, codes = cells_of(source, options.skip_rows), options.missing_in(name)
     declared = None if name in options.continuous else declared_kind(source)
     if declared == "ordered" and name not in options.categorical:
-        codes = np.where(source.astype(str).isin(options.missing_in(name)), -1, source.cat.codes)
-        return Column("ordered", np.where(codes < 0, np.nan, codes))
+        places = cells_of(np.where(source.astype(str).isin(codes), -1, source.cat.codes), options.skip_rows)
+        return Column("ordered", np.where(places < 0, np.nan, places))
     if cells.dtype.kind in "mM" and name not in options.categorical:
         raise InputError(f"it holds dates or times, {_leave_out(name)}")
     if cells.dtype.kind in "iub":
         return Column.of_integers(cells)
     if cells.dtype.kind == "f":
-        return _measured(np.array(cells, float))
+        return _measured(name, np.array(cells, float), codes)
     if declared:
-        return Text(cells, ("", *options.missing_in(name))).categories()
-    return Text(cells, MISSING + options.missing_in(name))
+        return Text(cells, ("", *codes)).categories()
+    return Text(cells, MISSING + codes)
 
 
-def _measured(values: Floats) -> Column:
-    if np.isinf(values).any():
-        raise InputError(f"row {np.isinf(values).argmax() + 1} is infinite, expected a finite number")
+def _measured(name: str, values: Floats, codes: tuple[str, ...]) -> Column:
+    for code in ("inf", "-inf") if np.isinf(values).any() else ():
+        cells = values == float(code)
+        if cells.any() and code not in codes:
+            raise Problem(
+                f"row {cells.argmax() + 1} is infinite; correct it, or give {option('--missing', f'{name}={code}')}",
+                missing=[f"{name}={code}"],
+            )
+        values[cells] = np.nan
     return Column("continuous", values)
 
 
@@ -100,14 +109,16 @@ def _decimal_marks(column: Column | Text) -> set[str]:
     return set(marks) if len(marks) == 1 and not column.numerals.is_word.any() else set()
 
 
-def _from_text(name: str, text: Text, options: TableOptions, marks: set[str]) -> Column:
+def _from_text(name: str, text: Text, options: TableOptions, marks: set[str], screened: bool) -> Column:
     labels, is_word = text.labels, text.numerals.is_word
     if not is_word.any():
-        return _measured(text.spread(text.numerals.values(options.decimal if text.written else ".", marks)))
+        values = text.numerals.values(options.decimal if text.written else ".", marks)
+        return _measured(name, text.spread(values), options.missing_in(name))
     if name not in options.categorical:
         if all(_DATE.fullmatch(label) for label in labels[:_DATES_LOOKED_AT]):
             raise InputError(f"it holds dates or times such as {shown(labels[0])}, {_leave_out(name)}")
-        _check_no_stray_word(name, text, name in options.continuous)
+        if name in options.continuous or (screened and not is_word.all()):
+            _check_words_among_numbers(name, text, name in options.continuous)
         _check_one_spelling(name, labels)
     return text.categories()
 
@@ -124,21 +135,32 @@ def _without_codes(column: Column, codes: tuple[str, ...], marks: set[str]) -> C
     return Column("continuous", values)
 
 
-def _check_no_stray_word(name: str, text: Text, continuous: bool) -> None:
-    """Codes such as 1, 2 and "3+" are categories. A word among measurements, or a rare one, is a slip."""
+def _check_words_among_numbers(name: str, text: Text, continuous: bool) -> None:
+    """Only the user knows whether they are missing cells or categories. The way on is the one that distorts least."""
     is_word = text.numerals.is_word
-    words, rows = np.flatnonzero(text.spread(is_word.astype(float)) == 1), int((text.places >= 0).sum())
+    words = [label for label, word in zip(text.labels, is_word, strict=True) if word]
     numbers = [label for label, word in zip(text.labels, is_word, strict=True) if not word]
-    like_codes = len(numbers) <= MAX_LEVELS and all(re.fullmatch(r"[-+]?\d+([.,]0*)?", label) for label in numbers)
-    rare = len(words) < max(_RARE_WORDS, rows * _RARE_SHARE) < rows - len(words)
-    if continuous or rare or (not like_codes and len(numbers) > is_word.sum()):
-        word = text.labels[text.places[words[0]]]
-        ways = ["correct it"]
-        if not re.search(r"\d[.,]\d", word):  # that is a number in some other notation
-            ways.append(f"give --missing {shown(word)}")
-        if like_codes and not continuous:
-            ways.append(f"give --categorical {quote(name)}")
-        raise InputError(f"row {words[0] + 1} has {shown(word)} among numbers; {', or '.join(ways)}")
+    in_rows = np.flatnonzero(text.spread(is_word.astype(float)) == 1)
+    found = f"row {in_rows[0] + 1} has {shown(words[0])} among numbers"
+    whole = all(re.fullmatch(r"[-+]?\d+([.,]0*)?", label) for label in numbers)
+    few = whole and not continuous and len(text.labels) <= MAX_LEVELS
+    # A word with a digit, such as 136A, 3+ or <5, says something about the value. To call it missing would lose that.
+    could_be_blanks = len(words) <= min(_FEW_WORDS, len(numbers) + 1) and not re.search(r"\d", "".join(words))
+    if could_be_blanks and len(numbers) > 1:
+        codes = [f"{name}={word}" for word in words]
+        other = f", or {option('--categorical', name)} if all are categories" if few else ""
+        raise Problem(
+            f"{found}; correct it if it stands for a number, or give {option('--missing', codes[0])}{other}",
+            missing=codes,
+        )
+    if continuous or not text.categories().could_be_categories or (not few and len(numbers) > len(words)):
+        labels = ", or --group if it names subjects" if whole and not continuous else ""
+        raise InputError(f"{found}; correct it, or give {option('--ignore', name)}{labels}")
+    raise Problem(
+        f"it has both {shown(numbers[0])} and {shown(words[0])}; give {option('--categorical', name)} if all are "
+        "categories, or --missing for those that are not",
+        categorical=[name],
+    )
 
 
 def _check_one_spelling(name: str, labels: list[str]) -> None:
@@ -151,7 +173,7 @@ def _check_one_spelling(name: str, labels: list[str]) -> None:
         if other != label and (len(label) != 2 or label.lower() == "no"):
             raise InputError(
                 f"it has both {shown(other)} and {shown(label)}; spell each category one way, "
-                f"or give --categorical {quote(name)} if they differ"
+                f"or give {option('--categorical', name)} if they differ"
             )
 
 
@@ -188,10 +210,11 @@ def typed(name: str, column: Column, options: TableOptions) -> Column:
     counts_rows = column.levels == rows and ((values[1:] > values[:-1]).all() or np.ptp(values) == rows - 1)
     if counts_rows or (_IDENTIFIER.fullmatch(name) and column.levels > min(MAX_LEVELS, rows - 1)):
         raise InputError(
-            f"it numbers the rows, like an identifier or a date, {_leave_out(name)}, or --continuous {quote(name)}"
+            f"it numbers the rows, like an identifier or a date, {_leave_out(name)}, or "
+            f"{option('--continuous', name) if counts_rows else option('--group', name)}"
         )
     return column.as_kind("ordered") if column.levels <= min(MAX_LEVELS, rows // 2) else column
 
 
 def _leave_out(name: str) -> str:
-    return f"which is not a variable to test; give --ignore {quote(name)}"
+    return f"which is not a variable to test; give {option('--ignore', name)}"

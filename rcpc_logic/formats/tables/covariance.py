@@ -43,7 +43,9 @@ def is_covariance(text: str) -> bool:
     return len(next(rows, [])) == 1 or len(list(zip(range(len(names)), rows, strict=False))) < len(names)
 
 
-def parse(text: str, options: TableOptions) -> Sample:
+def parse(text: str, options: TableOptions, screened: bool) -> Sample:
+    if options.sample_size:
+        raise InputError("this file gives its own sample size; do without --sample-size")
     rows = _rows(text)
     if (sample_size := _sample_size(rows)) is None:
         raise InputError("expected the sample size alone on a line, above the names")
@@ -59,4 +61,6 @@ def parse(text: str, options: TableOptions) -> Sample:
             if not is_number(cell):
                 raise InputError(f"the row of {shown(names[at])} has {shown(cell)}, expected a number")
         matrix[at, :expected] = list(map(float, row))
-    return covariance_oracle(names, matrix if square else matrix + np.tril(matrix, -1).T, sample_size, options)
+    return covariance_oracle(
+        names, matrix if square else matrix + np.tril(matrix, -1).T, sample_size, options, screened
+    )

@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -30,11 +30,15 @@ class Row(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """`text` has blank lines for titles and comments, so that lines keep their numbers. `head` has its first rows."""
+    """`text` has blank lines for titles and comments, so that lines keep their numbers. `head` has its first rows.
+
+    `title` has the cells of the line just above those, if there was one.
+    """
 
     text: str
     separator: str
     head: list[Row]
+    title: Sequence[str] = ()
 
     @classmethod
     def of(cls, text: str) -> Layout:
@@ -46,9 +50,14 @@ class Layout(NamedTuple):
         shapes = {separator: _usual_width(rows) for separator, rows in heads.items()}
         separator = max(_SEPARATORS, key=shapes.__getitem__) if max(shapes.values())[0] else ","
         head, width = heads[separator], shapes[separator][1]
+        filled = max((_extent(row.cells) for row in head if len(row.cells) == width), default=width)
         for at, row in enumerate(head):
+            # A header may end in more separators than the rows do, or in fewer.
+            if _extent(row.cells) <= width < len(row.cells) or filled <= len(row.cells) < width - 1:
+                row = row._replace(cells=(row.cells + [""] * width)[:width])
             if not _is_title(row.cells, head[at + 1].cells if at + 1 < len(head) else [], width):
-                return cls(blank_above(text, row.lines_above), separator, head[at:])
+                title = head[at - 1].cells if at else ()
+                return cls(blank_above(text, row.lines_above), separator, [row, *head[at + 1 :]], title)
         return cls("", separator, [])
 
     def rows(self) -> Iterator[Row]:
@@ -68,6 +77,11 @@ def blank_above(text: str, lines: int) -> str:
 def _is_top(text: str, position: int) -> bool:
     """Whether only comments stand above. A header may begin with "#", so `_is_title` judges such lines."""
     return re.compile(r"(\s*#.*)*+\s*+").fullmatch(text, 0, position) is not None
+
+
+def _extent(cells: list[str]) -> int:
+    """How many cells there are, up to the last that is not empty."""
+    return max(at for at, cell in enumerate(cells, 1) if cell)
 
 
 def _usual_width(rows: list[Row]) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from rcpc_logic.oracles.arrays import Floats
 _OTHER_MARK = {".": ",", ",": "."}
 _SPACERS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
 _UNITS = "%$\N{EURO SIGN}\N{POUND SIGN}"
+_ACCOUNTANTS_MINUS = re.compile(r"^(?:\( *([\d.,].*?) *\)|(.*[.,]\d+)-)$")  # (3.67), and 3.67-
 _FEW_WHOLE_CELLS = 2  # among numbers with three decimals, so many may be whole by chance
 
 
@@ -32,8 +33,12 @@ class Numerals:
         self.cells = cells
         self._plain = [cell.replace("\N{MINUS SIGN}", "-") for cell in cells]
         for unit in _UNITS:
-            if all(unit in cell or cell in ("0", "-") for cell in cells):
+            if any(unit in cell for cell in cells) and all(unit in cell for cell in cells if re.search("[1-9]", cell)):
+                # Accounts write 0 as a dash beside the sign.
+                self._plain = [re.sub(rf"^[{unit}] *-+$|^-+ *[{unit}]$", "0", cell) for cell in self._plain]
                 self._plain = [cell.replace(unit, "").strip() for cell in self._plain]
+        if any(cell.endswith((")", "-")) for cell in cells) and not any(re.match(r"-[\d.,]", c) for c in self._plain):
+            self._plain = [_ACCOUNTANTS_MINUS.sub(r"-\1\2", cell) for cell in self._plain]
         self._fits = {
             mark: np.fromiter(map(bool, map(grammar.fullmatch, self._plain)), bool, len(cells))
             for mark, grammar in _GRAMMARS.items()

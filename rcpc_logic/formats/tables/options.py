@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any, TypedDict
 
 from rcpc_logic.model.errors import InputError, check_keys, not_among, shown
@@ -13,7 +14,7 @@ from rcpc_logic.stats.choice import TESTS
 
 DEFAULT_ALPHA = 0.01
 _LISTS = ("columns", "ignore", "categorical", "continuous", "missing")
-_NAMES = ("group", "intervened")
+_NAMES = ("group", "intervened", "sheet")
 
 
 class TableKeywords(TypedDict, total=False):
@@ -25,6 +26,12 @@ class TableKeywords(TypedDict, total=False):
     merge: Iterable[str] | Mapping[str, Iterable[object]] | None
     group: str | None
     intervened: str | None
+    skip_rows: Iterable[int] | None
+    sample_size: int | None
+
+
+class FileKeywords(TableKeywords, total=False):
+    sheet: str | None
     decimal: str | None
     complete_rows: bool
 
@@ -42,14 +49,16 @@ class TableOptions:
     merge: dict[str, list[str]] = field(default_factory=dict)
     group: str | None = None
     intervened: str | None = None
+    skip_rows: tuple[int, ...] = ()
+    """Counted from 1, below the header, as errors count them."""
+    sample_size: int | None = None
+    sheet: str | None = None
     decimal: str | None = None
     complete_rows: bool = False
-    screened: bool = True
-    """Whether to refuse what is likely a slip. A certificate of release 0.1 is about the table as that read it."""
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> TableOptions:
-        check_keys(dict(keywords), ["test", "alpha", *TableKeywords.__annotations__])
+        check_keys(dict(keywords), ["test", "alpha", *FileKeywords.__annotations__])
         given = {key: value for key, value in keywords.items() if value is not None}
         if "test" in given and given["test"] not in TESTS:
             raise not_among("test", given["test"], TESTS)
@@ -64,6 +73,9 @@ class TableOptions:
         given |= {key: tuple(sorted(set(map(str, listed(given[key]))))) for key in _LISTS if key in given}
         given |= {key: str(given[key]) for key in _NAMES if key in given}
         given |= {"merge": _merges(given.get("merge", {})), "complete_rows": bool(given.get("complete_rows"))}
+        given["skip_rows"] = tuple(sorted({_whole("row", row) for row in listed(given.get("skip_rows", ()))}))
+        if "sample_size" in given:
+            given["sample_size"] = _whole("sample size", given["sample_size"])
         if given.get("columns") == ():
             raise InputError("found an empty list of columns, expected at least one name")
         options = cls(**given)
@@ -72,7 +84,7 @@ class TableOptions:
 
     def _check_roles(self) -> None:
         roles = {
-            "categorical": self.categorical,
+            "categorical": set(self.categorical).difference(*self.merge.values()),
             "continuous": self.continuous,
             "the group": [self.group],
             "the list of interventions": [self.intervened],
@@ -86,12 +98,16 @@ class TableOptions:
 
     def recorded(self) -> dict[str, Any]:
         """The keywords, but for alpha, that read a table this way again."""
-        values = {key: getattr(self, key) for key in ("test", *TableKeywords.__annotations__)}
+        values = {key: getattr(self, key) for key in ("test", *FileKeywords.__annotations__)}
         return {
             key: list(value) if isinstance(value, tuple) else value
             for key, value in values.items()
             if value or value == ""
         }
+
+    def refuse_sheet(self) -> None:
+        if self.sheet is not None:
+            raise InputError("--sheet is for a workbook, and this is none")
 
     @property
     def design(self) -> list[str]:
@@ -120,6 +136,22 @@ class TableOptions:
         for name in sorted(self.merge.keys() & wanted - set(parts)):
             raise InputError(f"there is a column {quote(name)} already; give the merged one another name")
         return [at for at, label in enumerate(labels) if label in wanted]
+
+
+def with_more(keywords: Mapping[str, Any], more: Mapping[str, Any]) -> dict[str, Any]:
+    """Lists and mappings grow, as options that repeat do."""
+    result = dict(keywords)
+    for key, value in more.items():
+        if isinstance(value, list):
+            value = list(dict.fromkeys([*result.get(key, ()), *value]))
+        result[key] = result.get(key, {}) | value if isinstance(value, dict) else value
+    return result
+
+
+def _whole(what: str, value: Any) -> int:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"found the {what} {shown(value)}, expected a whole number, 1 or more")
+    return int(value)
 
 
 def _merges(given: Any) -> dict[str, list[str]]:

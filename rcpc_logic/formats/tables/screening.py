@@ -1,22 +1,20 @@
-"""What would pass for data and ruin the tests: totals, codes for missing cells, sums of columns, copied rows."""
+"""What would pass for data and ruin the tests: totals, codes for missing cells, copied rows."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rcpc_logic.model.errors import InputError, shown
-from rcpc_logic.model.names import joined, quote
-from rcpc_logic.oracles.arrays import Floats
-from rcpc_logic.stats.gaussian import correlation_of, covariance_of
-from rcpc_logic.stats.relations import linear_relations
-from rcpc_logic.stats.sample import MIN_ROWS, determined
-from rcpc_logic.stats.table import Column, features_of
+from rcpc_logic.formats.tables.problems import Problem, option
+from rcpc_logic.model.errors import shown
+from rcpc_logic.model.names import joined
+from rcpc_logic.stats.sample import MIN_ROWS
+from rcpc_logic.stats.table import Column
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?( général)?:?|sum|summe|gesamt(ergebnis)?", re.IGNORECASE)
 _SUMMARY = re.compile(r"mean|average|median|all|overall", re.IGNORECASE)
@@ -39,6 +37,7 @@ _CODES = np.array(
         )
     ]
 )
+_NEVER_MEASURED = -999
 REPEATED = 3  # cells of one value that are no accident
 _FAR = 5  # times the range of all other values
 _RARE = 0.2  # a share of the cells; a commoner value, such as a dose of 0, is data unless it is written like a code
@@ -47,16 +46,17 @@ COPIES_THAT_MATTER = 0.02  # a share of the rows; it inflates a test statistic b
 _BY_CHANCE = 1e-3
 
 
-def check_no_total_label(name: str, cells: NDArray[Any], is_variable: bool) -> None:
+def total_labels(name: str, cells: NDArray[Any], is_variable: bool) -> Iterator[Problem]:
     """In a variable, "Average" is a category, and so is "Total" if it occurs more than once."""
     labels = cells.tolist()
     for label, count in Counter(cell for cell in labels if isinstance(cell, str)).items():
         total = _TOTAL.fullmatch(label.strip()) and (count == 1 or not is_variable)
         if total or (count == 1 and not is_variable and label is labels[-1] and _SUMMARY.fullmatch(label.strip())):
-            row = next(at for at, cell in enumerate(labels, 1) if cell is label)
-            raise InputError(
-                f"row {row} is labelled {shown(label)}, so it sums up others and is no case; remove the row, "
-                f"or give --categorical {quote(name)} if it is one"
+            rows = [at for at, cell in enumerate(labels, 1) if isinstance(cell, str) and cell == label]
+            yield Problem(
+                f"row {rows[0]} is labelled {shown(label)}, so it sums up others and is no case; leave it out with "
+                f"--skip-rows, or give {option('--categorical', name)} if it is one",
+                skip_rows=rows,
             )
 
 
@@ -72,8 +72,9 @@ def check_no_total_row(columns: Mapping[str, Column]) -> None:
         cells = np.array([column.values[row] for column in numeric])
         sums = telling & (abs(2 * cells - totals) < _ROUNDED_TOTAL * abs(cells))
         if sums.sum() >= max(2, (telling & ~np.isnan(cells)).sum() / 2):
-            raise InputError(
-                f"row {row % len(numeric[0].values) + 1} is the total of the others, and no case; remove the row"
+            number = row % len(numeric[0].values) + 1
+            raise Problem(
+                f"row {number} is the total of the others, and no case; give --skip-rows {number}", skip_rows=[number]
             )
 
 
@@ -101,68 +102,15 @@ def check_no_missing_code(name: str, column: Column) -> None:
         lone_negative = (code or value == -1) and value < 0 <= rest[0] and len(rest) > _MANY_VALUES
         spike = code and abs(value) >= 999 and count > _FAR * np.delete(counts, at).max()
         if apart or lone_negative or spike:
+            # Another column may well have a true 9 or 99, but hardly a true -999.
             text = f"{value:.12g}"
-            raise InputError(
+            spelling = text if code and value <= _NEVER_MEASURED else f"{name}={text}"
+            raise Problem(
                 f"{text} is in {count:,} of its cells and the others lie from {rest[0]:.6g} to {rest[-1]:.6g}, so it "
-                f"looks like a code for a missing cell; give --missing {text}, or --continuous {quote(name)} if it "
-                "was measured"
+                f"looks like a code for a missing cell; give {option('--missing', spelling)}, or "
+                f"{option('--continuous', name)} if it was measured",
+                missing=[spelling],
             )
-
-
-def check_no_sums(names: Sequence[str], correlation: Floats, rows: int) -> None:
-    for involved, _ in linear_relations(correlation, rows):
-        raise determined(names[at] for at in involved)
-
-
-def sums_among(columns: Mapping[str, Column]) -> Iterator[str]:
-    """Refuse a column that is a sum of others. Categories that agree on every row do occur in networks: note those."""
-    names = sorted(name for name, c in columns.items() if c.levels == 2 or (c.levels > 2 and c.kind != "categorical"))
-    if len(names) < 2:
-        return
-    numbers = [columns[name].as_kind("continuous") for name in names]
-    # Filling holes with the mean keeps a relation whose cells are missing together.
-    tables = [numbers]
-    if any(column.has_holes for column in numbers):
-        complete = ~np.any([column.missing for column in numbers], axis=0)
-        if complete.sum() > len(names):
-            tables.append([Column("continuous", column.values[complete]) for column in numbers])
-    for table in tables:
-        correlation = correlation_of(covariance_of(features_of(table)))
-        for involved, weights in linear_relations(correlation, len(table[0].values)):
-            group = [names[at] for at in involved]
-            kinds = {columns[name].kind for name in group}
-            # Columns that seldom leave their commonest value are related by chance.
-            if max(table[at].odd_cells for at in involved) < MIN_ROWS:
-                continue
-            if len(group) == 2 and "continuous" not in kinds and weights[0] * weights[1] < 0:
-                continue  # see `copies_among`
-            if kinds != {"categorical"} or _is_one_hot(group, weights):
-                raise determined(group)
-            yield f"one of {joined(group)} follows from the others on every row, so they hide one another's edges"
-
-
-def _is_one_hot(names: Sequence[str], weights: Floats) -> bool:
-    """Two opposite columns may be cause and effect, unless they are named as indicators are: sex_f and sex_m."""
-    stems = {re.sub(r"[^_.= ]*$", "", name) for name in names}
-    return bool((weights > 0).all()) and (len(names) > 2 or (len(stems) == 1 and stems != {""}))
-
-
-def copies_among(read: Mapping[str, Column], columns: Mapping[str, Column], strict: bool) -> Iterator[str]:
-    """Discrete columns that agree on every row. One measure in two units is an error, if `strict` or beyond chance."""
-    seen: dict[tuple[int, ...], list[str]] = {}
-    for name, column in sorted(columns.items()):
-        if column.kind != "continuous" and column.levels > 1:
-            seen.setdefault(tuple(column.counts.tolist()), []).append(name)
-    for alike in seen.values():
-        first_with: dict[bytes, str] = {}
-        for name in alike if len(alike) > 1 else ():
-            if (other := first_with.setdefault(columns[name].codes.astype(np.uint8).tobytes(), name)) != name:
-                pair = read[other], read[name]
-                numbers = all(column.kind == "continuous" for column in pair)
-                rescaled = numbers and not np.array_equal(pair[0].distinct, pair[1].distinct)
-                if rescaled and (strict or columns[name].odd_cells >= MIN_ROWS):
-                    raise determined((other, name))
-                yield f"{joined((other, name), ' and ')} agree on every row, so each hides the other's edges"
 
 
 def seldom_together(columns: Mapping[str, Column]) -> Iterator[str]:
