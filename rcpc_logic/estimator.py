@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from importlib.util import find_spec
@@ -12,8 +13,9 @@ from rcpc_logic.api.discovery import discover
 from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of
 from rcpc_logic.api.judges import Terms
 from rcpc_logic.api.verdicts import verify
+from rcpc_logic.formats.inputs import load
 from rcpc_logic.formats.tables.frames import from_data
-from rcpc_logic.formats.tables.options import TableKeywords
+from rcpc_logic.formats.tables.options import FileKeywords
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.model.graphs import gaps_of
@@ -22,7 +24,8 @@ from rcpc_logic.model.results import Report
 
 @dataclass(eq=False)
 class CausalDiscovery:
-    """`fit` sets `pattern_` and `causal_graph_`, where two opposite arcs are an undirected edge.
+    """`fit` takes a table, or the path of one. It sets `pattern_` and `causal_graph_`, where two opposite arcs
+    are an undirected edge.
 
     `adjacency_matrix_` is a pandas frame, row to column. `separating_sets_` maps each frozenset of two non-adjacent
     names to the set that separated them. It is empty for `algorithm="exact"`, which runs no search for such sets.
@@ -49,6 +52,7 @@ class CausalDiscovery:
     intervened: str | None = None
     skip_rows: Sequence[int] | None = None
     sample_size: int | None = None
+    sheet: str | None = None
     decimal: str | None = None
     complete_rows: bool = False
 
@@ -70,9 +74,9 @@ class CausalDiscovery:
 
         if self.assume is not None:
             assumption_of(self.assume)
-        self.oracle_ = from_data(
-            X, self.test, self.alpha, **{name: getattr(self, name) for name in TableKeywords.__annotations__}
-        )
+        keywords = {name: getattr(self, name) for name in ("test", "alpha", *FileKeywords.__annotations__)}
+        is_file = isinstance(X, str | os.PathLike)
+        self.oracle_ = load(X, **keywords) if is_file else from_data(X, **keywords)
         self.separating_sets_: dict[frozenset[str], tuple[str, ...]] = {}
         with limited(self.time_limit):
             if self.algorithm in PROCEDURES:
@@ -81,6 +85,7 @@ class CausalDiscovery:
                 terms = self._terms() if self.algorithm == "exact" else Terms(knowledge=self.knowledge)
                 self.pattern_ = discover(self.oracle_, self.algorithm, max_depth=self.max_depth, **terms)
         # As in scikit-learn, these two describe X as it was given, and there are no names unless it has them as text.
+        X = dict.fromkeys(self.oracle_.variables) if is_file else X
         names = list(X if isinstance(X, Mapping) else getattr(X, "column_names", getattr(X, "columns", ())))
         self.n_features_in_ = len(names) or np.shape(X)[1]
         if names and all(isinstance(name, str) for name in names):

@@ -60,7 +60,6 @@ def _run(arguments: Sequence[str] | None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = build_parser().parse_args(arguments)
-        options.arguments = sys.argv[1:] if arguments is None else arguments
         with progress_bar(), in_a_process():
             return int(options.run(options))
     finally:

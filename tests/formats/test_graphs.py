@@ -150,6 +150,8 @@ def test_old_tetrad_heading_of_ambiguous_triples():
         ("dag { a -> s; s [selected] }", [], "s is declared a selection variable"),
         ('dag { U [u, pos="1,2"] U -> b }', [], "U is declared hidden"),
         ("dag { a -> b; a <-> b }", [], "one edge for a pair"),
+        ("dag { x -> m -> y; x <-> y }", [], "is not a MAG"),
+        ("dag { a <-> b <-> c <-> d; b -> d; c -> a }", [], "is not a MAG"),
         ("dag { node [shape=box] }", [], "no variable called node"),
         ("dag { a [latent }", [], "not valid dagitty"),
         ("dag {\na -> \n}", [], "line 3"),

@@ -1,4 +1,6 @@
-"""Other libraries' results. The stand-ins have the attributes of pgmpy 1.1, causal-learn 0.1.4 and andrey 0.10."""
+"""Other libraries' results. The stand-ins have the attributes of pgmpy 1.1, causal-learn 0.1.4,
+pywhy-graphs 0.1 and andrey 0.10.
+"""
 
 from itertools import combinations, pairwise
 from types import SimpleNamespace
@@ -23,6 +25,11 @@ def causal_learn(cells, names=("X1", "X2", "X3"), **more):
 def andrey(kind, edges, labels=None, node_types=None):
     graph = SimpleNamespace(kind=kind, labels=labels, n_nodes=3, node_types=node_types, to_edges=lambda: edges)
     return SimpleNamespace(structure=graph)
+
+
+def pywhy(**layers):
+    graphs = {kind: (nx.DiGraph if kind in ("directed", "circle") else nx.Graph)(arcs) for kind, arcs in layers.items()}
+    return SimpleNamespace(nodes=ABC, get_graphs=lambda: graphs, **{f"{kind}_edge_name": kind for kind in layers})
 
 
 class Ancestral(nx.Graph):
@@ -58,6 +65,7 @@ def test_results_are_taken_as_they_are():
     [
         (causal_learn([[0, 2, 0], [1, 0, 1], [0, -1, 0]]), []),
         Ancestral.of("b>oa", "b>-c"),
+        pywhy(directed=["ab", "cb"], circle=["ba"], bidirected=[], undirected=[]),
         andrey("pag", [(0, 1, 3, 2), (1, 2, 2, 1)]),
         nx.MultiDiGraph([("a", "b", {"endpoints": (3, 2)}), ("b", "c", {"endpoints": (2, 1)})]),
     ],
@@ -90,6 +98,8 @@ def test_our_own_networkx_graph(pattern):
     ("result", "words"),
     [
         (ADMG([("a", "b")]), "ADMG"),
+        (pywhy(directed=["ab", "bc"], bidirected=["ac"]), "is not a MAG"),
+        (pywhy(directed=[], circle=["ab"]), "needs selection"),
         (nx.MultiDiGraph([("a", "b", {"type": "bidirected"})]), "bidirected"),
         (nx.DiGraph([("a", "b", {"dir": "none"})]), "DOT file"),
         (Ancestral.of("a--b"), "needs selection"),
@@ -102,6 +112,16 @@ def test_our_own_networkx_graph(pattern):
 def test_refusals(result, words):
     with pytest.raises(rl.InputError, match=words):
         as_pattern(result, ABC)
+
+
+def test_other_holders_of_a_pattern():
+    assert as_pattern(pywhy(directed=["ab"], undirected=["bc"]), ABC) == rl.Pattern(ABC, [("a", "b")], [("b", "c")])
+    assert as_pattern(pywhy(directed=[], circle=["ab", "ba"]), ABC).circles == (("a", "b"),)
+    dag = causal_learn([[0, -1, 0], [1, 0, 0], [0, 0, 0]], [lambda name=name: name for name in ABC])
+    assert as_pattern(dag, ABC).directed == (("a", "b"),)
+    colours = {(0, 1): "r", (1, 0): "r", (1, 2): "g", (2, 1): "g"}
+    nx_graph = nx.DiGraph([(*arc, {"color": colour}) for arc, colour in colours.items()])
+    assert as_pattern(nx_graph, ABC) == rl.Pattern(ABC, [], [("b", "c")], [("a", "b")])
 
 
 def test_causal_learns_names_are_not_guessed_at():

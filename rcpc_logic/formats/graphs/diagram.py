@@ -62,9 +62,15 @@ class Diagram:
             )
         hidden_causes = self.hidden_causes or (self.confounded and bool(groups["bidirected"]))
         _refuse_double_edges(groups, hidden_causes or _has_circles(groups))
-        return Pattern.from_dict(
+        pattern = Pattern.from_dict(
             {"variables": self.variables, "hidden_causes": hidden_causes, **groups, **self.triples}
         )
+        for fault in pattern.faults if self.confounded and hidden_causes else ():
+            raise InputError(
+                f"this DAG with hidden causes is not a MAG, as it has a {fault}. It can be INPUT, and `rcpc discover` "
+                "then gives its PAG; to audit or convert it, give its MAG or PAG"
+            )
+        return pattern
 
     def oracle(self) -> Oracle:
         """The graph as a model. A MAG has the separations of the DAG with a hidden parent for each A <-> B."""
@@ -141,6 +147,11 @@ def declared_marks(attributes: Mapping[str, Any]) -> Marks | None:
         if value not in ("directed", "->") and (key != "type" or value in tuple(MARKS_OF)):
             raise InputError(f"an edge has {key}={shown(value)}, which is not a way to give marks that is read here")
     return MARKS_OF.get(str(attributes.get("kind")))
+
+
+def opposite_arcs(attributes: Mapping[str, Any]) -> Marks:
+    """Two plain arcs are how networkx holds an undirected edge. causal-learn colours a bidirected one "r"."""
+    return MARKS_OF["bidirected" if attributes.get("color") == "r" else "undirected"]
 
 
 def with_isolated(names: Sequence[str], variables: Sequence[str] | None) -> Sequence[str]:

@@ -14,6 +14,7 @@ from rcpc_logic.formats.graphs.diagram import (
     causal_learn_names,
     declared_marks,
     marked_edges,
+    opposite_arcs,
     refuse_names,
     with_isolated,
 )
@@ -28,6 +29,7 @@ _SHAPES: dict[Mark, re.Pattern[str]] = {
     "circle": re.compile("(none)*o?dot(none)*"),
     "head": re.compile("(o?[lr]?(normal|vee|inv|tee|box|crow|e?diamond|i?curve|empty|(half)?open|none)){1,4}"),
 }
+_MARKING_ATTRIBUTES = ("dir", "arrowhead", "arrowtail", "kind", "marks", "endpoints", "edge_type", "type")
 _INVISIBLE_STYLE = re.compile(r"(^|[,)])\s*invis(ible)?\s*($|[,(])")
 _INVISIBLE_COLOUR = re.compile("transparent|invis|none|#[0-9a-f]{6}00", re.IGNORECASE)
 _WRITTEN: dict[Marks, str] = {
@@ -42,12 +44,18 @@ _WRITTEN: dict[Marks, str] = {
 def parse(text: str, variables: Sequence[str] | None) -> Diagram:
     graph = parse_dot(text)
     edges: list[MarkedEdge] = []
-    for tail, head, attributes in graph.edges:
-        if not _is_invisible(attributes) and not _INVISIBLE_COLOUR.fullmatch(attributes.get("color", "")):
-            try:
-                edges.append((tail, *_marks(attributes, graph.directed), head))
-            except InputError as error:
-                raise InputError(f"the edge from {joined((tail, head), ' to ')}: {error}") from None
+    drawn = [
+        (tail, head, attributes)
+        for tail, head, attributes in graph.edges
+        if not _is_invisible(attributes) and not _INVISIBLE_COLOUR.fullmatch(attributes.get("color", ""))
+    ]
+    plain = {(tail, head) for tail, head, attributes in drawn if not any(map(attributes.get, _MARKING_ATTRIBUTES))}
+    for tail, head, attributes in drawn:
+        two_way = graph.directed and (tail, head) in plain and (head, tail) in plain
+        try:
+            edges.append((tail, *(opposite_arcs(attributes) if two_way else _marks(attributes, graph.directed)), head))
+        except InputError as error:
+            raise InputError(f"the edge from {joined((tail, head), ' to ')}: {error}") from None
     joined_nodes = {node for tail, _, _, head in edges for node in (tail, head)}
     nodes = [node for node, attributes in graph.nodes.items() if node in joined_nodes or not _is_invisible(attributes)]
     names = _names(graph, nodes, variables)

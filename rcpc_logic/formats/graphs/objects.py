@@ -18,6 +18,7 @@ from rcpc_logic.formats.graphs.diagram import (
     Marks,
     causal_learn_names,
     declared_marks,
+    opposite_arcs,
     with_isolated,
 )
 from rcpc_logic.formats.graphs.matrix import edges_of
@@ -36,7 +37,7 @@ _OFFERS_PER_ITEM = 10  # for each variable and edge: every pair up to about 40 v
 
 
 def as_pattern(graph: Any, variables: Sequence[str]) -> Pattern:
-    """A Pattern from its dict, a networkx graph, or a result of pgmpy, causal-learn or andrey."""
+    """A Pattern from its dict, a networkx graph, or a result of pgmpy, causal-learn, pywhy-graphs or andrey."""
     if isinstance(graph, Pattern):
         return graph
     if isinstance(graph, Mapping):
@@ -50,16 +51,19 @@ def as_pattern(graph: Any, variables: Sequence[str]) -> Pattern:
         return _from_causal_learn(graph, variables).pattern()
     if hasattr(graph, "to_edges") and hasattr(graph, "kind"):
         return _from_andrey(graph, variables).pattern()
+    if hasattr(graph, "get_graphs") and hasattr(graph, "directed_edge_name"):
+        return _from_pywhy(graph, variables).pattern()
     if hasattr(graph, "is_multigraph"):
         return _from_networkx(graph, variables).pattern()
     raise InputError(
-        f"found a {type(graph).__name__}, expected a Pattern, its dict, or a graph of networkx, pgmpy, causal-learn "
-        "or andrey. A bare matrix does not say which way its arrows point"
+        f"found a {type(graph).__name__}, expected a Pattern, its dict, or a graph of networkx, pgmpy, causal-learn, "
+        "pywhy-graphs or andrey. A bare matrix does not say which way its arrows point"
     )
 
 
 def _from_causal_learn(graph: Any, variables: Sequence[str]) -> Diagram:
-    names = causal_learn_names(list(map(str, graph.get_node_names())), variables)
+    # Its Dag gives each node's method in place of the name.
+    names = causal_learn_names([str(name() if callable(name) else name) for name in graph.get_node_names()], variables)
     nodes = getattr(graph, "nodes", ())
     return Diagram(
         names,
@@ -81,6 +85,28 @@ def _from_andrey(graph: Any, variables: Sequence[str]) -> Diagram:
     )
 
 
+def _from_pywhy(graph: Any, variables: Sequence[str]) -> Diagram:
+    """It keeps a networkx graph for each type of edge. An arc in the directed or the circle one marks its far end."""
+    layers, is_pag = dict(graph.get_graphs()), hasattr(graph, "circle_edge_name")
+
+    def arcs(kind: str) -> list[tuple[str, str]]:
+        layer = layers.pop(getattr(graph, f"{kind}_edge_name", None), None)
+        return [] if layer is None else [(str(a), str(b)) for a, b in layer.edges]
+
+    heads, circles = arcs("directed"), arcs("circle")
+    at_end: dict[tuple[str, str], Mark] = {**dict.fromkeys(heads, "head"), **dict.fromkeys(circles, "circle")}
+    edges: list[MarkedEdge] = [
+        *((a, "circle" if at_end.get((b, a)) == "circle" else "tail", "head", b) for a, b in heads),
+        *((a, at_end.get((b, a), "tail"), "circle", b) for a, b in circles),
+        *((a, "tail", "tail", b) for a, b in arcs("undirected")),
+        *((a, "head", "head", b) for a, b in arcs("bidirected")),
+    ]
+    for kind in layers:
+        raise InputError(f"the graph has edges of the type {shown(kind)}, which is not understood here")
+    names = with_isolated(list(map(str, graph.nodes)), variables)
+    return Diagram(names, edges, hidden_causes=is_pag, confounded=not is_pag)
+
+
 def _from_networkx(graph: Any, variables: Sequence[str]) -> Diagram:
     library = type(graph).__module__.partition(".")[0]
     if hasattr(graph, "edge_types") or (graph.is_multigraph() and library != "networkx"):
@@ -88,12 +114,16 @@ def _from_networkx(graph: Any, variables: Sequence[str]) -> Diagram:
             f"the marks of {library}'s {type(graph).__name__} are not understood here (an ADMG, for one, is not a "
             "MAG). Give a DAG, CPDAG, MAG or PAG, or a Pattern"
         )
+    name = {node: str(node) for node in graph.nodes}
+    coloured = all(colour in ("g", "b", "r") for *_, colour in graph.edges(data="color", default=""))
+    if coloured and list(name) == list(range(len(variables))) and set(name.values()) != set(variables):
+        name = dict(enumerate(variables))  # causal-learn's `nx_graph` has the columns by position
     edges: list[MarkedEdge] = [
-        (str(a), *_networkx_marks(graph, a, b, attributes), str(b)) for a, b, attributes in graph.edges(data=True)
+        (name[a], *_networkx_marks(graph, a, b, attributes), name[b]) for a, b, attributes in graph.edges(data=True)
     ]
     unobserved = (node for node, observed in graph.nodes(data="observed") if observed == "no")
     return Diagram(
-        with_isolated(list(map(str, graph.nodes)), variables),
+        with_isolated(list(name.values()), variables),
         edges,
         hidden=sorted(map(str, {*getattr(graph, "latents", ()), *unobserved})),
         hidden_causes=hasattr(graph, "valid_marks") or bool(graph.graph.get("hidden_causes")),
@@ -113,7 +143,7 @@ def _networkx_marks(graph: Any, a: object, b: object, attributes: Mapping[str, A
         return declared
     if any(key in attributes for key in _DRAWING_ATTRIBUTES):
         raise InputError(f"an edge has Graphviz's marks {shown(attributes)}; give the DOT file itself to read_graph")
-    return "tail", "tail" if graph.has_edge(b, a) else "head"
+    return opposite_arcs(attributes) if graph.has_edge(b, a) else ("tail", "head")
 
 
 def _with_separating_sets(pattern: Pattern, result: Any) -> Pattern:

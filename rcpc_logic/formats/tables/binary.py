@@ -53,7 +53,7 @@ def _from_frame(frame: Any, options: TableOptions, screened: bool) -> Sample:
 
 def _parquet(file: Any) -> Any:
     """pandas notes which columns of numbers were categories, but does not restore them."""
-    from pyarrow import parquet
+    from pyarrow import parquet  # type: ignore[import-untyped]
 
     table = parquet.read_table(file)
     frame, notes = table.to_pandas(), (table.schema.pandas_metadata or {}).get("columns", ())
