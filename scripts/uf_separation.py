@@ -4,12 +4,13 @@ docs/findings-paths.md has the results.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations, permutations
+from itertools import combinations, compress, permutations, product
 
 import networkx
 
 import rcpc_logic as rl
 from rcpc_logic.experiments.structures import all_structures, oracle_of
+from rcpc_logic.model.axioms import first_broken
 
 Statement = tuple[str, str, tuple[str, ...]]
 
@@ -34,11 +35,20 @@ def on_three_variables() -> Iterator[rl.Graph]:
             yield from (rl.Graph(variables, arrows, extra) for extra in subsets(dependent))
 
 
-def is_semigraphoid(model: rl.Graph) -> bool:
-    """On three variables."""
-    holds = model.independent
-    triples = permutations(model.variables)
-    return all(holds(x, z) and holds(x, y, [z]) for x, y, z in triples if holds(x, y) and holds(x, z, [y]))
+def obeying(axioms: str) -> list[rl.Graph]:
+    return [model for model in on_three_variables() if first_broken(3, model.table.known(True), axioms) is None]
+
+
+def keeps_its_edges(model: rl.Graph) -> bool:
+    return all(breach.assumption != "adjacency-faithfulness" for breach in rl.paths(model).breaks)
+
+
+def about_sets(variables: Iterable[str]) -> Iterator[str]:
+    """Every statement, with one variable or several on each side."""
+    for roles in product("XYZ-", repeat=len(names := list(variables))):
+        x, y, z = (", ".join(compress(names, (role == side for role in roles))) for side in "XYZ")
+        if x and y and x < y:
+            yield f"{x} _||_ {y}" + (f" | {z}" if z else "")
 
 
 def adjacency_faithful(family: str) -> Iterator[rl.Graph]:
@@ -50,13 +60,17 @@ def adjacency_faithful(family: str) -> Iterator[rl.Graph]:
 
 
 def report(title: str, models: Iterable[rl.Graph]) -> None:
-    failures: dict[str, list[tuple[int, int, str]]] = {"A.1": [], "A.2": []}
+    failures: dict[str, list[tuple[int, int, str]]] = {"A.1, on two variables,": [], "A.1": [], "A.2": []}
     models = list(models)
     for model in models:
-        results = [rl.paths(model, rl.Fact(*statement, True).statement) for statement in statements(model.variables)]
+        results = [rl.paths(model, statement) for statement in about_sets(model.variables)]
         dependent = [result for result in results if not result.independent]
         extra = [cancellation.fact.statement for cancellation in rl.paths(model).unfaithful]
         for theorem, failing in (
+            (
+                "A.1, on two variables,",
+                [one for one in dependent if one.uf_separated and isinstance(one.fact, rl.Fact)],
+            ),
             ("A.1", [result for result in dependent if result.uf_separated]),
             ("A.2", [result for result in dependent if result.theorem_a2 and not result.uf_separated]),
         ):
@@ -70,6 +84,8 @@ def report(title: str, models: Iterable[rl.Graph]) -> None:
 
 if __name__ == "__main__":
     report("Any table, 3 variables", on_three_variables())
-    report("Semigraphoids, 3 variables", filter(is_semigraphoid, on_three_variables()))
+    report("Semigraphoids, 3 variables", obeying("semigraphoid"))
+    report("Adjacency-faithful semigraphoids, 3 variables", filter(keeps_its_edges, obeying("semigraphoid")))
+    report("Gaussoids, 3 variables", obeying("gaussoid"))
     report("Adjacency-faithful semigraphoids, 4 variables", adjacency_faithful("semigraphoid"))
     report("Adjacency-faithful gaussoids, 4 variables", adjacency_faithful("gaussoid"))

@@ -11,8 +11,8 @@ from rcpc_logic.cancellation.analysis import Analysis, whole_model, with_new_pat
 from rcpc_logic.cancellation.results import Cancellation, Connection, Path, Stop, Unfaithfulness
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError, OutOfTime, shown
-from rcpc_logic.model.facts import numbered
 from rcpc_logic.model.names import parse_statement
+from rcpc_logic.oracles.facts import read_statements
 from rcpc_logic.oracles.own import as_oracle
 from rcpc_logic.render.path_text import cancellation_sentence
 
@@ -54,7 +54,7 @@ def paths(
 def paths(
     oracle: object, statement: str | None = None, *, limit: int | None = None, time_limit: float | None = None
 ) -> Unfaithfulness | Connection:
-    """The model's unfaithful independences and their cancelled paths, or the open paths of one "A _||_ B | C".
+    """The model's unfaithful independences and their cancelled paths, or the open paths of one "A, B _||_ C | D".
 
     Either list can be exponentially long. At `limit` items or at the time limit it is cut short, and `stopped` says so.
     """
@@ -75,10 +75,8 @@ def stream_paths(oracle: object, statement: str, limit: int | None) -> tuple[Con
     source = as_oracle(oracle)
     analysis = Analysis(source)
     left, right, given = parse_statement(statement)
-    if len(left) + len(right) > 2:
-        raise InputError(f"found {shown(statement)}, expected one variable on each side: a path has two ends")
-    numbered(source.names, left[0], right[0], given)  # refuses a name that is unknown, hidden or used twice
-    result, found = analysis.connection(left[0], right[0], given)
+    next(read_statements(source.names, [statement]))  # refuses a name that is unknown, hidden or used twice
+    result, found = analysis.connection(left, right, given)
     return result, Stream(found, limit)
 
 

@@ -6,21 +6,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import combinations, compress, islice, pairwise
+from itertools import combinations, islice, pairwise, product
 from math import prod
 
 import numpy as np
 
-from rcpc_logic.cancellation.open_paths import Route, open_paths
-from rcpc_logic.cancellation.results import Breach, Cancellation, Condition, Connection, Path, Unfaithfulness
-from rcpc_logic.cancellation.search import Search, d_connected
+from rcpc_logic.cancellation.open_paths import Route, open_paths, paths_between
+from rcpc_logic.cancellation.propagation import Propagation, independent
+from rcpc_logic.cancellation.results import Breach, Cancellation, Connection, Path, Unfaithfulness, fact_of
+from rcpc_logic.cancellation.search import UnfaithfulStatements
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.errors import InputError
-from rcpc_logic.model.facts import Fact, Statement, named, ordered
+from rcpc_logic.model.facts import Statement, named, ordered
 from rcpc_logic.model.graphs import has_head, reverse, skeleton_of
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.graph import Structural
+from rcpc_logic.oracles.graph import Graph, Structural
 from rcpc_logic.oracles.linear import Linear
 
 PATHS_A_CANCELLATION = 200  # in a list of statements; asking about the one statement gives them all
@@ -90,35 +91,41 @@ class Analysis:
 
     def unfaithfulness(self, among: Sequence[str] = ()) -> tuple[Unfaithfulness, Iterator[Cancellation]]:
         """The result with its list still empty, and the list. With `among`, only pairs of those are tested."""
-        search = Search(self.model, self.observed, self.names.mask(among) or self.observed)
+        search = UnfaithfulStatements(self.model, self.observed, self.names.mask(among) or self.observed)
         return Unfaithfulness(dag=self.dag, hidden=self.hidden, tried=search.tried()), map(self._cancellation, search)
 
-    def connection(self, x: str, y: str, given: Sequence[str]) -> tuple[Connection, Iterator[Path]]:
+    def connection(
+        self, left: Sequence[str], right: Sequence[str], given: Sequence[str]
+    ) -> tuple[Connection, Iterator[Path]]:
         """The result with its list still empty, and the list."""
-        first, second = self.names.numbers((x, y))
-        statement = first, second, self.names.mask(given)
-        independent = bool(self.model.ask_each([ordered(statement)])[0])
-        pairs = self._pairs_given(statement[2])
-        d_separated = not any(self._routes(statement))
-        unbroken = open_paths(self.model.graph, self.children, statement, lambda start: not pairs.parts(start))
-        linear = self._linear(statement[2])
+        model = self.model
+        u, t, z = map(self.names.mask, (left, right, given))
+        holds, pairs = independent(model, u, t, z), self._pairs_given(z)
+        routes = partial(paths_between, model.graph, self.children, u, t, z)
+        d_separated = not any(routes())
+        uf_separated = holds or not any(routes(lambda start: not pairs.parts(start)))
+        propagation = Propagation(model, u, t, z, pairs.parts)
+        conditions = list(propagation.along_paths()) if uf_separated and not d_separated else []
+        if not d_separated and (holds or not model.semigraphoid):  # in a distribution, this condition implies `holds`
+            conditions += propagation.by_independences()
+        ends = list(product(members(u), members(t)))
+        linear = self._linear(z) if len(ends) == 1 else None
         result = Connection(
             dag=self.dag,
             hidden=self.hidden,
-            fact=Fact(x, y, self.names.of(statement[2]), independent),
+            fact=fact_of(self.names, u, t, z, holds),
+            distribution=not isinstance(model, Graph) or model.faithful,
             d_separated=d_separated,
-            uf_separated=independent or not any(unbroken),
-            breaks=tuple(self._breaches(statement)) if independent else (),
-            theorem_a2=() if d_separated else tuple(self._conditions(statement)),
-            covariance=linear.partial_covariance(first, second) if linear else None,
+            uf_separated=uf_separated,
+            breaks=tuple(breach for x, y in ends if holds for breach in self._breaches((x, y, z))),
+            theorem_a2=tuple(conditions),
+            theorem_a2_exhaustive=propagation.exhaustive,
+            covariance=linear.partial_covariance(*ends[0]) if linear else None,
         )
-        return result, (self._path(route, pairs) for route in self._routes(statement))
-
-    def _routes(self, statement: Statement) -> Iterator[Route]:
-        return open_paths(self.model.graph, self.children, statement)
+        return result, (self._path(route, pairs) for route in routes())
 
     def _cancellation(self, statement: Statement) -> Cancellation:
-        routes = list(islice(self._routes(statement), PATHS_A_CANCELLATION + 1))
+        routes = list(islice(open_paths(self.model.graph, self.children, statement), PATHS_A_CANCELLATION + 1))
         pairs = self._pairs_given(statement[2])
         pairs.along(routes)  # in one batch
         paths = [self._path(route, pairs) for route in sorted(routes, key=len)[:PATHS_A_CANCELLATION]]
@@ -145,22 +152,6 @@ class Analysis:
         for middle in members(colliders & given | self.neighbours[x] & self.neighbours[y] & ~colliders & ~given):
             triple = self.names.at((x, middle, y))
             yield Breach("triangle-faithfulness" if adjacent else "orientation-faithfulness", triple)
-
-    def _conditions(self, statement: Statement) -> Iterator[Condition]:
-        """Theorem A.2's. A variable with no open path to either end would only restate the statement."""
-        u, t, given = statement
-        near = (self._reached(u, given) | self._reached(t, given)) & self.observed & ~(1 << u | 1 << t)
-        dependent = dict(zip((u, t), self.model.dependents([(u, given), (t, given)]), strict=True))
-        apart = [(v, end) for v in members(near) for end in (u, t) if not dependent[end] >> v & 1]
-        screens = self.model.ask_each([ordered((u, t, given | 1 << v)) for v, _ in apart])
-        for v, end in compress(apart, screens):
-            if self._reached(v, given) & ~self.model.dependents([(v, given)])[0]:
-                facts = named(self.names, (u, t, given | 1 << v), True), named(self.names, (end, v, given), True)
-                yield Condition(self.names[v], facts)
-
-    def _reached(self, vertex: int, given: int) -> int:
-        row = d_connected(self.model, np.array([vertex]), np.array([members(given)], np.intp))[0]
-        return mask_of(np.flatnonzero(row).tolist())
 
 
 def _amount(model: Linear, route: Route, forward: Sequence[bool]) -> Fraction:

@@ -6,6 +6,7 @@ A path is extended only where it can still be finished, so the wait for the next
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 
 from rcpc_logic.model.bits import members, union
 from rcpc_logic.model.clock import checkpoint
@@ -13,6 +14,19 @@ from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import closure
 
 Route = tuple[int, ...]
+
+
+def paths_between(
+    parents: Sequence[int],
+    children: Sequence[int],
+    left: int,
+    right: int,
+    given: int,
+    allowed: Callable[[Route], bool] = lambda start: True,
+) -> Iterator[Route]:
+    """The open paths from any member of one set to any member of another."""
+    for x, y in product(members(left), members(right)):
+        yield from open_paths(parents, children, (x, y, given), allowed)
 
 
 def open_paths(

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from rcpc_logic.model import notebook
 from rcpc_logic.model.facts import Fact
-from rcpc_logic.model.names import quote
+from rcpc_logic.model.names import Names, joined, quote
 from rcpc_logic.model.pattern import Pattern
 
 Stop = Literal["limit", "time-limit"]
@@ -117,32 +117,85 @@ class Unfaithfulness(Listing):
         }
 
 
-class Condition(NamedTuple):
-    """Theorem A.2's: `variable` ends a cancelled pair, and these two independences hold."""
+class SetFact(NamedTuple):
+    """As a `Fact`, where a side has several variables."""
 
-    variable: str
-    facts: tuple[Fact, Fact]
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    given: tuple[str, ...]
+    independent: bool
+
+    @property
+    def statement(self) -> str:
+        return f"{joined(self.x)} _||_ {joined(self.y)}" + (f" | {joined(self.given)}" if self.given else "")
 
     def to_dict(self) -> dict[str, Any]:
-        return {"variable": self.variable, "facts": [fact.to_dict() for fact in self.facts]}
+        return {"x": list(self.x), "y": list(self.y), "given": list(self.given), "independent": self.independent}
+
+    def __str__(self) -> str:
+        sides = " and ".join(f"{{{joined(side)}}}" if len(side) > 1 else joined(side) for side in (self.x, self.y))
+        given = f" given {joined(self.given)}" if self.given else ""
+        return f"{sides} are {'independent' if self.independent else 'dependent'}{given}"
+
+
+def fact_of(names: Names, left: int, right: int, given: int, independent: bool) -> Fact | SetFact:
+    x, y = names.of(left), names.of(right)
+    if len(x) == len(y) == 1:
+        return Fact(x[0], y[0], names.of(given), independent)
+    return SetFact(x, y, names.of(given), independent)
+
+
+def tested(fact: Fact | SetFact) -> tuple[str, ...]:
+    """The variables of both sides."""
+    return (fact.x, fact.y) if isinstance(fact, Fact) else fact.x + fact.y
+
+
+class Condition(NamedTuple):
+    """A condition of Theorem A.2 that holds, with its sets and its independences. The second has no `y`.
+
+    `all_along` says of the first whether, besides, every cancelled path from `x` to `y` is part of an open path.
+    """
+
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    facts: tuple[Fact | SetFact, ...]
+    all_along: bool | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "condition": "cancelled-paths" if self.y else "independences",
+            "x": list(self.x),
+            "y": list(self.y),
+            "variable": self.x[0] if len(self.x) == 1 else None,
+            "facts": [fact.to_dict() for fact in self.facts],
+            "all_along": self.all_along,
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
 class Connection(Listing):
     """One statement: the oracle's answer, and its open paths from `fact.x` to `fact.y`."""
 
-    fact: Fact
+    fact: Fact | SetFact
+    distribution: bool
+    """Whether the model is one, and not a mere table of answers. The theorems speak only of distributions."""
     d_separated: bool
     uf_separated: bool
     paths: tuple[Path, ...] = ()
     breaks: tuple[Breach, ...] = ()
     theorem_a2: tuple[Condition, ...] = ()
+    theorem_a2_exhaustive: bool = True
+    """Whether every choice of the theorem's sets was tried."""
     covariance: Fraction | None = None
     """The sum of the amounts, where the paths have them."""
 
     @property
     def independent(self) -> bool:
         return self.fact.independent
+
+    @property
+    def theorem_a1_fails(self) -> bool:
+        return self.distribution and self.uf_separated and not self.independent
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -151,7 +204,10 @@ class Connection(Listing):
             "uf_separated": self.uf_separated,
             "paths": [path.to_dict() for path in self.paths],
             "breaks": [breach.to_dict() for breach in self.breaks],
+            "distribution": self.distribution,
+            "theorem_a1_fails": self.theorem_a1_fails,
             "theorem_a2": [condition.to_dict() for condition in self.theorem_a2],
+            "theorem_a2_exhaustive": self.theorem_a2_exhaustive,
             **({} if self.covariance is None else {"covariance": exact_text(self.covariance)}),
             "stopped": self.stopped,
         }

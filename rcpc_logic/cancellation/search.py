@@ -30,7 +30,7 @@ def d_connected(model: Structural, x: Ints, given: Ints) -> Bools:
     return matrix
 
 
-class Search:
+class UnfaithfulStatements:
     """Tries every set where the model, or a connected part of it, is small. Elsewhere it tries what CPC would.
 
     Only `observed` vertices are tested or given, and only those `among` them tested.

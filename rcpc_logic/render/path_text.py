@@ -4,8 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rcpc_logic.cancellation.results import Breach, Cancellation, Connection, Path, Stop, Unfaithfulness, exact_text
-from rcpc_logic.model.names import joined, quote
+from rcpc_logic.cancellation.results import (
+    Breach,
+    Cancellation,
+    Condition,
+    Connection,
+    Path,
+    Stop,
+    Unfaithfulness,
+    exact_text,
+)
+from rcpc_logic.model.names import joined
 from rcpc_logic.render.blocks import more
 from rcpc_logic.render.words import counted
 
@@ -76,16 +85,37 @@ def connection_opening(result: Connection) -> Iterator[str]:
     else:
         yield f"DEPENDENT: {fact}."
     yield f"  d-separated:  {'yes' if result.d_separated else 'no'}"
-    if result.uf_separated and not fact.independent:
-        yield "  UF-separated: yes, since every open path has a cancelled part. Theorem A.1 fails here."
-    else:
-        yield f"  UF-separated: {'yes' if result.uf_separated else 'no'}"
+    yield f"  UF-separated: {_uf_separation(result)}"
     yield from (f"It breaks {place}." for place in breach_phrases(result.breaks))
-    for variable, (screened, apart) in result.theorem_a2[:_PLACES_A_LINE]:
-        yield f"Theorem A.2's condition applies at {quote(variable)}: {screened.statement} and {apart.statement}."
+    for condition in result.theorem_a2[:_PLACES_A_LINE]:
+        yield from _condition_lines(condition)
     yield from more(result.theorem_a2, _PLACES_A_LINE)
+    if not result.theorem_a2_exhaustive:
+        yield "There are too many paths or sets to try them all for Theorem A.2."
     if not result.d_separated:
         yield "\nOpen paths:"
+
+
+def _uf_separation(result: Connection) -> str:
+    if result.independent:
+        return "yes"
+    if not result.uf_separated:
+        return "no, so the converse of Theorem A.1 holds here." if result.distribution else "no"
+    if result.theorem_a1_fails:
+        return "yes, since every open path has a cancelled part. Theorem A.1 fails here."
+    return (
+        "yes, since every open path has a cancelled part.\n"
+        "This model is only a table, and Theorem A.1 speaks of distributions. `rcpc realise` looks for one."
+    )
+
+
+def _condition_lines(condition: Condition) -> Iterator[str]:
+    facts = " and ".join(fact.statement for fact in condition.facts)
+    if not condition.y:
+        yield f"Theorem A.2's second condition applies at {joined(condition.x)}: {facts}."
+        return
+    yield f"Theorem A.2's first condition applies: {facts}, and every open path has one of its cancelled paths."
+    yield f"  {'All' if condition.all_along else 'Not all'} of those cancelled paths lie along the open paths."
 
 
 def connection_ending(result: Connection, count: int) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Cancelled paths, against the paper's examples and a twin that follows the definitions word for word."""
 
-import random
 from fractions import Fraction
 from itertools import combinations, pairwise
 
@@ -11,59 +10,7 @@ import rcpc_logic as rl
 import twin
 from places import case, path_of
 from rcpc_logic.api.cancellation import cancellation_notes
-from worlds import random_dag
-
-
-def book_paths(dag, x, y, given):
-    def passes(a, b, c):
-        if dag.has_edge(a, b) and dag.has_edge(c, b):
-            return bool({b, *nx.descendants(dag, b)} & set(given))
-        return b not in given
-
-    paths = map(tuple, nx.all_simple_paths(dag.to_undirected(), x, y))
-    return [path for path in paths if all(map(passes, path, path[1:], path[2:]))]
-
-
-def book_parts(model, path, given):
-    parts = (path[i : j + 1] for i, j in combinations(range(len(path)), 2))
-    return {p for p in parts if not {p[0], p[-1]} & set(given) and model.independent(p[0], p[-1], given)}
-
-
-def book_breaches(dag, unfaithful):
-    """Ramsey, Zhang and Spirtes 2006; Zhang and Spirtes 2008."""
-    skeleton = dag.to_undirected()
-    for x, y, given in unfaithful:
-        if skeleton.has_edge(x, y):
-            yield "adjacency-faithfulness", (x, y)
-        for middle in nx.common_neighbors(skeleton, x, y):
-            if (dag.has_edge(x, middle) and dag.has_edge(y, middle)) == (middle in given):
-                yield f"{'triangle' if skeleton.has_edge(x, y) else 'orientation'}-faithfulness", (x, middle, y)
-
-
-def book_conditions(model, u, t, given):
-    free = [name for name in model.variables if name not in given]
-    for x in (name for name in free if name not in (u, t)):
-        open_to = [other for other in free if other != x and book_paths(model.dag, x, other, given)]
-        if {u, t} & set(open_to) and any(model.independent(x, other, given) for other in open_to):
-            for end in (u, t):
-                if model.independent(u, t, (*given, x)) and model.independent(end, x, given):
-                    yield x, frozenset((end, x))
-
-
-def random_model(seed):
-    """Small weights and coarse tables cancel often."""
-    rng = random.Random(seed)
-    variables = list("ABCDEF"[: rng.randint(3, 6 if seed % 3 else 5)])
-    arrows = sorted(random_dag(rng, variables, 0.55))
-    if seed % 3 == 1:
-        noise = {name: rng.choice([1, 1, 2]) for name in variables}
-        return rl.Linear(variables, {arrow: rng.choice([-1, 1]) for arrow in arrows}, noise)
-    if seed % 3 == 2:
-        return rl.Graph(variables, arrows, [s for s in twin.statements(variables) if rng.random() < 0.15])
-    parents = {name: [tail for tail, head in arrows if head == name] for name in variables}
-    rows = [["1/4", "3/4"], ["3/4", "1/4"], ["1/2", "1/2"]]
-    tables = {name: {"parents": of, "rows": rng.choices(rows, k=2 ** len(of))} for name, of in parents.items()}
-    return rl.Discrete(variables, tables)
+from twin_paths import book_breaches, book_parts, book_paths, random_model
 
 
 @pytest.mark.parametrize("seed", range(45))
@@ -79,9 +26,6 @@ def test_the_twin_agrees(seed):
         assert result.independent == model.independent(x, y, given)
         assert result.d_separated == nx.is_d_separator(dag, x, y, set(given))
         assert result.uf_separated == all(expected.values())
-        if expected and len(model.variables) < 6:
-            found = {(variable, frozenset(facts[1][:2])) for variable, facts in result.theorem_a2}
-            assert found == set(book_conditions(model, x, y, given))
         if isinstance(model, rl.Linear) and not given:
             assert sum(path.amount for path in result.paths) == model.covariance(x, y) == result.covariance
         else:
@@ -173,7 +117,7 @@ def test_the_command_gives_what_python_gives(rcpc):
 
 def test_bad_input(rcpc):
     rcpc("paths", path_of("three-causes")).refuses("DAG of its own")
-    rcpc("paths", path_of("twin-colliders"), "A, B _||_ C").refuses("one variable on each side")
+    rcpc("paths", path_of("twin-colliders"), "A, B _||_ B").refuses("both sides")
     rcpc("paths", path_of("twin-colliders"), "A _||_ B | A").refuses("both tested and given")
     rcpc("paths", path_of("twin-colliders"), "--out", "paths.png").refuses(".svg or .tex")
 

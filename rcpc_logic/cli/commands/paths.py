@@ -27,7 +27,7 @@ Item = TypeVar("Item")
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help="a [graph], [linear] or [discrete] case file, or a DAG file")
     parser.add_argument(
-        "statement", nargs="?", help='such as "A _||_ B | C, D", for its open paths (default: list the unfaithful ones)'
+        "statement", nargs="?", help='such as "A, B _||_ C | D", for its open paths (default: list the unfaithful ones)'
     )
     parser.add_argument("--limit", type=whole(0), metavar="N", help="stop after N statements, or N paths of one")
     add_time_limit(parser)
