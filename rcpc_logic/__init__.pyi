@@ -1,3 +1,7 @@
+from .algorithms.parts import MEEK_RULES as MEEK_RULES
+from .algorithms.parts import RCPC_RULES as RCPC_RULES
+from .algorithms.parts import ByContradiction as ByContradiction
+from .algorithms.parts import PartialGraph as PartialGraph
 from .api.cancellation import paths as paths
 from .api.certificates import check as check
 from .api.discovery import cpc as cpc
@@ -12,9 +16,6 @@ from .api.exact import dag_arrows as dag_arrows
 from .api.exact import dags as dags
 from .api.exact import exact as exact
 from .api.pages import to_html as to_html
-from .api.parts import MEEK_RULES as MEEK_RULES
-from .api.parts import RCPC_RULES as RCPC_RULES
-from .api.parts import PartialGraph as PartialGraph
 from .api.parts import skeleton as skeleton
 from .api.realisation import Realisation as Realisation
 from .api.realisation import realise as realise
@@ -48,5 +49,7 @@ from .oracles.discrete import Discrete as Discrete
 from .oracles.facts import Facts as Facts
 from .oracles.graph import Graph as Graph
 from .oracles.linear import Linear as Linear
+from .proving.proofs import Proof as Proof
+from .proving.proofs import prove as prove
 from .render.svg import to_svg as to_svg
 from .render.tikz import to_tikz as to_tikz

@@ -1,37 +1,33 @@
-"""Meek's rules. Each says whether the undirected a - b must be a -> b.
-
-They use only triples known to be non-colliders. Treating every unshielded triple that is not a collider as
-one, as is right under faithfulness, draws false arrows through ambiguous triples.
-"""
+"""Applying Meek's rules, which `rules.py` defines."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from rcpc_logic.algorithms.graph import PartlyDirected
-from rcpc_logic.algorithms.phases import Rule, local_closure
-from rcpc_logic.model.bits import members, union
+from rcpc_logic.algorithms.rules import MEEK
+from rcpc_logic.algorithms.vocabulary import KnownGraph
+from rcpc_logic.model.bits import mask_of, members, union
+from rcpc_logic.model.clock import checkpoint
 
 
-def r1(graph: PartlyDirected, a: int, b: int) -> bool:
-    """c -> a with (c, a, b) a non-collider: b -> a would make it a collider."""
-    return bool(graph.parents[a] & graph.noncollider_ends.get((b, a), 0))
-
-
-def r2(graph: PartlyDirected, a: int, b: int) -> bool:
-    """a -> c -> b: b -> a would close a cycle."""
-    return bool(graph.children[a] & graph.parents[b])
-
-
-def r3(graph: PartlyDirected, a: int, b: int) -> bool:
-    """c -> b <- d with (c, a, d) a non-collider: b -> a would force c -> a <- d."""
-    shared = graph.parents[b] & graph.neighbours[a]
-    return any(graph.noncollider_ends.get((c, a), 0) & shared for c in members(shared))
-
-
-def r4(graph: PartlyDirected, a: int, b: int) -> bool:
-    """c -> d -> b with d next to a and (c, a, b) a non-collider: b -> a would force a -> c, and a cycle."""
-    grandparents = union(graph.parents, graph.parents[b] & graph.neighbours[a])
-    return bool(grandparents & graph.noncollider_ends.get((b, a), 0))
-
-
-MEEK: dict[str, Rule] = {"R1": r1, "R2": r2, "R3": r3, "R4": r4}
-meek_rules = local_closure(MEEK)
+def meek_closure(graph: PartlyDirected, names: Iterable[str] = MEEK) -> None:
+    """Apply these rules until nothing changes, drawing all of a round's arrows at once."""
+    known, variables = KnownGraph(graph), graph.oracle.names.sorted
+    tails: Iterable[int] = range(graph.oracle.size)
+    while True:
+        arrows = {}
+        for a in tails:
+            for b in members(graph.undirected[a]) if graph.undirected[a] else ():
+                # Each rule starts from an arrow into a or b.
+                for name in names if graph.parents[a] or graph.parents[b] else ():
+                    if MEEK[name](known, variables[a], variables[b]):
+                        arrows[a, b] = name
+                        break
+        if not arrows:
+            return
+        checkpoint()
+        graph.draw(arrows)
+        # The rules look only at the edges of a, of b and of a's neighbours.
+        touched = mask_of(vertex for arrow in arrows for vertex in arrow)
+        tails = members(touched | union(graph.neighbours, touched))

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rcpc_logic.algorithms.graph import PartlyDirected
-from rcpc_logic.algorithms.meek import meek_rules
+from rcpc_logic.algorithms.meek import meek_closure
 from rcpc_logic.algorithms.parent_sets import parent_sets
 from rcpc_logic.algorithms.phases import Phase, until_stable
 from rcpc_logic.algorithms.revision import r5, r6
-from rcpc_logic.algorithms.searches import Search, all_others, neighbours_on_paths
+from rcpc_logic.algorithms.searches import SkeletonSearch, all_others, neighbours_on_paths
 from rcpc_logic.algorithms.triples import cpc_triples, pc_triples, sgs_triples
 from rcpc_logic.model.clock import unlimited
 from rcpc_logic.model.errors import InputError, OutOfTime, not_among, shown
@@ -23,7 +23,7 @@ STARTS = ("complete", "verma-pearl")
 
 
 class Procedure(NamedTuple):
-    search: Search
+    search: SkeletonSearch
     phases: tuple[Phase, ...]
     ignores_names: bool = True
     """Whether renaming the variables only renames the result."""
@@ -32,10 +32,10 @@ class Procedure(NamedTuple):
         return self._replace(phases=(*self.phases, *phases))
 
 
-SGS = Procedure(Search(all_others), (sgs_triples, meek_rules))
-PC = Procedure(Search(neighbour_pools), (pc_triples, meek_rules), ignores_names=False)
-PC_1991 = Procedure(Search(neighbours_on_paths, any_start=True), (sgs_triples, meek_rules))
-CPC = Procedure(Search(neighbour_pools, any_start=True), (cpc_triples, meek_rules))
+SGS = Procedure(SkeletonSearch(all_others), (sgs_triples, meek_closure))
+PC = Procedure(SkeletonSearch(neighbour_pools), (pc_triples, meek_closure), ignores_names=False)
+PC_1991 = Procedure(SkeletonSearch(neighbours_on_paths, any_start=True), (sgs_triples, meek_closure))
+CPC = Procedure(SkeletonSearch(neighbour_pools, any_start=True), (cpc_triples, meek_closure))
 RCPC = CPC.then(until_stable(r5, r6))
 RCPC_PLUS = RCPC.then(until_stable(parent_sets, until_stable(r5, r6)))
 
@@ -59,9 +59,9 @@ class Runs:
         check_options(max_depth, start)
         self._oracle, self._max_depth, self._start = oracle, max_depth, start
         self._known = (knowledge or Knowledge()).known_arrows(oracle.names)
-        self._graphs: dict[tuple[Search, tuple[Phase, ...]], PartlyDirected] = {}
+        self._graphs: dict[tuple[SkeletonSearch, tuple[Phase, ...]], PartlyDirected] = {}
 
-    def graph(self, search: Search, phases: tuple[Phase, ...]) -> PartlyDirected:
+    def graph(self, search: SkeletonSearch, phases: tuple[Phase, ...]) -> PartlyDirected:
         """The graph after these phases. Copy it before changing it."""
         if (search, phases) not in self._graphs:
             if phases:

@@ -1,4 +1,4 @@
-"""RCPC's two rules, which revisit what CPC left ambiguous. docs/algorithms.md gives our reading of them."""
+"""RCPC's two rules, which revisit what CPC left ambiguous: the fast forms of `rules.r5` and `rules.r6`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from itertools import chain, compress
 import numpy as np
 
 from rcpc_logic.algorithms.graph import PartlyDirected
-from rcpc_logic.algorithms.meek import meek_rules
+from rcpc_logic.algorithms.meek import meek_closure
 from rcpc_logic.algorithms.phases import apply_rules
 from rcpc_logic.algorithms.separators import Separation, find_separators
 from rcpc_logic.algorithms.triples import cpc_test, decide
@@ -33,7 +33,7 @@ def r5(graph: PartlyDirected) -> None:
 
 def r6(graph: PartlyDirected) -> None:
     """Apply R1 to R4, and then orient a -> b wherever b -> a would force a directed cycle."""
-    meek_rules(graph)
+    meek_closure(graph)
     on_cycles = core(graph.neighbours, 2)
     apply_rules(graph, {"R6": partial(_opposite_forces_cycle, on_cycles=on_cycles)}, on_cycles)
 

@@ -17,7 +17,7 @@ from rcpc_logic.search.skeleton import PoolMaker, Skeleton, check_affordable, en
 MAX_SGS_VARIABLES = 16  # 2 million statements, and each further variable doubles them
 
 
-class Search(NamedTuple):
+class SkeletonSearch(NamedTuple):
     pools: PoolMaker
     any_start: bool = False
     """Whether the pattern is the same from Verma and Pearl's start, as long as a consistent DAG exists."""

@@ -8,6 +8,7 @@ from typing import Unpack
 from rcpc_logic.algorithms.procedures import PROCEDURES, CutShort, Runs
 from rcpc_logic.api.inputs import KnowledgeLike
 from rcpc_logic.api.judges import Terms, judge_of, question_of
+from rcpc_logic.api.parts import algorithm_named
 from rcpc_logic.api.user_algorithms import Function, load_function, run_function
 from rcpc_logic.judging.question import Question
 from rcpc_logic.model.clock import limited
@@ -17,7 +18,7 @@ from rcpc_logic.model.pattern import Pattern
 ALGORITHMS = (*PROCEDURES, "exact")
 
 Algorithm = str | Function
-"""A built-in one's name, "module:function", or a function from an oracle to a graph."""
+"""A built-in one's name, "module:function", rules such as "cpc+R6", or a function from an oracle to a graph."""
 
 
 def discover(
@@ -70,7 +71,9 @@ def runner_of(question: Question, max_depth: int | None, start: str | None) -> C
         if isinstance(algorithm, str) and algorithm in PROCEDURES:
             return runs.pattern(PROCEDURES[algorithm])
         options = {"knowledge": knowledge, "max_depth": max_depth, "start": start}
-        return run_function(name_of(algorithm), _function_of(algorithm), oracle, options)
+        # It is loaded where it runs, so that a slow import counts against the time limit.
+        importable = isinstance(algorithm, str) and ":" in algorithm and "+" not in algorithm
+        return run_function(name_of(algorithm), algorithm if importable else _function_of(algorithm), oracle, options)
 
     return run
 
@@ -97,6 +100,8 @@ def check_algorithm(algorithm: Algorithm) -> None:
 def _function_of(algorithm: Algorithm) -> Function:
     if callable(algorithm):
         return algorithm
+    if isinstance(algorithm, str) and "+" in algorithm:
+        return algorithm_named(algorithm)
     if not isinstance(algorithm, str) or ":" not in algorithm:
         raise not_among("algorithm", algorithm, (*ALGORITHMS, "module:function"))
     return load_function(algorithm)

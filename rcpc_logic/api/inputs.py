@@ -20,7 +20,11 @@ def read_oracle(oracle: object) -> Oracle:
 
 def read_inputs(oracle: object, knowledge: KnowledgeLike) -> tuple[Oracle, Knowledge | None]:
     source = read_oracle(oracle)
-    return source, knowledge_of(knowledge, source.variables)
+    given, own = knowledge_of(knowledge, source.variables), source.knowledge
+    if given is None or own is None:
+        return source, own if given is None else given
+    both = {"required": given.required + own.required, "forbidden": given.forbidden + own.forbidden}
+    return source, Knowledge(**given.to_dict() | both)
 
 
 def knowledge_of(knowledge: KnowledgeLike, variables: Sequence[str]) -> Knowledge | None:

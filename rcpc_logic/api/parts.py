@@ -1,146 +1,55 @@
-"""The parts of the built-in algorithms, by variable name, for building new ones."""
+"""Building an algorithm from CPC's test of triples and some rules."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Self
+from collections.abc import Iterable, Sequence
 
-from rcpc_logic.algorithms import meek, parent_sets, revision
-from rcpc_logic.algorithms.graph import PartlyDirected
-from rcpc_logic.algorithms.phases import Phase, apply_rules, local_closure, until_stable
-from rcpc_logic.algorithms.procedures import CPC, Runs
-from rcpc_logic.algorithms.separators import Separators
-from rcpc_logic.algorithms.triples import cpc_triples
-from rcpc_logic.api.discovery import name_of
+from rcpc_logic.algorithms.parts import MEEK_RULES, RCPC_RULES, PartialGraph, Rule
+from rcpc_logic.algorithms.procedures import Runs
 from rcpc_logic.api.inputs import KnowledgeLike, read_inputs
-from rcpc_logic.model.errors import InputError, not_among
-from rcpc_logic.model.graphs import closure, unshielded_triples
-from rcpc_logic.model.names import joined, listed
+from rcpc_logic.api.user_algorithms import Function, load_function
+from rcpc_logic.model.errors import not_among
 from rcpc_logic.model.pattern import Pattern
 
-MEEK_RULES = tuple(meek.MEEK)
-RCPC_RULES = (*MEEK_RULES, "R5", "R6")
-
-_BUILT_IN: dict[str, Phase] = {
-    **{name: local_closure({name: rule}) for name, rule in meek.MEEK.items()},
-    "R5": revision.r5,
-    "R6": revision.r6,
-    parent_sets.RULE: parent_sets.parent_sets,
-}
-
-Rule = str | Callable[["PartialGraph", str, str], object]
+BASES: dict[str, tuple[str, ...]] = {"triples": (), "cpc": MEEK_RULES, "rcpc": RCPC_RULES}
+"""The rules with which a name such as "cpc+module:function" may begin."""
 
 
 def skeleton(
     oracle: object, *, knowledge: KnowledgeLike = None, max_depth: int | None = None, start: str | None = None
 ) -> PartialGraph:
     """PC's skeleton, with the arrows that the knowledge gives. Every unshielded triple is still ambiguous."""
-    graph = Runs(*read_inputs(oracle, knowledge), max_depth, start).graph(CPC.search, ())
-    graph.ambiguous = dict.fromkeys(unshielded_triples(graph.neighbours), Separators())
-    return PartialGraph(graph)
+    return PartialGraph.of_skeleton(Runs(*read_inputs(oracle, knowledge), max_depth, start))
 
 
-class PartialGraph:
-    """A skeleton with some arrows, and what is known of its triples. `skeleton` makes one.
-
-    The methods that change it return it, so that calls can be chained.
-    """
-
-    def __init__(self, graph: PartlyDirected) -> None:
-        self._graph, self._names = graph, graph.oracle.names
-        self.oracle, self.variables = graph.oracle, graph.oracle.variables
-
-    def neighbours(self, variable: str) -> set[str]:
-        return self._at(self._graph.neighbours, variable)
-
-    def parents(self, variable: str) -> set[str]:
-        return self._at(self._graph.parents, variable)
-
-    def children(self, variable: str) -> set[str]:
-        return self._at(self._graph.children, variable)
-
-    def undirected(self, variable: str) -> set[str]:
-        """The other ends of its undirected edges."""
-        return self._at(self._graph.undirected, variable)
-
-    def descendants(self, variable: str) -> set[str]:
-        """All that arrows lead to from it, and itself."""
-        return self._reached(self._graph.children, variable)
-
-    def possible_descendants(self, variable: str) -> set[str]:
-        """All that arrows and undirected edges lead to from it, and itself."""
-        return self._reached(self._graph.possible_children(), variable)
-
-    def triples(self) -> dict[tuple[str, ...], str]:
-        """Each unshielded triple, with its middle second, and "collider", "noncollider" or "ambiguous"."""
-        graph = self._graph
-        groups = {"collider": graph.colliders, "noncollider": graph.noncolliders, "ambiguous": list(graph.ambiguous)}
-        return {self._names.at(triple): kind for kind, triples in groups.items() for triple in triples}
-
-    def contradictory(self) -> bool:
-        """Whether it has a directed cycle, a bidirected edge, or a collider at a known non-collider."""
-        return self._graph.contradictory()
-
-    def copy(self) -> PartialGraph:
-        return PartialGraph(self._graph.copy())
-
-    def suppose(self, tail: str, head: str) -> PartialGraph:
-        """A copy with the arrow tail -> head."""
-        return self.copy().orient(tail, head, "supposition")
-
-    def orient(self, tail: str, head: str, rule: str = "orient") -> Self:
-        """Put a head on this edge. If it points the other way already, it becomes bidirected."""
-        if head not in self.neighbours(tail):
-            raise InputError(f"cannot orient {joined((tail, head), ' -> ')}: the skeleton has no such edge")
-        self._graph.draw({self._names.arrow((tail, head)): rule})
-        return self
-
-    def mark(self, a: str, middle: str, c: str, *, collider: bool, rule: str = "collider") -> Self:
-        """Settle an ambiguous triple. A collider gets its arrows."""
-        (first, last), centre = sorted(self._names.numbers((a, c))), self._names.number(middle)
-        if (triple := (first, centre, last)) not in self._graph.ambiguous:
-            raise InputError(f"cannot mark {joined((a, middle, c), ' - ')}: it is not an ambiguous triple")
-        self._graph.mark([triple] if collider else [], [] if collider else [triple], rule)
-        return self
-
-    def cpc_triples(self) -> Self:
-        """Put each ambiguous triple to CPC's test."""
-        cpc_triples(self._graph, list(self._graph.ambiguous))
-        return self
-
-    def close(self, rules: Iterable[Rule]) -> Self:
-        """Apply rules until nothing changes. Each is tried only once those before it have nothing left to do.
-
-        A rule is a built-in one's name, or a function of (graph, a, b) that says whether the undirected a - b must be
-        a -> b. It may answer with a sentence in place of True, to say what goes wrong with b -> a.
-        """
-        closed = until_stable()
-        for rule in listed(rules):
-            closed = until_stable(closed, _phase_of(rule))
-        closed(self._graph)
-        return self
-
-    def pattern(self) -> Pattern:
-        return self._graph.pattern()
-
-    def _at(self, masks: list[int], variable: str) -> set[str]:
-        return set(self._names.of(masks[self._names.number(variable)]))
-
-    def _reached(self, step: list[int], variable: str) -> set[str]:
-        return set(self._names.of(closure(step, self._names.mask([variable]))))
+def read_rules(base: str, rules: Iterable[Rule]) -> list[Rule]:
+    """Those of `base`, and then these: each a function, "module:function", or the name of one of RCPC's."""
+    if base not in tuple(BASES):
+        raise not_among("algorithm", base, BASES)
+    return [*BASES[base], *map(_read_rule, rules)]
 
 
-def _phase_of(rule: Rule) -> Phase:
-    if not callable(rule):
-        if rule not in _BUILT_IN:
-            raise not_among("rule", rule, _BUILT_IN)
-        return _BUILT_IN[rule]
+def algorithm_named(name: str) -> Function:
+    """From a name such as "triples+R1+R2" or "rcpc+module:function"."""
+    base, *rules = name.split("+")
+    return algorithm_of(read_rules(base.lower(), rules))
 
-    def by_number(graph: PartlyDirected, a: int, b: int) -> bool:
-        answer = rule(PartialGraph(graph), *graph.oracle.names.at((a, b)))
-        if answer and isinstance(answer, str):
-            graph.suppositions[a, b] = answer
-        return bool(answer)
 
-    return partial(apply_rules, rules={name_of(rule): by_number})
+def algorithm_of(rules: Sequence[Rule]) -> Function:
+    def algorithm(
+        oracle: object, knowledge: KnowledgeLike = None, max_depth: int | None = None, start: str | None = None
+    ) -> Pattern:
+        graph = skeleton(oracle, knowledge=knowledge, max_depth=max_depth, start=start)
+        return graph.cpc_triples().close(rules).pattern()
+
+    return algorithm
+
+
+def _read_rule(rule: Rule) -> Rule:
+    if callable(rule):
+        return rule
+    if isinstance(rule, str) and ":" in rule:
+        return load_function(rule)
+    if str(rule).upper() not in RCPC_RULES:
+        raise not_among("rule", rule, (*RCPC_RULES, "module:function"))
+    return rule.upper()

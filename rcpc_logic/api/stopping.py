@@ -26,13 +26,16 @@ _SECONDS_BETWEEN_CHECKPOINTS = 0.1
 _process: ContextVar[Callable[[], Any] | None] = ContextVar("process", default=None)
 
 
-def within_limit(work: Callable[[], Result]) -> Result:
-    """The result of `work`, or OutOfTime. What it prints goes to standard error."""
+def within_limit(work: Callable[[], Result], shares_objects: bool = False) -> Result:
+    """The result of `work`, or OutOfTime. What it prints goes to standard error.
+
+    With `shares_objects` it stays in this process, so that the caller can read what it had done by the limit.
+    """
     checkpoint()
     with printing_aside():
         if not is_limited():
             return work()
-        process = _process.get()
+        process = None if shares_objects else _process.get()
         return _in_thread(work) if process is None else _in_process(process(), work)
 
 

@@ -17,6 +17,7 @@ _COMMANDS = (
     "paths",
     "check",
     "export",
+    "prove",
     "hunt",
     "census",
     "realise",
@@ -24,7 +25,7 @@ _COMMANDS = (
 )
 _EXITS = """\
 exit codes:
-  0  sound, valid, or no counterexample
+  0  sound, valid, proved, or no counterexample
   1  unsound, an invalid certificate, or a counterexample
   2  bad input or usage, or any failure of the command itself
   3  inconsistent: no DAG fits the facts

@@ -9,6 +9,7 @@ from typing import Any
 from rcpc_logic.formats.files import parse_toml
 from rcpc_logic.model.errors import InputError, check_keys, located, shown
 from rcpc_logic.model.facts import Statement, named
+from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.names import Names, joined
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.discrete import Discrete
@@ -18,11 +19,12 @@ from rcpc_logic.oracles.linear import Linear
 from rcpc_logic.oracles.marginal import Marginal
 
 KINDS = ("facts", "graph", "linear", "discrete")
+_KNOWLEDGE_KEYS = ("required", "forbidden")
 
 
 def parse_case(text: str) -> Oracle:
     case = parse_toml(text)
-    check_keys(case, ("variables", "hidden", "title", "source", *KINDS), ("variables",))
+    check_keys(case, ("variables", "hidden", "title", "source", "knowledge", *KINDS), ("variables",))
     kinds = [kind for kind in KINDS if kind in case]
     if len(kinds) != 1:
         found = " and ".join(f"[{kind}]" for kind in kinds) or "no model"
@@ -53,6 +55,11 @@ def parse_case(text: str) -> Oracle:
             raise InputError("hidden: facts speak only of observed variables; leave it out, and give --hidden-causes")
         oracle = Marginal(oracle, case["hidden"])
     oracle.title, oracle.source = case.get("title"), case.get("source")
+    if "knowledge" in case:
+        with located("[knowledge]"):
+            check_keys(case["knowledge"], _KNOWLEDGE_KEYS)
+            oracle.knowledge = Knowledge(**case["knowledge"])
+        oracle.knowledge.known_arrows(oracle.names)  # refuses an unknown name
     return oracle
 
 
@@ -61,7 +68,15 @@ def case_text(oracle: Oracle) -> str:
     import tomli_w
 
     model = oracle.model if isinstance(oracle, Marginal) else oracle
-    head = {"title": oracle.title, "source": oracle.source, "variables": model.variables, "hidden": oracle.hidden}
+    head: dict[str, Any] = {
+        "title": oracle.title,
+        "source": oracle.source,
+        "variables": model.variables,
+        "hidden": oracle.hidden,
+    }
+    if oracle.knowledge:
+        arrows = {key: getattr(oracle.knowledge, key) for key in _KNOWLEDGE_KEYS}
+        head["knowledge"] = {key: [joined(arrow, " -> ") for arrow in found] for key, found in arrows.items() if found}
     return tomli_w.dumps({key: value for key, value in head.items() if value} | _model(model), indent=2)
 
 

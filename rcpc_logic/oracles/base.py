@@ -14,6 +14,7 @@ from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.facts import Fact, Statement, named, numbered
 from rcpc_logic.model.graphs import Dag, Pair, complete_graph, from_arrows, moralised, pairs_of, skeleton_of
+from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.arrays import (
@@ -50,6 +51,8 @@ class Oracle:
 
     title: str | None = None
     source: str | None = None
+    knowledge: Knowledge | None = None
+    """The arrows that its case file requires or forbids. They add to any that the caller gives."""
     graph: Dag | None = None
     """`dag`, by number."""
     semigraphoid = False
