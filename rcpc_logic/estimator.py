@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from rcpc_logic.algorithms.procedures import PROCEDURES, run
 from rcpc_logic.api.discovery import discover
-from rcpc_logic.api.inputs import KnowledgeLike, knowledge_of
+from rcpc_logic.api.inputs import KnowledgeLike, read_inputs
 from rcpc_logic.api.judges import Terms
 from rcpc_logic.api.verdicts import verify
 from rcpc_logic.formats.inputs import load
@@ -112,7 +112,7 @@ class CausalDiscovery:
         return Terms(knowledge=self.knowledge, assume=self.assume, margin=self.margin, hidden_causes=self.hidden_causes)
 
     def _run_procedure(self) -> None:
-        knowledge = knowledge_of(self.knowledge, self.oracle_.variables)
+        _, knowledge = read_inputs(self.oracle_, self.knowledge)
         self.pattern_, skeleton = run(self.algorithm, self.oracle_, knowledge, self.max_depth)
         names, gaps = self.oracle_.names, gaps_of(skeleton.neighbours)
         for gap, given in zip(gaps, skeleton.recorded_sets(gaps), strict=True):

@@ -11,6 +11,7 @@ class Check:
     """`problem` names the first bad step of an invalid certificate. `status` is what a valid one records.
 
     `proved` is false where a verdict itself, and not only its premises, is among what is `trusted`.
+    `reading` names each option that changed the table. The verdicts are about what those left of it.
     """
 
     valid: bool
@@ -19,9 +20,10 @@ class Check:
     checked: tuple[str, ...] = ()
     trusted: tuple[str, ...] = ()
     proved: bool = False
+    reading: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.valid
 
     def to_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "checked": list(self.checked), "trusted": list(self.trusted)}
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self).items()}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rcpc_logic.cli.table_options import add_table_options, table_options
@@ -72,14 +72,14 @@ def read_input(options: Namespace, format_is_taken: bool = False) -> tuple[Oracl
     from rcpc_logic.formats.inputs import load
 
     oracle = load(options.input, format=None if format_is_taken else options.graph_format, **table_options(options))
-    return oracle, terms_of(options, oracle.variables)
+    return oracle, terms_of(options, oracle.variables, getattr(oracle, "reading", None))
 
 
-def terms_of(options: Namespace, variables: Sequence[str]) -> Terms:
-    from rcpc_logic.api.inputs import knowledge_of
+def terms_of(options: Namespace, variables: Sequence[str], data: Mapping[str, Any] | None = None) -> Terms:
+    from rcpc_logic.formats.knowledge import as_knowledge
 
     return {
-        "knowledge": knowledge_of(options.knowledge, variables),
+        "knowledge": None if options.knowledge is None else as_knowledge(options.knowledge, variables, data),
         "assume": options.assume,
         "margin": options.margin,
         "hidden_causes": options.hidden_causes,

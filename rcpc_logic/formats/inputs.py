@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -33,26 +34,38 @@ def load(
     return _load(path, format, _given({"test": test, "alpha": alpha, **keywords}))
 
 
-def load_for_certificate(path: PathLike, certificate: object, *, format: str | None = None, **keywords: Any) -> Oracle:
-    """Data are read and tested as the certificate says they were, unless the user says otherwise."""
+def load_for_certificate(path: Any, certificate: object, *, format: str | None = None, **keywords: Any) -> Oracle:
+    """Data are read and tested as the certificate says they were, unless the user says otherwise.
+
+    `path` may also be a table in memory.
+    """
+    read = partial(_load, path, format) if isinstance(path, str | os.PathLike) else partial(_from_memory, path)
     data = certificate.get("data") if isinstance(certificate, dict) else None
     given = _given(keywords)
     if not isinstance(data, dict):
-        return _load(path, format, given)
+        return read(given)
     with suppress(InputError):  # then the input is not the certificate's, as the checker will say
         if isinstance(recorded := data.get("options"), dict):
             # An earlier release let through some tables that are now refused.
             screened = isinstance(certificate, dict) and certificate.get("version") not in (1, 2)
-            return _load(path, format, _given({"alpha": data.get("alpha"), **recorded, **given}), screened)
+            return read(_given({"alpha": data.get("alpha"), **recorded, **given}), screened)
         as_in_0_1 = {"test": data.get("test"), "alpha": data.get("alpha"), "complete_rows": True}
-        oracle = _load(path, format, as_in_0_1 | given, screened=False)
+        oracle = read(as_in_0_1 | given, screened=False)
         oracle.data = {key: value for key, value in (oracle.data or {}).items() if key in _KEYS_OF_RELEASE_0_1}
         return oracle
-    return _load(path, format, given)
+    return read(given)
 
 
 def _given(keywords: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in keywords.items() if value is not None and value is not False}
+
+
+def _from_memory(table: object, keywords: Mapping[str, Any], screened: bool = True) -> Oracle:
+    from rcpc_logic.formats.tables.frames import table_oracle
+    from rcpc_logic.formats.tables.options import TableOptions
+    from rcpc_logic.formats.tables.sources import labelled
+
+    return table_oracle(*labelled(table, None), TableOptions.of(keywords), screened)
 
 
 def _load(path: PathLike, format: str | None, keywords: Mapping[str, Any], screened: bool = True) -> Oracle:

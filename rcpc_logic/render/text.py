@@ -152,7 +152,8 @@ def check_text(result: Check) -> str:
         return page([[f"INVALID: {result.problem}"]])
     found = "the certificate proves its verdicts" if result.proved else "nothing that could be checked is wrong"
     head = [f"VALID: {found}. The status that it records is {result.status}."]
-    return page([head, listing("Checked", result.checked), listing("Taken on trust", result.trusted)])
+    reading = listing("It is about the table as these options changed it", result.reading)
+    return page([head, reading, listing("Checked", result.checked), listing("Taken on trust", result.trusted)])
 
 
 def table_text(rows: Sequence[Sequence[str]], left: int = 1) -> str:

@@ -1,5 +1,7 @@
 """Columns that are no variables as they stand: groups, interventions, and indicators to be merged."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -69,3 +71,47 @@ def test_a_code_can_be_missing_in_one_column_only(missing):
     frame = gaussian(rows=60).round()
     columns = rl.from_data(frame, missing=missing).columns
     assert (columns["A"].missing.tolist(), columns["B"].has_holes) == ((frame.A == 0).tolist(), False)
+
+
+def test_a_check_names_every_option_that_changed_the_table(tmp_path, rcpc):
+    frame = pd.get_dummies(FRAME.assign(site=list("xyzx") * 15, wave=[1, 2, 3, 0, 2] * 12), columns=["site"])
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    options = {
+        "--ignore=E": "Left out: E.",
+        "--skip-rows=2,4": "Rows left out: 2, 4.",
+        "--complete-rows": "Only rows without a missing cell.",
+        "--merge=site=site_x,site_y,site_z": "Merged into site: site_x, site_y, site_z.",
+        "--categorical=wave": "Said to be categories: wave.",
+        "--continuous=A": "Said to be measurements: A.",
+        "--missing=wave=0": 'Said to be missing: "wave=0".',
+        "--decimal=.": 'Decimal mark: ".".',
+        "--group=who": "Repeated measures of: who.",
+        "--intervened=did": "Experiments, as named in: did.",
+    }
+    result = rcpc("verify", "data.csv", *options, "--algorithm=exact", "--certificate=proof.json", "--json").json
+    assert len(result["data"]["options"]) == len(options) and "test" not in result["data"]
+    text = rcpc("check", "proof.json", "--against", "data.csv").out
+    assert text.startswith("VALID") and all(line in text for line in options.values()), text
+    for against in (frame, None):
+        assert rl.check("proof.json", against).reading == tuple(options.values())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['tiers = [["E", "C"], ["A"]]\nrequired = ["E -> B"]', "/knowledge\naddtemporal\n1 E C\n2 A\nrequiredirect\nE B"],
+)
+@pytest.mark.parametrize("option", [["--ignore=E"], [f"--column={name}" for name in "ABCD"]])
+def test_knowledge_may_name_a_column_that_is_left_out(tmp_path, rcpc, text, option):
+    gaussian(rows=200).to_csv(tmp_path / "data.csv", index=False)
+    (tmp_path / "known").write_text(text)
+    rcpc("verify", "data.csv", *option, "--algorithm=exact", "--knowledge=known", "--certificate=proof.json")
+    assert json.loads((tmp_path / "proof.json").read_text())["knowledge"]["tiers"] == [["C"], ["A"]]
+    assert rcpc("check", "proof.json", "--knowledge=known").code == 0
+    (tmp_path / "known").write_text(text.replace("E", "F"))
+    rcpc("verify", "data.csv", *option, "--knowledge=known").refuses("'F'")
+
+
+def test_a_table_is_tested_only_once_a_test_is_asked_for():
+    sample = rl.from_data(np.exp(gaussian(rows=200)))
+    assert "test" not in vars(sample)
+    assert rl.pc(sample).data["normal_scores"] == list("ABCDE")

@@ -117,7 +117,14 @@ def test_generated_files_read_as_graphviz_draws_them(count=400):
         except rl.InputError as error:
             assert "early versions of Tetrad" in str(error), text
             continue
-        assert (set(diagram.variables), Counter(diagram.edges)) == drawing, text
+        # Two opposite arcs are read as an undirected edge, so there only the ends of the lines are compared.
+        arcs = {(a, b) for a, *marks, b in drawing[1] if marks == ["tail", "head"] and a != b}
+        two_way = {(a, b) for a, b in arcs if (b, a) in arcs}
+        ours, drawn = (
+            Counter(edge[::3] if edge[::3] in two_way else edge for edge in edges)
+            for edges in (diagram.edges, drawing[1].elements())
+        )
+        assert (set(diagram.variables), ours) == (drawing[0], drawn), text
         compared += 1
     assert compared > 0.9 * count
 

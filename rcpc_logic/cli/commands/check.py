@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from functools import partial
 
 from rcpc_logic.checker.result import Check
 from rcpc_logic.cli.output import Exit, show
@@ -24,8 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.checker import check as checker
-    from rcpc_logic.formats.knowledge import as_knowledge
+    from rcpc_logic.api.certificates import check_content
 
     with located(options.certificate):
         content = read_text(options.certificate)
@@ -41,8 +39,6 @@ def run(options: Namespace) -> Exit:
             oracle = load_for_certificate(
                 options.against, certificate, format=options.graph_format, **table_options(options)
             )
-        result = checker.check(
-            certificate, oracle, partial(as_knowledge, options.knowledge) if options.knowledge else None
-        )
+        result = check_content(certificate, oracle, options.knowledge)
     show(options, result.to_dict, lambda: text.check_text(result))
     return Exit.DONE if result.valid else Exit.REFUTED

@@ -11,6 +11,8 @@ from itertools import count
 from typing import Any, Literal
 
 from rcpc_logic.model.errors import InputError, LimitError, shown
+from rcpc_logic.model.graphs import closure
+from rcpc_logic.model.mags import inducing_paths
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.base import Oracle
@@ -65,10 +67,10 @@ class Diagram:
         pattern = Pattern.from_dict(
             {"variables": self.variables, "hidden_causes": hidden_causes, **groups, **self.triples}
         )
-        for fault in pattern.faults if self.confounded and hidden_causes else ():
+        for fault in _not_of_a_mag(pattern) if self.confounded and hidden_causes else ():
             raise InputError(
-                f"this DAG with hidden causes is not a MAG, as it has a {fault}. It can be INPUT, and `rcpc discover` "
-                "then gives its PAG; to audit or convert it, give its MAG or PAG"
+                f"this DAG with hidden causes is not a MAG, as it has a {fault}. It can be INPUT, and `rcpc discover "
+                "--hidden-causes` then gives its PAG; to audit or convert it, give its MAG or PAG"
             )
         return pattern
 
@@ -105,6 +107,17 @@ class Diagram:
             a, b = groups["undirected"][0]
             raise needs_selection((a, "tail", "tail", b))
         return groups
+
+
+def _not_of_a_mag(pattern: Pattern) -> Iterator[str]:
+    yield from pattern.faults
+    parents, spouses = pattern.masks("directed"), [0] * len(pattern.variables)
+    for a, b in map(pattern.names.numbers, pattern.bidirected):
+        spouses[a] |= 1 << b
+        spouses[b] |= 1 << a
+    for path in inducing_paths(spouses, [closure(parents, 1 << vertex) for vertex in range(len(parents))]):
+        if not (parents[path[0]] >> path[-1] | parents[path[-1]] >> path[0]) & 1:
+            yield f"path {joined(pattern.names.at(path), ' <-> ')}, whose ends no set separates"
 
 
 def _has_circles(groups: Mapping[str, Sequence[object]]) -> bool:

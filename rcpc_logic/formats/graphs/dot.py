@@ -51,7 +51,7 @@ def parse(text: str, variables: Sequence[str] | None) -> Diagram:
     ]
     plain = {(tail, head) for tail, head, attributes in drawn if not any(map(attributes.get, _MARKING_ATTRIBUTES))}
     for tail, head, attributes in drawn:
-        two_way = graph.directed and (tail, head) in plain and (head, tail) in plain
+        two_way = graph.directed and tail != head and (tail, head) in plain and (head, tail) in plain
         try:
             edges.append((tail, *(opposite_arcs(attributes) if two_way else _marks(attributes, graph.directed)), head))
         except InputError as error:
