@@ -2,6 +2,7 @@
 
 import pytest
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
@@ -36,3 +37,19 @@ def test_scikit_learn_can_clone_it_and_end_a_pipeline_with_it():
     assert get_tags(estimator).input_tags.allow_nan
     pipeline = make_pipeline(StandardScaler().set_output(transform="pandas"), estimator).fit(TABLE)
     assert set(pipeline[-1].pattern_.directed) == set(GARDEN)
+
+
+def test_the_features_are_those_that_were_given():
+    estimator = rl.CausalDiscovery(ignore=["slippery"]).fit(TABLE)
+    assert estimator.n_features_in_ == 4
+    assert (estimator.feature_names_in_.dtype, estimator.feature_names_in_.tolist()) == (object, list(TABLE))
+    estimator.set_params(ignore=None).fit(TABLE.to_numpy()[:, :3])
+    assert estimator.n_features_in_ == 3
+    assert not hasattr(estimator, "feature_names_in_")
+
+
+def test_misuse_gets_a_clear_error():
+    with pytest.raises(NotFittedError, match="call `fit`"):
+        rl.CausalDiscovery().verify()
+    with pytest.raises(rl.InputError, match="unknown assumption 'nonsense'"):
+        rl.CausalDiscovery(assume="nonsense").fit(TABLE)

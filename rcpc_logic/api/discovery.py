@@ -37,9 +37,7 @@ def discover(
     """
     if algorithm == "exact":
         refuse_search_options("exact", max_depth, start)
-    elif unused := [
-        key for key, value in terms.items() if key != "knowledge" and value is not None and value is not False
-    ]:
+    elif unused := [key for key, value in terms.items() if key != "knowledge" and not _is_default(value)]:
         raise InputError(
             f"--{unused[0].replace('_', '-')} says what a consistent graph is, and {name_of(algorithm)} takes no "
             "notice of it. Use --algorithm exact, or `verify` the algorithm's graph"
@@ -52,6 +50,10 @@ def discover(
         if time_limit is None:  # the limit is that of a caller, who did not ask for half a graph
             raise
         return cut.pattern
+
+
+def _is_default(term: object) -> bool:
+    return term is None or term is False or term == "adjacency-faithful"
 
 
 def runner(

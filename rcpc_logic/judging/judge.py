@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rcpc_logic.judging.engine import Engine, Subject
 from rcpc_logic.model.claims import Claim
-from rcpc_logic.model.clock import unlimited
+from rcpc_logic.model.clock import overtime, unlimited
 from rcpc_logic.model.errors import InputError, OutOfTime
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Explanation, Inconsistent, Report, Status
@@ -38,7 +38,9 @@ class Judge:
             self.engine.settle(Subject())
         except OutOfTime:
             cut_short = ("the time limit came first: what is drawn is forced, and more may be",)
-        if (pattern := self.engine.forced()) is None:
+        with overtime():
+            pattern = self.engine.forced()
+        if pattern is None:
             raise OutOfTime("the time limit was reached")
         return replace(
             pattern,
@@ -69,17 +71,21 @@ class Judge:
             blank = replace(blank, status="inconsistent", conflicts=error.conflicts, notes=error.notes)
         except OutOfTime:
             blank = replace(blank, timed_out=True)
+        blank = replace(
+            blank,
+            assumptions=self.assumptions(),
+            proviso=self.proviso(),
+            notes=(*self.oracle.notes, *engine.notes, *blank.notes),
+            ancestors=engine.ancestors if ancestors else None,
+            fit=engine.fit,
+        )
+        try:
+            with unlimited() if blank.status == "inconsistent" else overtime():
+                forced = engine.forced()
+                reports = [self._report(blank, pattern, claims, forced) for pattern in patterns]
+        except OutOfTime:
+            return [self._report(replace(blank, timed_out=True), pattern, claims, None) for pattern in patterns]
         with unlimited():
-            blank = replace(
-                blank,
-                assumptions=self.assumptions(),
-                proviso=self.proviso(),
-                notes=(*self.oracle.notes, *engine.notes, *blank.notes),
-                ancestors=engine.ancestors if ancestors else None,
-                fit=engine.fit,
-            )
-            forced = engine.forced()
-            reports = [self._report(blank, pattern, claims, forced) for pattern in patterns]
             return [replace(r, certificate=engine.certificate(r)) for r in reports] if certificate else reports
 
     def explain(self, claim: Claim, *, brief: bool = False) -> Explanation:
@@ -113,7 +119,7 @@ class Judge:
         if report.status == "inconsistent":
             return replace(report, unexplained=engine.unexplained(pattern))
         if forced is None:
-            undecided = tuple(replace(claim, verdict="undecided") for claim in (*pattern.claims(), *further))
+            undecided = tuple(Claim(c.kind, c.nodes, "undecided", sets=c.sets) for c in (*pattern.claims(), *further))
             status: Status = "unsound" if report.faults else "undecided"
             return replace(report, status=status, claims=undecided, gaps={"undecided": pattern.count_gaps()})
         judged = map(engine.judged, engine.claims_of(pattern))

@@ -12,6 +12,8 @@ from rcpc_logic.model.errors import InputError, OutOfTime, shown
 
 Listener = Callable[[str | None, int, int | None], None]
 
+_OVERTIME = 0.3  # seconds; a run may take it twice, and a limit is to hold to within a second
+
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
@@ -43,8 +45,18 @@ def limited(seconds: float | None) -> Iterator[None]:
 
 @contextmanager
 def unlimited() -> Iterator[None]:
-    """Lift the limit, in order to write down what was settled before it."""
+    """Lift the limit, for work that is short or that comes on top of it."""
     token = _deadline.set(math.inf)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+@contextmanager
+def overtime() -> Iterator[None]:
+    """Allow a moment past the limit, in order to write down what was settled before it."""
+    token = _deadline.set(max(_deadline.get(), time.monotonic()) + _OVERTIME)
     try:
         yield
     finally:

@@ -18,15 +18,16 @@ from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag, Pair, blocks, components, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.mags import with_hidden_parents
-from rcpc_logic.oracles.arrays import INDEPENDENT, unpack
+from rcpc_logic.oracles.arrays import INDEPENDENT, cells_of, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.residues import may_factorise
-from rcpc_logic.search.skeleton import ends_of, neighbour_pools, separating_sets
+from rcpc_logic.search.skeleton import ends_of, find_skeleton, neighbour_pools, separating_sets
 
 MAX_POOL = 20  # a million sets, which take a fraction of a second at once
 _NEAREST = 10  # the sets of so many cost less than the solver spends on an edge
 _MAX_SETS_ASKED = 1 << 11  # one by one, for each edge: every set of a part of 13 variables
 _SETS_OF_A_SIZE = 1000  # of a variable's neighbours: every set of up to 12
+_SEARCHED_AS_PC_DOES = 300  # variables; beyond, that search takes longer than all the solving
 _SETS_AT_ONCE = 1 << 16  # so that the arrays stay in cache
 
 
@@ -40,6 +41,27 @@ def try_edges(oracle: Oracle, graph: Dag) -> EdgeTrial:
     """`graph` is a DAG or a MAG that is Markov to the oracle, which is a distribution."""
     if oracle.faithful:
         return EdgeTrial({}, [])
+    separators, untried = _near(oracle, graph)
+    separators |= _far(oracle, untried) if untried else {}
+    return EdgeTrial(separators, [pair for pair in untried if pair not in separators])
+
+
+def _far(oracle: Oracle, edges: Sequence[Pair]) -> dict[Pair, int]:
+    """The sets that PC would find. It starts from the complete graph, so they may lie anywhere."""
+    if oracle.size <= _SEARCHED_AS_PC_DOES:
+        search = find_skeleton(oracle, most_sets=_SETS_OF_A_SIZE)
+        gone = [(x, y) for x, y in edges if not search.adjacent[x, y]]
+        return {pair: given for pair, given in zip(gone, search.recorded_sets(gone), strict=True) if given is not None}
+    # A single variable can separate the ends of an edge only if both depend on it.
+    ends = sorted({end for pair in edges for end in pair})
+    related = dict(zip(ends, oracle.suspects([(end, 0) for end in ends]), strict=True))
+    row, single = cells_of([related[x] & related[y] for x, y in edges], oracle.size)
+    x, y = ends_of(edges)
+    holding = np.flatnonzero(oracle.ask_many(x[row], y[row], single[:, None]) == INDEPENDENT)
+    return {edges[row[at]]: 1 << int(single[at]) for at in holding[::-1]}
+
+
+def _near(oracle: Oracle, graph: Dag) -> EdgeTrial:
     neighbours = skeleton_of(graph)
     block_of = {
         (x, y): block for block in blocks(neighbours) for x in members(block) for y in members(block & neighbours[x])

@@ -80,12 +80,26 @@ def test_against_refuses_a_dag_that_bridges_a_far_gap():
     assert "bridges a gap" in rl.check(certificate, padded(list("ABCD"), FAR, 13, "apart")).problem
 
 
-def test_a_set_that_the_algorithm_offers_is_asked_about():
-    """The separator is the end of a chain that is longer than the search reaches, in a part that is too large."""
+def separated_from_afar(padding=0):
+    """The separator is the end of a long chain, in a part that is too large to try every set of."""
     chain = ["C", *(f"D{number:02}" for number in range(20))]
     weights = {("A", "B"): 1, ("A", "C"): 4, ("B", "C"): 4} | dict.fromkeys(pairwise(chain), 1)
-    oracle = rl.Linear(["A", "B", *chain], weights, noise={"C": "2/3"} | dict.fromkeys(chain[1:], "23/30"))
+    names = ["A", "B", *chain, *(f"P{number}" for number in range(padding))]
+    oracle = rl.Linear(names, weights, noise={"C": "2/3"} | dict.fromkeys(chain[1:], "23/30"))
     assert oracle.independent("A", "B", ["D19"])
+    return oracle
+
+
+@pytest.mark.parametrize("padding", [0, 400])
+def test_every_command_finds_the_set_that_pc_does(padding):
+    oracle = separated_from_afar(padding)
+    assert rl.compare(oracle)["pc"].status == rl.verify(oracle).status == "inconsistent"
+    assert (rl.explain(oracle, "A - B").verdict, rl.count_dags(oracle)) == ("inconsistent", 0)
+
+
+def test_a_set_that_the_algorithm_offers_is_asked_about(monkeypatch):
+    monkeypatch.setattr("rcpc_logic.search.edges._far", lambda *_: {})
+    oracle = separated_from_afar()
     unaware = rl.verify(oracle, "exact")
     assert (unaware.status, unaware.proviso) == ("sound", "some consistent DAG exists")
     graph = unaware.pattern.to_dict()
@@ -116,6 +130,7 @@ def test_the_proviso_is_in_the_first_line_of_every_answer(rcpc, tmp_path):
     (tmp_path / "case.toml").write_text(rl.case_text(case("alarm-cancelled")))
     for command, *more in (["verify"], ["compare"], ["discover", "--algorithm", "exact"], ["explain", "HR -> CO"]):
         assert "rovided that some consistent DAG exists" in rcpc(command, "case.toml", *more).out.splitlines()[0]
+    assert "only a certified verdict is final" in rcpc("verify", "case.toml").out.splitlines()[0]
     for more in ([], ["--count"]):
         assert rcpc("dags", "case.toml", *more).err == "rcpc: provided that some consistent DAG exists:\n"
     rcpc("verify", "case.toml", "--certificate", "proof.json")

@@ -7,6 +7,7 @@ from functools import cache, partial
 
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.claims import Claim, ClaimKey
+from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Pair, pairs_of, skeleton_of
 from rcpc_logic.model.kinds import Clause, kind_of, negation
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
@@ -21,12 +22,14 @@ class ClaimSolver:
 
     def claims_of(self, pattern: Pattern) -> list[Claim]:
         """Its claims, with those of its gaps that no independence fact settles outright."""
+        checkpoint()
         touched = skeleton_of(pattern.masks(*EDGE_KEYS))
         gaps = pairs_of([mask & ~taken for mask, taken in zip(self.evidence.pairs, touched, strict=True)])
         return [*pattern.claims(), *(Claim("gap", self.names.at(pair)) for pair in gaps)]
 
     def clauses(self, claim: Claim) -> list[Clause]:
         if (key := claim.key) not in self._clauses:
+            checkpoint()
             self._clauses[key] = kind_of(claim.kind).clauses(self.solver.formula, claim.arguments(self.names))
         return self._clauses[key]
 
@@ -50,6 +53,7 @@ class ClaimSolver:
 
     def of(self, claim: Claim) -> Claim:
         """The claim with its verdict, by what has been settled so far."""
+        checkpoint()
         solver, judged = self.solver, partial(Claim, claim.kind, claim.nodes, sets=claim.sets)
         if (pair := self.off_skeleton(claim)) is not None:
             return judged("undecided", p=self.evidence.gap_fact(pair).p)

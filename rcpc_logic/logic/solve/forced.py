@@ -23,7 +23,7 @@ from rcpc_logic.model.graphs import (
     sort_vertices,
     unshielded_triples,
 )
-from rcpc_logic.model.kinds import KINDS, no_collider
+from rcpc_logic.model.kinds import KINDS, Clause, no_collider
 from rcpc_logic.model.pattern import Group, Pattern
 
 
@@ -37,8 +37,11 @@ def settle_everything(solver: Solver, graph: Dag) -> None:
     present = skeleton_of(graph)
     pairs = (KINDS["edge" if present[x] >> y & 1 else "gap"].clauses(formula, (x, y)) for x, y, _ in formula.pairs)
     solver.settle([clause for clauses in pairs for clause in clauses], "forced edges")
-    triples = (no_collider(formula, *triple) for triple in Forced(solver, graph).ambiguous)
-    solver.settle([clause for clauses in triples for clause in clauses], "forced triples")
+    triples: list[Clause] = []
+    for triple in Forced(solver, graph).ambiguous:
+        checkpoint()
+        triples += no_collider(formula, *triple)
+    solver.settle(triples, "forced triples")
 
 
 def _turning(solver: Solver, dag: Dag) -> list[int]:
@@ -106,6 +109,7 @@ class Forced:
         self.noncolliders: list[Triple] = []
         self.ambiguous: list[Triple] = []
         for a, b, c in unshielded_triples(self.edges):
+            checkpoint()
             if not self.doubtful[a] >> c & 1:
                 self._group_of(a, b, c).append((a, b, c))
 

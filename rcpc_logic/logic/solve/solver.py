@@ -20,6 +20,7 @@ from rcpc_logic.model.graphs import Dag, Pair, directed_part, pairs_of, skeleton
 from rcpc_logic.model.kinds import Clause
 from rcpc_logic.model.mags import separators_in
 
+_STRIKES_BETWEEN_CHECKPOINTS = 1000  # some milliseconds
 _FAR_TO_PROPAGATE = 100  # variables; below that, a further atom costs more than it saves
 
 
@@ -86,6 +87,8 @@ class Solver:
     def settle(self, clauses: Iterable[Clause], stage: str | None = None) -> None:
         """Decide each clause. Every graph found strikes out all that it refutes, so few need be found."""
         pending = [clause for clause in dict.fromkeys(clauses) if clause not in self.refutations][::-1]
+        self.refutations.update(dict.fromkeys(filter(self.formula.has_lemma, pending)))
+        pending = [clause for clause in pending if clause not in self.refutations]
         total = len(pending)
         for graph in self.witnesses:
             pending = self._strike(pending, graph)
@@ -141,7 +144,9 @@ class Solver:
 
     def _strike(self, pending: list[Clause], graph: Dag) -> list[Clause]:
         standing = []
-        for clause in pending:
+        for done, clause in enumerate(pending):
+            if not done % _STRIKES_BETWEEN_CHECKPOINTS:
+                checkpoint()
             if self.formula.holds(clause, graph):
                 standing.append(clause)
             else:
