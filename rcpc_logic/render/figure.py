@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from rcpc_logic.cancellation.results import Connection, Unfaithfulness
+from rcpc_logic.cancellation.results import Connection, Unfaithfulness, tested
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
@@ -198,7 +198,7 @@ def _paths_figure(result: Unfaithfulness | Connection) -> Figure:
         paths = tuple(path for cancellation in result.unfaithful for path in cancellation.paths)
         facts = [cancellation.fact for cancellation in result.unfaithful]
     if len(facts) == 1:
-        roles |= dict.fromkeys(facts[0].given, "given") | dict.fromkeys(facts[0][:2], "tested")
+        roles |= dict.fromkeys(facts[0].given, "given") | dict.fromkeys(tested(facts[0]), "tested")
     styles = {place_of(edge): "open" for path in paths for edge in pairwise(path.nodes)}
     styles |= {place_of(edge): "cancelled" for path in paths for part in path.cancelled for edge in pairwise(part)}
     lines = [
@@ -210,4 +210,4 @@ def _paths_figure(result: Unfaithfulness | Connection) -> Figure:
     figure = Figure(result.dag.variables, lines, roles)
     if len(figure.names) <= _WHOLE_MODEL or not facts:
         return figure
-    return figure.restricted({name for names in (*styles, *((*f[:2], *f.given) for f in facts)) for name in names})
+    return figure.restricted({name for names in (*styles, *((*tested(f), *f.given) for f in facts)) for name in names})

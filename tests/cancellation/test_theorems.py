@@ -63,7 +63,8 @@ def layered_table(seed):
 
 def test_the_twin_agrees_on_sets():
     seen, rng = Counter(), random.Random(0)
-    questions = [(layered_table(seed), {"U"}, {"T"}, set()) for seed in range(50)]
+    models = [rl.Linear(list("UWAMCT"), GAP), *map(layered_table, range(25))]
+    questions = [(model, {"U"}, {"T"}, set()) for model in models]
     for model in map(random_model, range(45)):
         for _ in range(6):
             first, second, *rest = rng.sample(model.variables, len(model.variables))
