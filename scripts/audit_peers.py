@@ -3,6 +3,7 @@
     python scripts/audit_peers.py pc [--models discrete-4.txt]
     python scripts/audit_peers.py fci
     python scripts/audit_peers.py scores [--examples 500] [--seed 1]
+    python scripts/audit_peers.py seeds
 
 Run it with a Python that has this package and the libraries. `--hook NAME` picks some of an audit's hooks, and
 `--cases FOLDER` keeps each smallest failure as a case file.
@@ -11,6 +12,7 @@ Run it with a Python that has this package and the libraries. `--hook NAME` pick
 import argparse
 import random
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +26,7 @@ from rcpc_logic.testing import census
 
 PC = ("causal_learn_pc", "pgmpy_pc", "causal_learn_conservative", "pybnesian_conservative", "tigramite_conservative")
 FCI = ("causal_learn_fci", "andrey_fci")
-OWN_ASSUMPTION = {"causal_learn_ges": "p-minimal", "causal_learn_boss": "frugal", "causal_learn_grasp": "frugal"}
+SCORES = ("causal_learn_ges", "causal_learn_boss", "boss_with_backward_search", "causal_learn_grasp", "grasp_repaired")
 NESTED_ASSUMPTIONS = ("minimal", "p-minimal", "frugal")
 KINDS = {"nothing": "faithful", "paths": "adjacency-faithful", "edges": "an edge cancels"}
 FAINTEST_CORRELATION = 1e-3  # ten times what the hooks' penalty lets through
@@ -74,7 +76,7 @@ def audit_fci(options):
 
 def audit_scores(options):
     """A result is one class of DAGs, so the fair question is whether that class is among the consistent ones."""
-    hooks = options.hook or OWN_ASSUMPTION
+    hooks = options.hook or SCORES
     print_header("Models", "Hook", *(f"Not {assume}" for assume in NESTED_ASSUMPTIONS))
     for cancelled, label in KINDS.items():
         counts, smallest = Counter(), {}
@@ -83,7 +85,7 @@ def audit_scores(options):
             for hook in hooks:
                 found = tuple(sorted(rl.discover(model, getattr(peer_hooks, hook)).to_networkx().edges))
                 counts.update((hook, assume) for assume in classes if found not in classes[assume])
-                if found not in classes[OWN_ASSUMPTION[hook]]:
+                if found not in classes["p-minimal"]:
                     failure = model.size, len(model.dag.edges), rl.case_text(model)
                     smallest[hook] = min(failure, smallest.get(hook, failure))
         for hook in hooks:
@@ -92,9 +94,20 @@ def audit_scores(options):
             keep(options, f"{hook}-{cancelled}", case)
 
 
+def audit_seeds(options):
+    """The two searches start from random orders, so try many on the smallest faithful models on which they fail."""
+    print_header("Model", "Hook", "Seeds of 20 that miss its class")
+    for arrows in (["B -> A", "C -> A", "D -> A"], ["C -> B", "D -> B", "B -> A", "D -> A"]):
+        model = rl.Linear(list("ABCD"), dict(zip(arrows, ("1/2", "3/4", "1", "2/3"), strict=False)))
+        truth = rl.exact(model, assume="faithful").as_cpdag()
+        for hook in options.hook or SCORES[1:]:
+            found = (rl.discover(model, partial(getattr(peer_hooks, hook), seed=seed)) for seed in range(20))
+            print_row(", ".join(arrows), f"`{hook}`", sum(pattern.as_cpdag() != truth for pattern in found))
+
+
 def linear_models(cancelled, count, seed):
     """As a hunt draws them, on 4 to 6 variables, but for those with a dependence too faint for a score to see."""
-    rng, wanted = random.Random(seed), population("linear", [cancelled], 4, 6, hidden_causes=False)
+    rng, wanted = random.Random(seed), population("linear", [cancelled], 4, 6, most_hidden=0)
     while count:
         model = wanted.draw(rng.randrange).build()
         if model is not None and faintest_dependence(model) >= FAINTEST_CORRELATION:
@@ -112,10 +125,10 @@ def faintest_dependence(model):
 
 
 if __name__ == "__main__":
-    audits = {"pc": audit_pc, "fci": audit_fci, "scores": audit_scores}
+    audits = {"pc": audit_pc, "fci": audit_fci, "scores": audit_scores, "seeds": audit_seeds}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("audit", choices=audits)
-    parser.add_argument("--hook", action="append", choices=(*PC, *FCI, *OWN_ASSUMPTION), metavar="NAME")
+    parser.add_argument("--hook", action="append", choices=(*PC, *FCI, *SCORES), metavar="NAME")
     parser.add_argument("--models", type=Path, help="for pc (default: the semigraphoids on 4 variables)")
     parser.add_argument("--examples", type=int, default=500, help="for scores: models of each kind")
     parser.add_argument("--seed", type=int, default=1)

@@ -8,6 +8,7 @@ import contextlib
 import io
 import random
 from functools import cache
+from unittest import mock
 
 import networkx as nx
 import numpy as np
@@ -71,8 +72,7 @@ def causal_learn_fci(oracle):
     from causallearn.search.ConstraintBased.FCI import fci
 
     with contextlib.redirect_stdout(io.StringIO()):  # it prints each arrow that it draws
-        graph, _ = fci(unused_data(oracle), _causal_learn_test(oracle), 0.01, show_progress=False)
-    return _without_selection(oracle, graph, graph.graph == -1, graph.graph == 1)
+        return fci(unused_data(oracle), _causal_learn_test(oracle), 0.01, show_progress=False)
 
 
 def causal_learn_ges(oracle):
@@ -81,18 +81,57 @@ def causal_learn_ges(oracle):
     return ges(cov=oracle.covariance().to_numpy(), n=ROWS, lambda_value=PENALTY_PER_LOG_ROWS)
 
 
-def causal_learn_boss(oracle):
+def causal_learn_boss(oracle, seed=0):
     from causallearn.search.PermutationBased.BOSS import boss
 
-    random.seed(0)
+    random.seed(seed)
     return boss(exact_data(oracle), parameters={"lambda_value": PENALTY_PER_LOG_ROWS}, verbose=False)
 
 
-def causal_learn_grasp(oracle):
+def boss_with_backward_search(oracle, seed=0):
+    """causal-learn's BOSS, and then the last step that it leaves out. That step is ours, and asks the oracle."""
+    from causallearn.utils.PDAG2DAG import pdag2dag
+
+    names, marks = oracle.variables, pdag2dag(causal_learn_boss(oracle, seed)).graph
+    arrows = frozenset((names[tail], names[head]) for head, tail in np.argwhere(marks == 1))
+    while (fewer := _without_a_needless_arrow(oracle, arrows)) is not None:
+        arrows = fewer
+    return rl.exact(rl.Graph(names, sorted(arrows)))
+
+
+def _without_a_needless_arrow(oracle, arrows):
+    """An equivalent DAG less one arrow, or None. Reversing covered arrows reaches every equivalent DAG."""
+    equivalent = [arrows]
+    for dag in equivalent:
+        parents = {name: {tail for tail, head in dag if head == name} for name in oracle.variables}
+        for tail, head in sorted(dag):
+            others, rest = parents[head] - {tail}, dag - {(tail, head)}
+            if oracle.independent(tail, head, sorted(others)):
+                return rest
+            if others == parents[tail] and rest | {(head, tail)} not in equivalent:
+                equivalent.append(rest | {(head, tail)})
+    return None
+
+
+def causal_learn_grasp(oracle, seed=0):
     from causallearn.search.PermutationBased.GRaSP import grasp
 
-    random.seed(0)
+    random.seed(seed)
     return grasp(exact_data(oracle), parameters={"lambda_value": PENALTY_PER_LOG_ROWS}, verbose=False)
+
+
+def grasp_repaired(oracle, seed=0):
+    """causal-learn's `dfs` loops over a list of parents that its `update` changes. Here `update` gets copies."""
+    from causallearn.search.PermutationBased import GRaSP
+
+    update = GRaSP.update
+
+    def update_copies(i, j, order, gsts):
+        order.parents = {vertex: list(parents) for vertex, parents in order.parents.items()}
+        return update(i, j, order, gsts)
+
+    with mock.patch.object(GRaSP, "update", update_copies):
+        return causal_learn_grasp(oracle, seed)
 
 
 def andrey_fci(oracle):
@@ -104,16 +143,7 @@ def andrey_fci(oracle):
         return lambda x, y, given=(): p_value(oracle, column[x], column[y], column[list(given or ())])
 
     register_indep_test("oracle", test_on)
-    result = andrey.fci(np.vstack([range(len(oracle.variables)), unused_data(oracle)]), alpha=0.01, indep_test="oracle")
-    marks = result.structure.to_numpy()
-    return _without_selection(oracle, result, marks == 1, marks == 2)
-
-
-def _without_selection(oracle, pag, tails, heads):
-    """No model here selects cases, so a mark that says otherwise is a fault, and not just unreadable."""
-    for x, y in np.argwhere(tails & ~heads.T):
-        raise ValueError(f"its edge {oracle.variables[x]} - {oracle.variables[y]} has a tail and no arrowhead")
-    return pag
+    return andrey.fci(np.vstack([range(len(oracle.variables)), unused_data(oracle)]), alpha=0.01, indep_test="oracle")
 
 
 def pgmpy_pc(oracle):

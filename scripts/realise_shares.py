@@ -13,12 +13,13 @@ from random import Random
 
 import rcpc_logic as rl
 from rcpc_logic.experiments.structures import all_structures, oracle_of, relabelled
+from rcpc_logic.model.classes import DAGS
 
 
 def unfaithful(size: int, axioms: str) -> list[str]:
     """The consistent tables that are no DAG's own."""
-    faithful = {min(relabelled(size, structure)) for structure in all_structures(size, "graph", "dag")}
-    return [one for one in all_structures(size, axioms, "dag") if min(relabelled(size, one)) not in faithful]
+    faithful = {min(relabelled(size, structure)) for structure in all_structures(size, "graph", DAGS)}
+    return [one for one in all_structures(size, axioms, DAGS) if min(relabelled(size, one)) not in faithful]
 
 
 def measure(title: str, size: int, copies: dict[str, int], family: str, effort: int) -> None:

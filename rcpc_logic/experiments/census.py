@@ -15,16 +15,19 @@ from typing import Any
 
 from rcpc_logic.algorithms.procedures import PROCEDURES
 from rcpc_logic.api.discovery import Algorithm, check_algorithm, name_of
-from rcpc_logic.api.judges import Terms
+from rcpc_logic.api.realisation import Realisation, realise
 from rcpc_logic.api.user_algorithms import Function
+from rcpc_logic.experiments.findings import REALISING_EFFORT
 from rcpc_logic.experiments.properties import VERDICTS, Property
 from rcpc_logic.experiments.resume import Progress
-from rcpc_logic.experiments.rolls import roll_of
+from rcpc_logic.experiments.scope import scope_of
+from rcpc_logic.experiments.setting import Setting
 from rcpc_logic.experiments.structures import oracle_of
 from rcpc_logic.experiments.tallies import Failure, Tallier
 from rcpc_logic.experiments.workers import in_order
 from rcpc_logic.formats.case import case_text
 from rcpc_logic.formats.files import PathLike, write_text
+from rcpc_logic.model.classes import class_for
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError
 
@@ -43,6 +46,8 @@ class Census:
     property: str | None = None
     counts: Counter[str] = field(default_factory=Counter)
     smallest: dict[tuple[str, str], Failure] = field(default_factory=dict)
+    realisations: dict[str, Realisation] = field(default_factory=dict)
+    """For the structure of each smallest failure, a distribution that has it, if one was found."""
 
     def add(self, counts: Mapping[str, int], failures: Iterable[Failure]) -> None:
         self.counts.update(counts)
@@ -56,7 +61,7 @@ class Census:
     def case_of(self, failure: Failure) -> str:
         oracle = oracle_of(self.variables, failure.structure)
         oracle.title = failure.summary
-        oracle.source = "A census: a list of facts; a distribution with just these may not exist"
+        oracle.source = "A census: a list of facts. `rcpc realise` looks for a distribution with just these"
         return case_text(oracle)
 
     def to_dict(self) -> dict[str, Any]:
@@ -71,6 +76,7 @@ class Census:
             **counts,
             "share_found": counts["found_arrows"] / forced if forced else 1.0,
             "smallest": {failure.fault: self.case_of(failure) for failure in failures},
+            "distributions": {failure.fault: self.realisations[failure.structure].case for failure in failures},
             "details": {failure.fault: list(failure.details) for failure in failures},
             "error": next((failure.details[0] for failure in failures if failure.fault == "errors"), None),
         }
@@ -100,26 +106,27 @@ def census(
     a new or empty folder, which gets a case file for each failure. With `checkpoint_file`, progress is kept there
     until the end, and a run of the same census resumes from it.
     """
-    terms = Terms(assume=assume, hidden_causes=hidden_causes)
-    asked = None if property is None and beside is None else Property(property or "sound", terms, beside, triples)
+    setting = Setting(assume, class_for(hidden_causes))
+    asked = None if property is None and beside is None else Property(property or "sound", beside, triples)
     chosen = _by_name(algorithms or (list(PROCEDURES) if property in (None, *VERDICTS) else ["rcpc"]))
     if asked:
         asked.check_with()
-    roll = roll_of(variables, family, models, assume, hidden_causes)
-    tallier = Tallier(roll._replace(listed=()), chosen, asked, terms, triples, ignores_names)
-    result = Census(roll.size, tuple(chosen), asked.name if asked else None)
+    scope = scope_of(variables, family, models, setting)
+    tallier = Tallier(scope._replace(listed=()), chosen, asked, setting, triples, ignores_names)
+    result = Census(scope.size, tuple(chosen), asked.name if asked else None)
     if checkpoint_file is not None:  # so that whatever the algorithms import is loaded, and fingerprinted
         tallier.warm_up()
     place = None if out is None else Path(out).resolve()
-    settings = [roll, list(chosen), result.property, beside and name_of(beside), terms, triples, ignores_names, place]
-    with Progress(checkpoint_file, json.dumps(settings, default=str)) as progress:
+    names = [*chosen, result.property, beside and name_of(beside)]
+    options = [scope.size, scope.family, scope.listed, names, setting.options, triples, ignores_names, place]
+    with Progress(checkpoint_file, json.dumps(options, default=str)) as progress:
         files = 0 if out is None else _files_in(out, resuming=progress.state is not None)
         # Saved at once, since the folder's files are now this census's own. If some were removed, it starts again.
         if progress.state is None or files < progress.state["files"]:
             progress.save({"tasks": 0, "files": 0, "counts": {}, "smallest": []})
         done = progress.state["tasks"]
         result.add(progress.state["counts"], map(Failure._make, progress.state["smallest"]))
-        structures, step = roll.structures(), _LISTED_A_TASK if roll.listed else _STRUCTURES_A_TASK
+        structures, step = scope.structures(), _LISTED_A_TASK if scope.listed else _STRUCTURES_A_TASK
         tasks = islice(iter(lambda: list(islice(structures, step)), []), done, None)
         with closing(in_order(tallier.tally, tasks, jobs, scheduler)) as parts:
             for counts, failures in parts:
@@ -133,8 +140,10 @@ def census(
                 smallest = list(result.smallest.values())
                 progress.record({"tasks": done, "files": files, "counts": dict(result.counts), "smallest": smallest})
                 judged = sum(result.counts[key] for key in ("faithful", "unfaithful", "inconsistent"))
-                checkpoint("oracles", judged, len(roll.listed) or None)
+                checkpoint("oracles", judged, len(scope.listed) or None)
         result.smallest = {key: tallier.with_details(failure) for key, failure in result.smallest.items()}
+        for structure in {failure.structure for failure in result.smallest.values()}:
+            result.realisations[structure] = realise(oracle_of(scope.size, structure), effort=REALISING_EFFORT)
     return result
 
 

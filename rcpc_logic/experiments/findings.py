@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from rcpc_logic.api.discovery import Algorithm, name_of
-from rcpc_logic.api.judges import Terms
 from rcpc_logic.api.user_algorithms import AlgorithmError, UnreadableResult
+from rcpc_logic.judging.question import Question
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Report
 from rcpc_logic.render import words
+
+REALISING_EFFORT = 3  # `rcpc realise` tries harder, but nobody should wait long for a counterexample already found
 
 Run = Callable[[Algorithm], Pattern]
 """Runs any algorithm on one oracle."""
@@ -51,10 +52,12 @@ def unsound_lines(report: Report) -> tuple[str, ...]:
     return (*report.faults, *refuted)
 
 
-def compared(name: str, pattern: Pattern, other_name: str, other: Pattern, both_ways: bool) -> Finding | None:
+def compared(
+    question: Question, name: str, pattern: Pattern, other_name: str, other: Pattern, both_ways: bool
+) -> Finding | None:
     """None if the pattern makes all the other's claims and, with `both_ways`, no more."""
-    if pattern.hidden_causes != other.hidden_causes:  # beside a PAG, an arrow is read as its two marks
-        pattern, other = (replace(each, hidden_causes=True) for each in (pattern, other))
+    graphs = question.admitting(pattern).admitting(other).graphs
+    pattern, other = pattern.over(graphs), other.over(graphs)
     lines = _lacking_lines(name, pattern, other_name, other)
     if both_ways:
         lines += _lacking_lines(other_name, other, name, pattern)
@@ -67,11 +70,3 @@ def _lacking_lines(name: str, pattern: Pattern, other_name: str, other: Pattern)
     made = set(pattern.claims())  # `lacks` gives no credit for a bidirected edge, which two algorithms may share
     lacking = (claim for claim in pattern.lacks(other) if claim not in made)
     return tuple(f"{other_name} claims {words.described(claim)}, and {name} does not" for claim in lacking)
-
-
-def options_text(terms: Terms) -> str:
-    """The options with which `rcpc verify` judges alike, each after a space."""
-    assume = terms.get("assume")
-    return ("" if assume is None else f" --assume {assume}") + (
-        " --hidden-causes" if terms.get("hidden_causes") else ""
-    )

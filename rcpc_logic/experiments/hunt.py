@@ -11,15 +11,17 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from rcpc_logic.api.cancellation import cancellation_notes
-from rcpc_logic.api.discovery import Algorithm, name_of, runner
-from rcpc_logic.api.exact import dag_arrows
-from rcpc_logic.api.judges import Terms
+from rcpc_logic.api.discovery import Algorithm, name_of, runner_of
+from rcpc_logic.api.realisation import realise
 from rcpc_logic.api.user_algorithms import Function
-from rcpc_logic.experiments.findings import Finding, attempt
-from rcpc_logic.experiments.generate.recipes import Population, Recipe, cancelled_under, fewest_variables, population
+from rcpc_logic.experiments.findings import REALISING_EFFORT, Finding, attempt
+from rcpc_logic.experiments.generate.plans import Cancelled
+from rcpc_logic.experiments.generate.recipes import Population, Recipe, fewest_variables, population
 from rcpc_logic.experiments.properties import Property
+from rcpc_logic.experiments.setting import CLASSES, Setting
 from rcpc_logic.experiments.workers import in_order
 from rcpc_logic.formats.case import case_text
+from rcpc_logic.model.classes import class_for
 from rcpc_logic.model.clock import checkpoint, limited
 from rcpc_logic.model.errors import InputError, OutOfTime
 from rcpc_logic.oracles.base import Oracle
@@ -70,6 +72,7 @@ class Hunt:
 class _Hunter:
     algorithm: Algorithm
     property: Property
+    setting: Setting
     seed: int
 
     def first(self, wanted: Population, numbers: range) -> tuple[int, _Failure | None]:
@@ -80,10 +83,11 @@ class _Hunter:
         return len(numbers), None
 
     def examine(self, oracle: Oracle) -> Finding | None:
-        run = runner(oracle, **self.property.terms)
+        question = self.setting.question(oracle)
+        run = runner_of(question, None, None)
         if isinstance(pattern := attempt(run, self.algorithm), Finding):
             return pattern
-        return self.property.of_pattern(oracle, run, name_of(self.algorithm), pattern)
+        return self.property.of_pattern(question, run, name_of(self.algorithm), pattern)
 
     def smaller(self, failure: _Failure) -> _Failure | None:
         """A cancellation seldom survives the loss of a variable, so each simpler recipe gets several seeds, and
@@ -94,13 +98,18 @@ class _Hunter:
         )
         kind = recipe.family, recipe.cancelled
         sizes = range(max(_FEWEST_VARIABLES, fewest_variables(*kind)), len(recipe.variables))
-        populations = (Population((kind,), size, size, bool(recipe.hidden)) for size in sizes)
+        populations = (Population((kind,), size, size, CLASSES[self.setting.graphs].most_hidden) for size in sizes)
         afresh = (drawn for wanted in populations for drawn in self._draws(wanted, range(_DRAWS_AT_A_SMALLER_SIZE)))
         for candidate, oracle in chain(((r, self._build(r)) for r in simpler), afresh):
             checkpoint("shrinking")
             if oracle is not None and (finding := self.examine(oracle)) and finding.kind == failure.finding.kind:
                 return _Failure(candidate, finding)
         return None
+
+    def realised(self, failure: _Failure) -> Oracle | None:
+        """A distribution with the same facts, on which the algorithm fails in the same way."""
+        model = realise(failure.recipe.build(), effort=REALISING_EFFORT).model
+        return model if model is not None and self.examine(model) == failure.finding else None
 
     def _draws(self, wanted: Population, numbers: range) -> Iterator[tuple[Recipe, Oracle]]:
         """Each number gives the same oracle in any process."""
@@ -114,10 +123,8 @@ class _Hunter:
 
     def _build(self, recipe: Recipe) -> Oracle | None:
         """An assumption other than the default may allow no graph at all, and there is then nothing to judge."""
-        oracle, terms = recipe.build(), self.property.terms
-        if oracle and terms["assume"] is not None and next(dag_arrows(oracle, **terms), None) is None:
-            return None
-        return oracle
+        oracle = recipe.build()
+        return oracle if oracle and (self.setting.assume is None or self.setting.is_consistent(oracle)) else None
 
 
 def hunt(
@@ -143,16 +150,17 @@ def hunt(
     and the algorithm's report that is true where all is well. The oracles are as unfaithful as the assumption allows,
     unless `only_faithful`. The result depends on the seed, and not on the number of workers.
     """
-    asked = Property(property, Terms(assume=assume, hidden_causes=hidden_causes), beside, triples)
+    asked, setting = Property(property, beside, triples), Setting(assume, class_for(hidden_causes))
     if triples and property != "complete":
         raise InputError("--triples is for --property complete")
     if examples < 1:
         raise InputError(f"found {examples} examples, expected 1 or more")
-    cancelled = cancelled_under("faithful" if only_faithful else assume)
-    wanted = population(family, cancelled, min(_FEWEST_VARIABLES, max_variables), max_variables, hidden_causes)
-    hunter = _Hunter(algorithm, asked, random.randrange(10**6) if seed is None else seed)
+    cancelled: Sequence[Cancelled] = ["nothing"] if only_faithful else setting.cancelled
+    fewest, most_hidden = min(_FEWEST_VARIABLES, max_variables), CLASSES[setting.graphs].most_hidden
+    wanted = population(family, cancelled, fewest, max_variables, most_hidden)
+    hunter = _Hunter(algorithm, asked, setting, random.randrange(10**6) if seed is None else seed)
     tasks = (range(start, min(start + _ORACLES_A_TASK, examples)) for start in range(0, examples, _ORACLES_A_TASK))
-    tried, failure = 0, None
+    tried, failure, distribution = 0, None, None
     with suppress(OutOfTime), limited(time_limit):
         asked.check_with(algorithm)
         with closing(in_order(partial(hunter.first, wanted), tasks, jobs, scheduler)) as results:
@@ -163,8 +171,10 @@ def hunt(
                 checkpoint("oracles", tried, examples)
         while failure and (smaller := hunter.smaller(failure)):
             failure = smaller
+        if failure and not failure.recipe.real:
+            distribution = hunter.realised(failure)
     result = Hunt(name_of(algorithm), asked.name, hunter.seed, tried, beside=name_of(beside) if beside else None)
-    if failure is None or (oracle := failure.recipe.build()) is None:
+    if failure is None or (oracle := distribution or failure.recipe.build()) is None:
         return replace(result, timed_out=tried < examples)
     oracle.title = failure.finding.title
     return replace(
@@ -173,6 +183,6 @@ def hunt(
         family=failure.recipe.family,
         kind=failure.finding.kind,
         details=failure.finding.details,
-        real=failure.recipe.real,
+        real=failure.recipe.real or distribution is not None,
         cancellations=cancellation_notes(oracle),
     )

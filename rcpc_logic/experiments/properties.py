@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from rcpc_logic.api.discovery import ALGORITHMS, Algorithm, check_algorithm, name_of
-from rcpc_logic.api.judges import Terms
+from rcpc_logic.api.judges import judge_of
 from rcpc_logic.api.stopping import within_limit
 from rcpc_logic.api.user_algorithms import Function, call, load_function
-from rcpc_logic.api.verdicts import verify
 from rcpc_logic.experiments.findings import Finding, Run, attempt, compared, missed_lines, unsound_lines
 from rcpc_logic.formats.case import case_text
+from rcpc_logic.judging.question import Question
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.model.pattern import Pattern
@@ -30,7 +30,6 @@ class Property:
     """
 
     test: str | Function
-    terms: Terms
     beside: Algorithm | None = None
     triples: bool = False
 
@@ -56,13 +55,14 @@ class Property:
     def name(self) -> str:
         return name_of(self.test)
 
-    def of_pattern(self, oracle: Oracle, run: Run, name: str, pattern: Pattern) -> Finding | None:
+    def of_pattern(self, question: Question, run: Run, name: str, pattern: Pattern) -> Finding | None:
         """How the algorithm of this name fails on an oracle that has a consistent graph, or None if all is well."""
         if self.beside is not None:
             if isinstance(other := attempt(run, self.beside), Finding):
                 return other
-            return compared(name, pattern, name_of(self.beside), other, both_ways=self.test == "same")
-        report = verify(oracle, pattern, **self.terms)
+            return compared(question, name, pattern, name_of(self.beside), other, both_ways=self.test == "same")
+        oracle = question.oracle
+        [report] = judge_of(question.admitting(pattern)).reports([pattern])
         checkpoint()  # a report that the time limit cut short shows nothing
         if report.status == "inconsistent":
             raise RuntimeError(f"a generated oracle has no consistent graph:\n{case_text(oracle)}")

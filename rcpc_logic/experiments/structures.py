@@ -8,17 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import combinations, permutations, product
+from itertools import combinations, permutations
 from string import ascii_uppercase
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
+from rcpc_logic.experiments.setting import CLASSES
 from rcpc_logic.logic.solve.formula import new_sat, solve
-from rcpc_logic.model.bits import mask_of, members, others, subsets
+from rcpc_logic.model.axioms import instances
+from rcpc_logic.model.bits import mask_of, members, others
+from rcpc_logic.model.classes import DAGS, GraphClass
 from rcpc_logic.model.facts import Statement, ordered
-from rcpc_logic.model.graphs import Pair, ancestors, from_arrows, sort_vertices
-from rcpc_logic.model.mags import with_hidden_parents
+from rcpc_logic.model.graphs import Pair, sort_vertices
 from rcpc_logic.oracles.arrays import Ints
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.facts import Facts
@@ -70,11 +72,11 @@ def relabelled(size: int, structure: str, among: Sequence[int] | None = None) ->
     return {row.tobytes().decode(): orders[number] for number, row in zip(chosen, rows, strict=True)}
 
 
-def all_structures(size: int, family: str, markov_to: Literal["dag", "mag"] | None) -> Iterator[str]:
+def all_structures(size: int, family: str, markov_to: GraphClass | None) -> Iterator[str]:
     """One of each set of relabellings, always in the same order. `family` is "semigraphoid", "gaussoid" or "graph".
 
-    With `markov_to`, only those that are Markov and adjacency-faithful to such a graph. The pairs that a structure
-    never separates are its skeleton, and the skeletons part the structures among them.
+    With `markov_to`, only those that are Markov and adjacency-faithful to a graph of that class. The pairs that a
+    structure never separates are its skeleton, so the structures are listed one skeleton at a time.
     """
     import networkx
 
@@ -91,35 +93,15 @@ def all_structures(size: int, family: str, markov_to: Literal["dag", "mag"] | No
                     yield structure
 
 
-def _with_skeleton(size: int, edges: list[Pair], family: str, markov_to: str | None) -> Iterable[str]:
-    classes = _separations(size, edges, _ancestral(size, edges) if markov_to == "mag" else _acyclic(size, edges))
+def _with_skeleton(size: int, edges: list[Pair], family: str, markov_to: GraphClass | None) -> Iterable[str]:
+    graphs = markov_to or DAGS
+    classes = _separations(size, edges, map(graphs.as_dag, CLASSES[graphs].orientations(size, edges)))
     if family == "graph":
         return classes
     clauses = [*_axioms(size, family == "gaussoid"), *_skeleton_clauses(size, edges)]
     if markov_to:
         clauses += _holds_one_of(classes, len(statements(size)))
     return _models(new_sat(clauses), len(statements(size)))
-
-
-def _acyclic(size: int, edges: list[Pair]) -> set[tuple[int, ...]]:
-    return {
-        tuple(from_arrows(size, ((x, y) if order[x] < order[y] else (y, x) for x, y in edges)))
-        for order in permutations(range(size))
-    }
-
-
-def _ancestral(size: int, edges: list[Pair]) -> Iterator[list[int]]:
-    """Each ancestral graph with these edges, as a DAG with a further vertex for each bidirected edge."""
-    for choice in product(*([(x, y), (y, x), None] for x, y in edges)):
-        parents = from_arrows(size, filter(None, choice))
-        order, backwards = sort_vertices(parents)
-        above = ancestors(parents, order)
-        bidirected = [edge for edge, arrow in zip(edges, choice, strict=True) if arrow is None]
-        if not backwards and not any(above[x] >> y & 1 or above[y] >> x & 1 for x, y in bidirected):
-            for x, y in bidirected:
-                parents[x] |= 1 << y
-                parents[y] |= 1 << x
-            yield with_hidden_parents(parents)
 
 
 def _separations(size: int, edges: list[Pair], dags: Iterable[Sequence[int]]) -> list[str]:
@@ -137,23 +119,10 @@ def _separations(size: int, edges: list[Pair], dags: Iterable[Sequence[int]]) ->
 
 
 def _axioms(size: int, gaussoid: bool) -> Iterator[tuple[int, ...]]:
-    """The semigraphoid axiom; for gaussoids also intersection, composition and weak transitivity."""
+    """As clauses, in which atom i + 1 says that statement i holds."""
     places = statements(size)
-    for i, j, k in permutations(range(size), 3):
-        for rest in subsets(others(size, i, j) ^ 1 << k):
-            ij, ij_k, ik, ik_j, jk = (
-                places[ordered(statement)] + 1
-                for statement in (
-                    (i, j, rest),
-                    (i, j, rest | 1 << k),
-                    (i, k, rest),
-                    (i, k, rest | 1 << j),
-                    (j, k, rest),
-                )
-            )
-            yield from ((-ij, -ik_j, ik), (-ij, -ik_j, ij_k))
-            if gaussoid:
-                yield from ((-ij_k, -ik_j, ij), (-ij, -ik, ij_k), (-ij, -ij_k, ik, jk))
+    for _, premises, conclusions in instances(size, "gaussoid" if gaussoid else "semigraphoid"):
+        yield (*(-places[premise] - 1 for premise in premises), *(places[conclusion] + 1 for conclusion in conclusions))
 
 
 def _skeleton_clauses(size: int, edges: list[Pair]) -> Iterator[tuple[int, ...]]:

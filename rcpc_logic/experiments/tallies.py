@@ -11,13 +11,14 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from rcpc_logic.algorithms.procedures import PROCEDURES
-from rcpc_logic.api.discovery import ALGORITHMS, Algorithm, runner
-from rcpc_logic.api.exact import dag_arrows
-from rcpc_logic.api.judges import Terms, judge_for
+from rcpc_logic.api.discovery import ALGORITHMS, Algorithm, runner_of
+from rcpc_logic.api.judges import judge_of
 from rcpc_logic.experiments.findings import Finding, Run, attempt, missed, missed_lines, unsound_lines
 from rcpc_logic.experiments.properties import VERDICTS, Property
-from rcpc_logic.experiments.rolls import Roll
+from rcpc_logic.experiments.scope import Scope
+from rcpc_logic.experiments.setting import Setting
 from rcpc_logic.experiments.structures import count_edges, oracle_of
+from rcpc_logic.judging.question import Question
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.pattern import EDGE_KEYS, TRIPLE_KEYS, Pattern
 from rcpc_logic.model.results import MARKS, Report
@@ -64,17 +65,17 @@ class _Run(NamedTuple):
 class Tallier:
     """It counts every fault. With a `property`, it lists only that one's failures, and errors."""
 
-    roll: Roll
+    scope: Scope
     algorithms: Mapping[str, Algorithm]
     property: Property | None
-    terms: Terms
+    setting: Setting
     triples: bool
     ignores_names: bool
 
     def warm_up(self) -> None:
         """Run everything once, on two dependent variables. A user's property need not make sense on so few."""
         with suppress(InputError):
-            replace(self, roll=Roll(2)).tally(["1"])
+            replace(self, scope=Scope(2)).tally(["1"])
 
     def tally(self, batch: Sequence[str]) -> tuple[Counter[str], list[Failure]]:
         counts: Counter[str] = Counter()
@@ -84,8 +85,8 @@ class Tallier:
         return counts, failures
 
     def _judge(self, structure: str, counts: Counter[str], failures: list[Failure]) -> None:
-        oracle, copies = oracle_of(self.roll.size, structure), self.roll.copies(structure)
-        judge = judge_for(oracle, **self.terms)
+        oracle, copies = oracle_of(self.scope.size, structure), self.scope.copies(structure)
+        judge = judge_of(self.setting.question(oracle))
         if next(judge.dags(False), None) is None:
             counts["inconsistent"] += len(copies)
             return
@@ -119,18 +120,16 @@ class Tallier:
         """With the claims that are wrong, each with its witness, or those that are missed."""
         if failure.fault not in ("unsound", "incomplete"):
             return failure
-        oracle = oracle_of(self.roll.size, failure.structure)
-        pattern = attempt(runner(oracle, **self.terms), self.algorithms[failure.algorithm])
+        question = self.setting.question(oracle_of(self.scope.size, failure.structure))
+        pattern = attempt(runner_of(question, None, None), self.algorithms[failure.algorithm])
         if isinstance(pattern, Finding):  # an algorithm that draws random numbers may not do the same twice
             return failure
-        [report] = judge_for(oracle, **self.terms).reports([pattern])
+        [report] = judge_of(question).reports([pattern])
         details = unsound_lines(report) if failure.fault == "unsound" else missed_lines(report, self.triples)
         return failure._replace(details=details)
 
     def _is_faithful(self, oracle: Oracle) -> bool:
-        if self.roll.family == "graph":
-            return True
-        return next(dag_arrows(oracle, assume="faithful", hidden_causes=self.terms["hidden_causes"]), None) is not None
+        return self.scope.family == "graph" or self.setting._replace(assume="faithful").is_consistent(oracle)
 
     def _scores(self, report: Report, forced: int) -> dict[str, int]:
         return {
@@ -144,20 +143,18 @@ class Tallier:
         further = self.property if self.property and self.property.test not in VERDICTS else None
 
         @cache
-        def prepared(copy: str) -> tuple[Oracle, Run]:
-            oracle = oracle_of(self.roll.size, copy)
-            return oracle, runner(oracle, **self.terms)
+        def prepared(copy: str) -> tuple[Question, Run]:
+            question = self.setting.question(oracle_of(self.scope.size, copy))
+            return question, runner_of(question, None, None)
 
         def run_on(name: str, copy: str) -> _Run:
-            oracle, run = prepared(copy)
+            question, run = prepared(copy)
             if isinstance(pattern := attempt(run, self.algorithms[name]), Finding):
                 return _Run(name, copy, None, pattern)
-            if pattern.hidden_causes and not self.terms["hidden_causes"]:
+            if question.admitting(pattern) is not question:
                 raise InputError(f"{name} gives a PAG; judge it with --hidden-causes")
-            finding = further.of_pattern(oracle, run, name, pattern) if further else None
-            return _Run(
-                name, copy, _renamed(pattern, range(oracle.size) if copy == structure else copies[copy]), finding
-            )
+            finding = further.of_pattern(question, run, name, pattern) if further else None
+            return _Run(name, copy, pattern if copy == structure else _renamed(pattern, copies[copy]), finding)
 
         for name, algorithm in self.algorithms.items():
             involved = [algorithm, *([further.beside or further.test] if further else [])]

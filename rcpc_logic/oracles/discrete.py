@@ -78,6 +78,13 @@ class Discrete(Structural):
             holds[at] = self._factorises(int(x[at]), int(y[at]), mask_of(given[at].tolist()))
         return holds
 
+    def cancels_in_table(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        with_x, with_y = given | 1 << x, given | 1 << y
+        holds = may_factorise(*(self._all_signatures[sets] for sets in (with_x | with_y, given, with_x, with_y)))
+        for at in np.flatnonzero(holds).tolist():
+            holds[at] = self._factorises(int(x[at]), int(y[at]), int(given[at]))
+        return holds
+
     def signatures(self, pools: Ints) -> Residues:
         """The probability that each variable of the set is in its likely state, times a constant."""
         columns = []
@@ -147,9 +154,11 @@ def _read_rows(source: object) -> list[list[Fraction]]:
             rows.append(row := [exact(cell) for cell in listed(cells)])
             if len(row) != len(rows[0]):
                 raise InputError(f"found {len(row)} probabilities, expected {len(rows[0])} as in row 1")
-            if sum(row) != 1:
+            scale = math.lcm(*(p.denominator for p in row))
+            counts = [p.numerator * (scale // p.denominator) for p in row]  # whole numbers add ten times as fast
+            if sum(counts) != scale:
                 raise InputError(f'it sums to {sum(row)}, expected exactly 1 (write a third as "1/3")')
-            if min(row) < 0:
+            if min(counts) < 0:
                 raise InputError(f"found the probability {min(row)}, expected 0 or more")
     if not rows:
         raise InputError("found no rows, expected one per parent state")

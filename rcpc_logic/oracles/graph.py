@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
+from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, located
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, sort_vertices
@@ -28,10 +29,11 @@ from rcpc_logic.oracles.arrays import (
     transposed,
     unpack,
 )
-from rcpc_logic.oracles.base import Oracle, Query
+from rcpc_logic.oracles.base import ALWAYS_TABULATED, Oracle, Query
 from rcpc_logic.oracles.facts import StatementLike, read_statements, statements_of
 from rcpc_logic.oracles.marginal import Marginal
 from rcpc_logic.oracles.reach import reach
+from rcpc_logic.oracles.table import all_rows
 
 _QUESTIONS_AT_ONCE = 1 << 12  # a few megabytes for each thousand variables
 
@@ -62,6 +64,28 @@ class Structural(Oracle):
         connected = np.flatnonzero(~independent)
         independent[connected] = self.cancels(x[connected], y[connected], given[connected])
         return np.asarray(independent, np.int8)
+
+    def fill(self, answers: Answers) -> None:
+        """One pass over the graph answers every question of a small table."""
+        if self.size > ALWAYS_TABULATED:
+            super().fill(answers)
+            return
+        rows = all_rows(self.size)[0]
+        x, y, given, row = _cells(self.size)
+        holds = ~unpack(reach(self.graph, self.order, rows.source, rows.free), len(rows.questions))[y, row]
+        connected = np.flatnonzero(~holds)
+        holds[connected] = self.cancels_in_table(x[connected], y[connected], given[connected])
+        answers[x, given, y] = answers[y, given, x] = holds
+
+    def cancels_in_table(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        """`cancels`, for all the d-connected statements of a small model, with their sets as masks."""
+        holds, inside = np.empty(len(x), bool), given[:, None] >> np.arange(self.size) & 1
+        lengths = inside.sum(axis=1)
+        for length in np.unique(lengths).tolist():
+            checkpoint()
+            at = np.flatnonzero(lengths == length)
+            holds[at] = self.cancels(x[at], y[at], np.nonzero(inside[at])[1].reshape(len(at), length))
+        return holds
 
     def d_connects(self, statements: Sequence[Statement]) -> Bools:
         connected = np.empty(len(statements), bool)
@@ -123,3 +147,18 @@ class Graph(Structural):
         if not self.extra:
             return np.zeros(len(x), bool)
         return np.array([statement in self.extra for statement in statements_of(x, y, given)], bool)
+
+    def cancels_in_table(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        holds = np.zeros((self.size, self.size, 1 << self.size), bool)
+        for statement in self.extra:
+            holds[statement] = True
+        return holds[x, y, given]
+
+
+@cache
+def _cells(size: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """Each statement once: its ends x < y, its set as a mask, and the row of its question (x, set)."""
+    starts, sets = np.nonzero(all_rows(size)[1])
+    ends = np.arange(size)
+    row, y = np.nonzero((ends > starts[:, None]) & (sets[:, None] >> ends & 1 == 0))
+    return starts[row], y, sets[row], row

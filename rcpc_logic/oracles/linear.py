@@ -6,6 +6,7 @@ a prime, many at once; one that is not zero there is not zero. The few zeros are
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -29,6 +30,7 @@ from rcpc_logic.oracles.residues import PRIME, Residues, inverses, reduced, resi
 
 _CELLS_AT_ONCE = 1 << 16  # so that the elimination stays in cache
 _SMALL_SET = 11  # a minor costs the cube of its size
+_EXACT_TABLE, _EXACT_TABLE_BITS = 9, 400  # variables, and bits of a covariance: past either, residues are quicker
 _REMEMBERED = 200_000  # exact covariances: some tens of megabytes
 
 
@@ -81,6 +83,36 @@ class Linear(Structural):
         for at in np.flatnonzero(zero).tolist():
             zero[at] = self.partial_covariance(int(x[at]), int(y[at]), tuple(sorted(given[at].tolist()))) == 0
         return zero
+
+    def cancels_in_table(self, x: Ints, y: Ints, given: Ints) -> Bools:
+        """On a few variables with short numbers, it is quickest to take every principal minor exactly."""
+        covariance = self._whole_covariance() if self.size <= _EXACT_TABLE else None
+        if covariance is None or max(map(max, covariance)).bit_length() > _EXACT_TABLE_BITS:
+            return super().cancels_in_table(x, y, given)
+        left, found = [covariance], [1]  # for each set of the first variables, the matrix of the rest and the minor
+        for _ in range(self.size):
+            inside = [eliminated(matrix, minor) for matrix, minor in zip(left, found, strict=True)]
+            found += [matrix[0][0] for matrix in left]
+            left = [[row[1:] for row in matrix[1:]] for matrix in left] + inside
+        minors, with_x, with_y = np.array(found, object), given | 1 << x, given | 1 << y
+        return minors[with_x | with_y] * minors[given] == minors[with_x] * minors[with_y]
+
+    def _whole_covariance(self) -> list[list[int]]:
+        """With each variable in a unit that makes its covariances whole numbers."""
+        units, covariance = [1] * self.size, [[0] * self.size for _ in range(self.size)]
+        for vertex in self.order:
+            weights, noise = self.weights[vertex].items(), self.noise[vertex]
+            unit = units[vertex] = math.lcm(
+                noise.denominator, *(units[p] * weight.denominator for p, weight in weights)
+            )
+            whole = [(p, weight.numerator * unit // (units[p] * weight.denominator)) for p, weight in weights]
+            row = covariance[vertex]
+            for other in range(self.size):
+                row[other] = covariance[other][vertex] = sum([weight * covariance[p][other] for p, weight in whole])
+            row[vertex] = (
+                sum(weight * row[p] for p, weight in whole) + noise.numerator * unit * unit // noise.denominator
+            )
+        return covariance
 
     def signatures(self, pools: Ints) -> Residues:
         """The principal minors. Each variable doubles the sets: left out, or eliminated by a step of Bareiss's."""
@@ -177,6 +209,15 @@ class Linear(Structural):
                 minor = reduced(minor[1:, 1:] * minor[0, 0] - minor[1:, :1] * minor[0, 1:])
             zero[part] = minor[0, 0] == 0
         return zero
+
+
+def eliminated(matrix: list[list[int]], divisor: int) -> list[list[int]]:
+    """A step of Bareiss's elimination, which drops the first row and column. `divisor` is the last step's pivot."""
+    (pivot, *top), *rows = matrix
+    return [
+        [(pivot * cell - first * above) // divisor for cell, above in zip(row, top, strict=True)]
+        for first, *row in rows
+    ]
 
 
 def _items(key: str, table: object) -> Iterable[tuple[ArrowLike, object]]:

@@ -13,8 +13,10 @@ from rcpc_logic.model.errors import located
 from rcpc_logic.model.graphs import Dag, ancestors, closure, from_arrows, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.names import listed
 from rcpc_logic.oracles.arrays import Answers, Bools, Ints, pack, transposed, unpack
-from rcpc_logic.oracles.base import Oracle, Query
+from rcpc_logic.oracles.base import ALWAYS_TABULATED, Oracle, Query
 from rcpc_logic.oracles.residues import Residues
+
+_FEW_HIDDEN = 3  # each doubles the whole model's table, which up to here is quicker than asking for a part
 
 
 class Marginal(Oracle):
@@ -35,6 +37,13 @@ class Marginal(Oracle):
 
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
         return self.model.ask(self._in_model[x], self._in_model[y], self._in_model[given])
+
+    def fill(self, answers: Answers) -> None:
+        if len(self.hidden) > _FEW_HIDDEN or self.model.size > ALWAYS_TABULATED:
+            super().fill(answers)
+            return
+        sets = (np.arange(1 << self.size)[:, None] >> np.arange(self.size) & 1) @ (1 << self._in_model)
+        answers[:] = self.model.answers[np.ix_(self._in_model, sets, self._in_model)]
 
     def suspects(self, questions: Sequence[Query]) -> list[int]:
         place = self._in_model.tolist()

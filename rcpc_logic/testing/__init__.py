@@ -2,7 +2,7 @@
 
 from rcpc_logic.experiments.census import census
 from rcpc_logic.experiments.hunt import hunt
-from rcpc_logic.experiments.rolls import census_oracles
+from rcpc_logic.experiments.scope import census_oracles
 from rcpc_logic.testing.assertions import assert_complete, assert_refines, assert_same, assert_sound
 from rcpc_logic.testing.proofs import assert_proved
 from rcpc_logic.testing.strategies import dags, faithful_oracles, partial_facts, unfaithful_oracles

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rcpc_logic.experiments.generate.plans import Cancelled
-from rcpc_logic.experiments.generate.recipes import Pick, Population, check_sizes, draw_dag, population
+from rcpc_logic.experiments.generate.recipes import Pick, check_sizes, draw_dag, population
+from rcpc_logic.experiments.setting import CLASSES
+from rcpc_logic.model.classes import GraphClass, class_for
 from rcpc_logic.model.facts import named
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.arrays import UNKNOWN
@@ -40,7 +42,7 @@ def faithful_oracles(
     hidden_causes: bool = False,
 ) -> SearchStrategy[Oracle]:
     """The d-separations of a DAG: bare by default, or as a "linear" or "discrete" distribution that has no others."""
-    return _oracles(population(family, ["nothing"], min_variables, max_variables, hidden_causes))
+    return _oracles(family, ["nothing"], min_variables, max_variables, class_for(hidden_causes))
 
 
 def unfaithful_oracles(
@@ -57,7 +59,7 @@ def unfaithful_oracles(
     distributions. With `cancel_edges`, about half are not even adjacency-faithful.
     """
     cancelled: list[Cancelled] = ["paths", "edges"] if cancel_edges else ["paths"]
-    return _oracles(population(family, cancelled, min_variables, max_variables, hidden_causes))
+    return _oracles(family, cancelled, min_variables, max_variables, class_for(hidden_causes))
 
 
 def partial_facts(*, min_variables: int = 2, max_variables: int = 6) -> SearchStrategy[Oracle]:
@@ -79,7 +81,10 @@ def partial_facts(*, min_variables: int = 2, max_variables: int = 6) -> SearchSt
     return _from_choices(build)
 
 
-def _oracles(wanted: Population) -> SearchStrategy[Oracle]:
+def _oracles(
+    family: str | Sequence[str] | None, cancelled: Sequence[Cancelled], fewest: int, most: int, graphs: GraphClass
+) -> SearchStrategy[Oracle]:
+    wanted = population(family, cancelled, fewest, most, CLASSES[graphs].most_hidden)
     return _from_choices(lambda pick: wanted.draw(pick).build()).filter(lambda oracle: oracle is not None)
 
 

@@ -23,6 +23,7 @@ from rcpc_logic import testing
 from rcpc_logic.experiments import structures, workers
 from rcpc_logic.experiments.tallies import Tallier
 from rcpc_logic.formats.case import parse_case
+from rcpc_logic.model.classes import DAGS
 from rcpc_logic.testing import unfaithful_oracles
 
 
@@ -134,6 +135,16 @@ def test_the_hunt_catches_a_planted_fault(name):
     assert any(twin.verdict(c.kind, c.nodes, dags) != "certified" for c in getattr(faults, name)(oracle).claims())
 
 
+def test_an_abstract_counterexample_is_offered_as_a_distribution(rcpc):
+    run = rcpc("hunt", "--property", "complete", "--family", "semigraphoid", "--seed", 1, "--out", "c.toml", "--json")
+    found = rl.load("c.toml")
+    assert (run.json["counterexample"]["real_distribution"], len(found.sample(3, seed=0))) == (True, 3)
+    assert len(twin.exact(found.variables, twin.Twin.of(found).dags())["directed"]) > len(rl.rcpc(found).directed)
+    row = testing.census(4, "gaussoid", algorithms=["rcpc"]).to_dict()["algorithms"]["rcpc"]
+    facts, model = (parse_case(row[key]["incomplete"]) for key in ("smallest", "distributions"))
+    assert (type(model), twin.facts_of(model)) == (rl.Linear, twin.facts_of(facts))
+
+
 def test_a_hunt_depends_on_its_seed_alone(monkeypatch):
     monkeypatch.setattr(workers, "_SECONDS_ALONE", 0)
     monkeypatch.setattr("rcpc_logic.experiments.hunt._ORACLES_A_TASK", 4)
@@ -235,7 +246,7 @@ def test_the_axioms_have_the_published_number_of_models(gaussoid, count):
 
 def test_one_oracle_stands_for_its_relabellings_only_where_it_may(tmp_path):
     labelled = [
-        copy for one in structures.all_structures(4, "semigraphoid", "dag") for copy in structures.relabelled(4, one)
+        copy for one in structures.all_structures(4, "semigraphoid", DAGS) for copy in structures.relabelled(4, one)
     ]
     (tmp_path / "models.txt").write_text("\n".join(labelled))
     algorithms = ["sgs", "pc", "pc-1991", "cpc", "rcpc", "rcpc-plus", "faults:by_name"]

@@ -13,6 +13,7 @@ import twin
 from places import case
 from rcpc_logic import testing
 from rcpc_logic.experiments import structures
+from rcpc_logic.model.classes import MAGS
 from twin_mags import MagTwin, marks
 
 FAMILIES = ["linear", "discrete", "semigraphoid"]
@@ -64,9 +65,9 @@ def test_models_with_hidden_causes_are_as_promised(family):
 
 @pytest.mark.parametrize(
     ("size", "family", "markov_to", "count"),
-    [(3, "graph", "mag", 11), (4, "graph", "mag", 248), (4, "gaussoid", None, 679), (4, "semigraphoid", None, 26_424)],
+    [(3, "graph", MAGS, 11), (4, "graph", MAGS, 248), (4, "gaussoid", None, 679), (4, "semigraphoid", None, 26_424)],
 )
-def test_a_roll_has_the_known_number_of_structures(size, family, markov_to, count):
+def test_a_family_has_the_known_number_of_structures(size, family, markov_to, count):
     listed = structures.all_structures(size, family, markov_to)
     assert sum(len(structures.relabelled(size, structure)) for structure in listed) == count
 

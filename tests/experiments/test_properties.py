@@ -104,7 +104,7 @@ def test_a_census_lists_one_property_with_its_claim_and_witness(rcpc):
     claim, witness = re.search(r"pc is unsound: (\w -> \w) is unsupported; it fails in (.*)", shown).groups()
     arrows = frozenset(tuple(arrow.split(" -> ")) for arrow in witness.split(", "))
     assert claim not in witness
-    assert arrows in twin.Twin.of(parse_case(shown[shown.index("# The smallest") :])).dags()
+    assert arrows in twin.Twin.of(parse_case(shown[shown.index("# The smallest") : shown.index("# A discrete")])).dags()
     assert [rcpc(*GAUSSOIDS, "--algorithm", name, "--property", "complete").code for name in ("rcpc", "exact")] == [
         1,
         0,

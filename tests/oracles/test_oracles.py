@@ -13,6 +13,8 @@ from hypothesis import given, settings
 import rcpc_logic as rl
 import twin
 from rcpc_logic.formats.case import parse_case
+from rcpc_logic.oracles.arrays import INDEPENDENT
+from rcpc_logic.oracles.base import every_statement
 from rcpc_logic.testing import faithful_oracles, partial_facts, unfaithful_oracles
 from worlds import Own, random_dag
 
@@ -84,6 +86,25 @@ def test_discrete_answers_are_factorisations(oracle):
     for (x, y, rest), holds in twin.facts_of(oracle).items():
         both, neither, with_x, with_y = margin(x, y, *rest), margin(*rest), margin(x, *rest), margin(y, *rest)
         assert holds == all(both[s] * neither[s] == with_x[s] * with_y[s] for s in joint)
+
+
+CANCELLING = {"A -> B": "1/3", "B -> C": 6, "A -> C": -2, "C -> D": 0.5, "E -> D": "7/5"}
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda: rl.Linear(list("ABCDE"), CANCELLING, {"A": "2/7", "C": 0.1}),
+        lambda: rl.Linear(list("ABCDE"), CANCELLING | {"E -> A": "1e-300"}, hidden=["B"]),
+        lambda: rl.Linear(list("ABCDEFGHIJ"), CANCELLING),
+        lambda: rl.Graph(list("ABCD"), ["A -> B", "B -> C", "C -> D"], ["C _||_ A"], hidden=["B"]),
+    ],
+)
+def test_a_whole_table_has_the_answers_to_single_questions(build):
+    table, asked = build().answers, build()
+    for x, y, sets, masks in every_statement(asked.size):
+        assert table[x, masks, y].tolist() == table[y, masks, x].tolist() == asked.ask(x, y, sets).tolist()
+    assert table[0, 0, asked.names.number("C")] == INDEPENDENT
 
 
 @settings(max_examples=60)

@@ -18,6 +18,7 @@ from rcpc_logic.render.words import counted
 if TYPE_CHECKING:
     from rcpc_logic.experiments.census import Census
     from rcpc_logic.experiments.tallies import Failure
+    from rcpc_logic.model.classes import GraphClass
 
 SUMMARY = "judge algorithms on every consistent oracle of one size"
 
@@ -53,6 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     from rcpc_logic.experiments.census import census
+    from rcpc_logic.model.classes import class_for
 
     check_outputs([options.checkpoint], [options.models])
     keys = ("models", "property", "beside", "ignores_names", "out", *EXPERIMENT_OPTIONS)
@@ -66,7 +68,7 @@ def run(options: Namespace) -> Exit:
         if kept:
             complain("run the same command again to go on from here")
         raise
-    show(options, result.to_dict, lambda: _census_text(result, options.hidden_causes))
+    show(options, result.to_dict, lambda: _census_text(result, class_for(options.hidden_causes)))
     if options.property:
         return Exit.REFUTED if result.smallest else Exit.DONE
     # With no --algorithm it is a survey, and PC's known unsoundness is no failure.
@@ -83,9 +85,9 @@ def _cache() -> Path | None:
     return folder if os.access(folder, os.W_OK) else None
 
 
-def _census_text(census: Census, hidden_causes: bool) -> str:
+def _census_text(census: Census, graphs: GraphClass) -> str:
     result = census.to_dict()
-    mark, graph = ("mark", "MAG") if hidden_causes else ("arrow", "DAG")
+    mark, graph = graphs.mark_noun, graphs.noun
     rows = [["algorithm", "unsound", f"with a false {mark}", "incomplete", "errors", f"forced {mark}s found"]]
     for name, row in result["algorithms"].items():
         counts = (f"{row[key]:,}" for key in ("unsound", "unsound_arrow", "incomplete", "errors"))
@@ -117,6 +119,14 @@ def _smallest_texts(census: Census) -> list[str]:
         lines = []
         for failure in alike:
             lines += [f"The smallest on which {failure.summary}", *(f"  {line}" for line in failure.details[1:])]
-        comments = "".join(f"# {printable(line)}\n" for line in lines)
-        texts.append(comments + case_text(oracle_of(census.variables, structure)).rstrip())
+        found = census.realisations[structure]
+        if found.reason:
+            lines.append(f"It is abstract: {found.reason}.")
+        texts.append(_comments(lines) + case_text(oracle_of(census.variables, structure)).rstrip())
+        if found.case:
+            texts.append(_comments([f"A {found.family} distribution with just those facts:"]) + found.case.rstrip())
     return texts
+
+
+def _comments(lines: list[str]) -> str:
+    return "".join(f"# {printable(line)}\n" for line in lines)

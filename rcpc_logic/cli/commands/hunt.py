@@ -73,8 +73,9 @@ def run(options: Namespace) -> Exit:
 
 
 def _hunt_text(result: Hunt, options: Namespace) -> str:
-    from rcpc_logic.experiments.findings import options_text
+    from rcpc_logic.experiments.setting import Setting
     from rcpc_logic.formats.case import case_text
+    from rcpc_logic.model.classes import class_for
 
     tried = f"{counted(result.examples, 'oracle')} (seed {result.seed})"
     if result.oracle is None:
@@ -95,12 +96,9 @@ def _hunt_text(result: Hunt, options: Namespace) -> str:
         *result.cancellations,
         "A real distribution has these facts."
         if result.real
-        else "It is abstract: a distribution with it may not exist.",
+        else "It is abstract: no distribution with it was found, and none may exist. `rcpc realise` tries harder.",
     ]
-    file, terms = (
-        options.out or "FILE",
-        options_text({"assume": options.assume, "hidden_causes": options.hidden_causes}),
-    )
+    file, terms = options.out or "FILE", Setting(options.assume, class_for(options.hidden_causes)).options
     if result.beside:
         lines.append(f"`rcpc discover {file} --algorithm NAME` gives each one's pattern.")
     else:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from random import Random
 
@@ -18,8 +19,8 @@ from rcpc_logic.oracles.discrete import Discrete
 
 _MOST_SPLIT = 3  # variables of two bits; each doubles the joint table
 
-Chances = dict[tuple[int, ...], Fraction]
-"""For each state of a bit's inputs, the chance that it is 1."""
+Chances = dict[tuple[int, ...], int]
+"""For each state of a bit's inputs, the chance that it is 1, in tenths."""
 
 
 def discrete(plan: Plan, rng: Random) -> Oracle | None:
@@ -41,19 +42,19 @@ def discrete(plan: Plan, rng: Random) -> Oracle | None:
     return None
 
 
-def _rows(rng: Random, bits: int, bits_of_parents: list[int], parity: bool) -> list[list[Fraction]]:
+def _rows(rng: Random, bits: int, bits_of_parents: list[int], parity: bool) -> list[tuple[Fraction, ...]]:
     """With `parity`, the last bit is that of all the parents. Any other reads them all too, so the edges show."""
     read = [rng.randrange(width) for width in bits_of_parents]
     written = [rng.randrange(bits) for _ in bits_of_parents]
     inputs = [[at for at, target in enumerate(written) if parity or target == bit] for bit in range(bits)]
     chances = [_random_chances(rng, len(places), root=not bits_of_parents) for places in inputs]
     if parity:
-        chances[-1] = {state: Fraction(1 if sum(state) % 2 else 9, 10) for state in chances[-1]}
+        chances[-1] = {state: 1 if sum(state) % 2 else 9 for state in chances[-1]}
     rows = []
     for states_of_parents in product(*(range(1 << width) for width in bits_of_parents)):
         seen = [state >> bit & 1 for state, bit in zip(states_of_parents, read, strict=True)]
-        ones = [chance[tuple(seen[at] for at in places)] for chance, places in zip(chances, inputs, strict=True)]
-        rows.append([_probability(state, ones) for state in range(1 << bits)])
+        ones = [chance[tuple([seen[at] for at in places])] for chance, places in zip(chances, inputs, strict=True)]
+        rows.append(_row(*ones))
     return rows
 
 
@@ -65,8 +66,15 @@ def _random_chances(rng: Random, inputs: int, root: bool) -> Chances:
         tenths = rng.sample(range(1, 10), 2)  # equal chances would remove the edge
     else:
         tenths = [rng.randint(1, 9) for _ in states]
-    return {state: Fraction(count, 10) for state, count in zip(states, tenths, strict=True)}
+    return dict(zip(states, tenths, strict=True))
 
 
-def _probability(state: int, ones: list[Fraction]) -> Fraction:
-    return math.prod((one if state >> bit & 1 else 1 - one for bit, one in enumerate(ones)), start=Fraction(1))
+@cache
+def _row(*ones: int) -> tuple[Fraction, ...]:
+    """The probability of each state of independent bits, from the tenths in which each is 1."""
+    return tuple(
+        math.prod(
+            (Fraction(one if state >> bit & 1 else 10 - one, 10) for bit, one in enumerate(ones)), start=Fraction(1)
+        )
+        for state in range(1 << len(ones))
+    )

@@ -3,78 +3,78 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
 from itertools import islice
 from random import Random
 
 import numpy as np
 
-from rcpc_logic.experiments.generate.plans import ATTEMPTS, Arrow, Plan
-from rcpc_logic.model.bits import members
+from rcpc_logic.experiments.generate.plans import ATTEMPTS, Plan
+from rcpc_logic.model.bits import members, others
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import core, skeleton_of
-from rcpc_logic.oracles.arrays import DEPENDENT, Answers
+from rcpc_logic.model.graphs import Pair, core, reverse, skeleton_of
+from rcpc_logic.model.walks import Sides, bayes_ball
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.graph import Graph
-from rcpc_logic.oracles.linear import Linear
+from rcpc_logic.oracles.linear import Linear, eliminated
 
 # So that a score-based algorithm meets neither a near copy of a variable nor an edge too faint to see.
 _LEAST_EIGENVALUE = 0.01  # of the correlation matrix. It keeps every correlation below 0.99
 _SOLVED_WEIGHTS = (Fraction(1, 10), Fraction(4))
 _TARGETS_LOOKED_AT = 120  # for one attempt; most have no second open path to cancel against
 
-Weights = dict[Arrow, Fraction]
+Weights = dict[Pair, Fraction]
 
 
 def linear(plan: Plan, rng: Random) -> Oracle | None:
-    levers = _Levers(plan)
-    if plan.cancelled != "nothing" and not levers.targets:
+    candidates = _Candidates(plan)
+    if plan.cancelled != "nothing" and not candidates.targets:
         return None
     for attempt in range(ATTEMPTS):
         steps = 4 * (1 + attempt)  # of a weight, from 1/4 to 1. Plain ones read best, but cancel by accident
         weights = {
-            arrow: Fraction(rng.choice((-1, 1)) * rng.randint(steps // 4, steps), steps) for arrow in plan.arrows
+            arrow: Fraction(rng.choice((-1, 1)) * rng.randint(steps // 4, steps), steps) for arrow in candidates.arrows
         }
         wanted = max(1, plan.cancellations - attempt // 2)  # each one more risks cancelling an edge too
-        if plan.cancelled != "nothing" and not _cancel(plan.variables, weights, levers.draw(rng), wanted):
+        if plan.cancelled != "nothing" and not _cancel(plan.whole.size, weights, candidates.draw(rng), wanted):
             continue
-        if _well_conditioned(plan, weights) and plan.is_met_by(
-            oracle := plan.observed(Linear(plan.variables, weights))
-        ):
-            return oracle
+        if _well_conditioned(plan.whole.size, weights):
+            named = dict(zip(plan.arrows, weights.values(), strict=True))
+            if plan.is_met_by(oracle := plan.observed(Linear(plan.variables, named))):
+                return oracle
     return None
 
 
-class _Levers:
+class _Candidates:
     """Statements on cycles, each with an arrow at one of its ends whose weight could make it hold."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan, on_cycles = plan, core(skeleton_of(plan.whole.graph), 2)
+        self._parents, on_cycles = plan.whole.graph, core(skeleton_of(plan.whole.graph), 2)
+        self._children = reverse(self._parents)
+        self.arrows = [plan.whole.names.arrow(arrow) for arrow in plan.arrows]
         self.targets = [(x, y, given) for x, y, given in plan.targets() if on_cycles >> x & on_cycles >> y & 1]
-        ends = {arrow: plan.whole.names.mask(arrow) for arrow in plan.arrows}
-        self._movable = {arrow: mask for arrow, mask in ends.items() if not mask & ~on_cycles}
-        self._answers_without = cache(self._separations_without)
+        self._movable = [(tail, head) for tail, head in self.arrows if on_cycles >> tail & on_cycles >> head & 1]
 
-    def draw(self, rng: Random) -> Iterator[tuple[Statement, Arrow]]:
+    def draw(self, rng: Random) -> Iterator[tuple[Statement, Pair]]:
         for x, y, given in rng.sample(self.targets, min(len(self.targets), _TARGETS_LOOKED_AT)):
-            arrow = rng.choice([arrow for arrow, ends in self._movable.items() if ends & (1 << x | 1 << y)])
-            if self._answers_without(arrow)[x, given, y] == DEPENDENT:  # else it has nothing to cancel against
+            tail, head = arrow = rng.choice([arrow for arrow in self._movable if x in arrow or y in arrow])
+            parents, children = list(self._parents), list(self._children)
+            parents[head] ^= 1 << tail
+            children[tail] ^= 1 << head
+            falls, rises = bayes_ball(Sides(parents, children), 1 << x, given)
+            if (falls | rises) >> y & 1:  # without another open path, the arrow has nothing to cancel against
                 yield (x, y, given), arrow
 
-    def _separations_without(self, arrow: Arrow) -> Answers:
-        others = [other for other in self._plan.arrows if other != arrow]
-        return self._plan.observed(Graph(self._plan.variables, others)).answers
 
-
-def _cancel(variables: Sequence[str], weights: Weights, levers: Iterator[tuple[Statement, Arrow]], wanted: int) -> bool:
+def _cancel(size: int, weights: Weights, candidates: Iterator[tuple[Statement, Pair]], wanted: int) -> bool:
     """Change weights until so many statements hold, with two tries for each and two to spare. Whether any does."""
     made: list[Statement] = []
-    for target, arrow in islice(levers, 2 * wanted + 2):
-        root = Fraction(0) if target in made else _root(variables, weights, arrow, target)
-        moderate = _SOLVED_WEIGHTS[0] <= abs(root) <= _SOLVED_WEIGHTS[1]
-        if moderate and not any(_minor(variables, weights | {arrow: root}, earlier) for earlier in made):
+    for target, arrow in islice(candidates, 2 * wanted + 2):
+        if target in made:
+            continue
+        precision = _Precision(size, weights, arrow)
+        root = precision.root(target)
+        if _SOLVED_WEIGHTS[0] <= abs(root) <= _SOLVED_WEIGHTS[1] and not any(precision.minor(s, root) for s in made):
             weights[arrow] = root
             made.append(target)
         if len(made) == wanted:
@@ -82,29 +82,56 @@ def _cancel(variables: Sequence[str], weights: Weights, levers: Iterator[tuple[S
     return bool(made)
 
 
-def _well_conditioned(plan: Plan, weights: Weights) -> bool:
-    equations = np.eye(plan.whole.size)
+def _well_conditioned(size: int, weights: Weights) -> bool:
+    equations = np.eye(size)
     for arrow, weight in weights.items():
-        equations[plan.whole.names.arrow(arrow)] = -float(weight)
+        equations[arrow] = -float(weight)
     covariance = np.linalg.inv(equations @ equations.T)
     spread = np.sqrt(covariance.diagonal())
     return bool(np.linalg.eigvalsh(covariance / spread / spread[:, None])[0] >= _LEAST_EIGENVALUE)
 
 
-def _root(variables: Sequence[str], weights: Weights, arrow: Arrow, target: Statement) -> Fraction:
-    """A weight for the arrow at which the statement holds, or 0. Its minor is at most quadratic in that weight."""
-    constant, at_one, at_minus_one = (_minor(variables, weights | {arrow: Fraction(w)}, target) for w in (0, 1, -1))
-    square, slope = (at_one + at_minus_one) / 2 - constant, (at_one - at_minus_one) / 2
-    if not square:
-        return -constant / slope if slope else Fraction(0)
-    discriminant = slope * slope - 4 * square * constant
-    root = Fraction(math.isqrt(max(0, discriminant.numerator)), math.isqrt(discriminant.denominator))
-    return ((root - slope) or (-root - slope)) / (2 * square) if root * root == discriminant else Fraction(0)
+class _Precision:
+    """The inverse covariance as a function of one arrow's weight, in whole numbers, since fractions are slow.
 
+    Each variable's equation, as a vector, adds its outer product to the matrix.
+    """
 
-def _minor(variables: Sequence[str], weights: Weights, statement: Statement) -> Fraction:
-    model, (x, y, mask) = Linear(variables, weights), statement
-    given = tuple(members(mask))
-    return model.partial_covariance(x, y, given) * math.prod(
-        model.partial_covariance(v, v, given[:at]) for at, v in enumerate(given)
-    )
+    def __init__(self, size: int, weights: Weights, arrow: Pair) -> None:
+        self._size, (self._tail, head) = size, arrow
+        self._scale = scale = math.lcm(*(weight.denominator for weight in weights.values()))
+        equations = [{vertex: scale} for vertex in range(size)]
+        for (tail, child), weight in weights.items():
+            equations[child][tail] = -weight.numerator * (scale // weight.denominator)
+        del equations[head][self._tail]
+        self._equation = equations[head]
+        self._at_zero = [[0] * size for _ in range(size)]
+        for equation in equations:
+            for a, of_a in equation.items():
+                for b, of_b in equation.items():
+                    self._at_zero[a][b] += of_a * of_b
+
+    def root(self, statement: Statement) -> Fraction:
+        """A weight at which the statement holds, or 0. Its minor is at most quadratic in that weight."""
+        constant, at_one, at_minus_one = (self.minor(statement, weight) for weight in (0, 1, -1))
+        square, slope = (at_one + at_minus_one) // 2 - constant, (at_one - at_minus_one) // 2
+        if not square:
+            return Fraction(-constant, slope) if slope else Fraction(0)
+        discriminant = slope * slope - 4 * square * constant
+        root = math.isqrt(max(0, discriminant))
+        return Fraction((root - slope) or (-root - slope), 2 * square) if root * root == discriminant else Fraction(0)
+
+    def minor(self, statement: Statement, weight: Fraction | int) -> int:
+        """Zero just when the statement holds: what is left between x and y once those not given are eliminated."""
+        x, y, given = statement
+        matrix, tail = [row.copy() for row in self._at_zero], self._tail
+        # The tail's row and column are multiplied by the weight's denominator, which keeps them whole.
+        top, bottom = -weight.numerator * self._scale, weight.denominator
+        for other, row in enumerate(matrix):
+            row[tail] = matrix[tail][other] = row[tail] * bottom + top * self._equation.get(other, 0)
+        matrix[tail][tail] = self._at_zero[tail][tail] * bottom * bottom + top * top
+        rest, divisor = members(others(self._size, x, y) ^ given), 1
+        left = [[matrix[row][column] for column in (*rest, y)] for row in (*rest, x)]
+        for _ in rest:
+            left, divisor = eliminated(left, divisor), left[0][0]
+        return -left[0][0]

@@ -88,14 +88,14 @@ class Population(NamedTuple):
     kinds: tuple[tuple[str, Cancelled], ...]
     min_variables: int
     max_variables: int
-    hidden_causes: bool
+    most_hidden: int
 
     def draw(self, pick: Pick) -> Recipe:
         family, cancelled = self.kinds[pick(len(self.kinds))]
         fewest = max(self.min_variables, fewest_variables(family, cancelled))
         size = fewest + pick(self.max_variables - fewest + 1)
         variables, arrows = draw_dag(pick, size, _motif(pick, size, family, cancelled))
-        arrows, hidden = _confounded(pick, variables, arrows) if self.hidden_causes else (arrows, ())
+        arrows, hidden = _confounded(pick, variables, arrows, self.most_hidden) if self.most_hidden else (arrows, ())
         cancellations = 0 if cancelled == "nothing" else 1 + pick(_MOST_CANCELLATIONS)
         return Recipe(family, variables, arrows, hidden, cancelled, cancellations, pick(_SEEDS))
 
@@ -105,7 +105,7 @@ def population(
     cancelled: Sequence[Cancelled],
     min_variables: int,
     max_variables: int,
-    hidden_causes: bool,
+    most_hidden: int,
 ) -> Population:
     wanted = [families] if isinstance(families, str) else list(families or FAMILIES)
     for family in wanted:
@@ -115,14 +115,7 @@ def population(
     needs = {(family, what): fewest_variables(family, what) for family in wanted for what in cancelled}
     if not (kinds := tuple(kind for kind, fewest in needs.items() if fewest <= max_variables)):
         raise InputError(f"an unfaithful {wanted[-1]} oracle needs at least {min(needs.values())} variables")
-    return Population(kinds, min_variables, max_variables, hidden_causes)
-
-
-def cancelled_under(assume: object) -> tuple[Cancelled, ...]:
-    """What may cancel in an oracle that puts an algorithm to the test under this assumption."""
-    if assume == "faithful":
-        return ("nothing",)
-    return ("paths",) if assume in (None, "adjacency-faithful") else ("paths", "edges")
+    return Population(kinds, min_variables, max_variables, most_hidden)
 
 
 def fewest_variables(family: str, cancelled: Cancelled) -> int:
@@ -154,11 +147,11 @@ def draw_dag(pick: Pick, size: int, motif: Motif = ()) -> tuple[tuple[str, ...],
 
 
 def _confounded(
-    pick: Pick, variables: Sequence[str], arrows: Sequence[Arrow]
+    pick: Pick, variables: Sequence[str], arrows: Sequence[Arrow], most: int
 ) -> tuple[tuple[Arrow, ...], tuple[str, ...]]:
     """The arrows with some hidden causes added, and their names. Each has two children, and replaces their edge."""
     pairs = list(combinations(variables, 2))
-    chosen = _sample(pick, pairs, min(len(pairs), 1 + pick(len(_HIDDEN_NAMES))))
+    chosen = _sample(pick, pairs, min(len(pairs), 1 + pick(most)))
     kept = [arrow for arrow in arrows if tuple(sorted(arrow)) not in chosen]
     hidden = _HIDDEN_NAMES[: len(chosen)]
     return (*kept, *((cause, child) for cause, pair in zip(hidden, chosen, strict=True) for child in pair)), hidden

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import product
 from random import Random
 
 from rcpc_logic.experiments.generate.plans import ATTEMPTS, Plan
-from rcpc_logic.model.bits import members, others
-from rcpc_logic.model.facts import Statement, named, ordered
+from rcpc_logic.model.axioms import consequences
+from rcpc_logic.model.facts import Statement, named
 from rcpc_logic.oracles.arrays import INDEPENDENT
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.graph import Graph
@@ -26,25 +25,16 @@ def semigraphoid(plan: Plan, rng: Random) -> Oracle | None:
 
 
 def _closure(plan: Plan, extra: set[Statement], target: Statement) -> set[Statement] | None:
-    """(i, j | K) and (i, k | K + j) hold together just when (i, k | K) and (i, j | K + k) do.
-
-    None if the closure separates an edge, and the plan is that none should cancel.
-    """
-    closed, pending, answers = extra | {target}, [target], plan.separations.answers
+    """None if the axioms then separate an edge, and the plan is that none should cancel."""
+    answers, closed = plan.separations.answers, extra | {target}
 
     def holds(statement: Statement) -> bool:
         x, y, given = statement
-        return ordered(statement) in closed or answers.item(x, given, y) == INDEPENDENT
+        return statement in extra or answers.item(x, given, y) == INDEPENDENT
 
-    while pending:
-        x, y, given = pending.pop()
+    for step in consequences(len(answers), [target], holds):
+        x, y, _ = implied = step.conclusions[0]
         if plan.cancelled != "edges" and plan.neighbours[x] >> y & 1:
             return None
-        for (i, j), k in product(((x, y), (y, x)), members(others(len(answers), x, y))):
-            partner = (i, k, given ^ 1 << k) if given >> k & 1 else (i, k, given | 1 << j)
-            if holds(partner):
-                for implied in ((i, j, given ^ 1 << k), (i, k, partner[2] ^ 1 << j)):
-                    if not holds(implied):
-                        closed.add(ordered(implied))
-                        pending.append(implied)
+        closed.add(implied)
     return closed

@@ -4,30 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from rcpc_logic.api.exact import dag_arrows
-from rcpc_logic.experiments.generate.recipes import cancelled_under
+from rcpc_logic.experiments.setting import CLASSES, Setting
 from rcpc_logic.experiments.structures import all_structures, oracle_of, relabelled, statements
 from rcpc_logic.formats.files import PathLike, read_text
+from rcpc_logic.model.classes import GraphClass, class_for
 from rcpc_logic.model.errors import InputError, LimitError, located, not_among, shown
 from rcpc_logic.oracles.base import Oracle
 
-# By the kind of graph that they must be adjacency-faithful to. Each variable multiplies the count by 100 or more.
-MAX_VARIABLES = {
-    "semigraphoid": {"dag": 5, "mag": 4, None: 4},
-    "gaussoid": {"dag": 6, "mag": 5, None: 4},
-    "graph": {"dag": 6, "mag": 5, None: 6},
-}
+# The most variables where no graph need be adjacency-faithful, so that a census covers the whole family.
+_WHOLE_FAMILY = {"semigraphoid": 4, "gaussoid": 4}
 MAX_LISTED_VARIABLES = 8  # a line of 1,792 characters
 
 
-class Roll(NamedTuple):
-    """A family's roll has one structure for each set of relabellings. A list's has what the file has."""
+class Scope(NamedTuple):
+    """A family's scope has one structure for each set of relabellings. A list's has what the file has."""
 
     size: int
     family: str | None = None
-    markov_to: Literal["dag", "mag"] | None = None
+    markov_to: GraphClass | None = None
     listed: Sequence[str] = ()
 
     def structures(self) -> Iterator[str]:
@@ -38,24 +34,25 @@ class Roll(NamedTuple):
         return relabelled(self.size, structure) if self.family else {structure: range(self.size)}
 
 
-def roll_of(
-    variables: int | None, family: str | None, models: PathLike | None, assume: object, hidden_causes: bool
-) -> Roll:
+def scope_of(variables: int | None, family: str | None, models: PathLike | None, setting: Setting) -> Scope:
     if (family is None) == (models is None):
         raise InputError("give either a family or a list of models")
     if models is not None:
         listed = _read_models(models, variables)
-        return Roll(_size_of(listed[0]), listed=listed)
-    if family not in MAX_VARIABLES:
-        raise not_among("family", family, MAX_VARIABLES)
+        return Scope(_size_of(listed[0]), listed=listed)
+    limits = CLASSES[setting.graphs].census_variables
+    if family is None or family not in limits:
+        raise not_among("family", family, limits)
     if variables is None or variables < 1:
         raise InputError("a census of a family needs --variables N, with N 1 or more")
-    roll = Roll(variables, "graph" if assume == "faithful" else family, "mag" if hidden_causes else "dag")
-    if "edges" in cancelled_under(assume):
-        roll = roll._replace(markov_to=None)
-    if variables > (most := MAX_VARIABLES[str(roll.family)][roll.markov_to]):
+    covered = "graph" if setting.cancelled == ("nothing",) else family
+    if "edges" in setting.cancelled and covered in _WHOLE_FAMILY:
+        scope, most = Scope(variables, covered), _WHOLE_FAMILY[covered]
+    else:
+        scope, most = Scope(variables, covered, setting.graphs), limits[covered]
+    if variables > most:
         raise LimitError(f"this census of {family}s may have {most} variables, not {variables}; above that, use a hunt")
-    return roll
+    return scope
 
 
 def census_oracles(
@@ -68,16 +65,13 @@ def census_oracles(
     hidden_causes: bool = False,
 ) -> Iterator[Oracle]:
     """The consistent oracles of a census. Unless `labelled`, a family gives one of each set of relabellings."""
-    roll = roll_of(variables, family, models, assume, hidden_causes)
-
-    def consistent(structure: str) -> bool:
-        graphs = dag_arrows(oracle_of(roll.size, structure), assume=assume, hidden_causes=hidden_causes)
-        return next(graphs, None) is not None
-
+    setting = Setting(assume, class_for(hidden_causes))
+    scope = scope_of(variables, family, models, setting)
     return (
-        oracle_of(roll.size, copy)
-        for structure in filter(consistent, roll.structures())
-        for copy in (roll.copies(structure) if labelled else [structure])
+        oracle_of(scope.size, copy)
+        for structure in scope.structures()
+        if setting.is_consistent(oracle_of(scope.size, structure))
+        for copy in (scope.copies(structure) if labelled else [structure])
     )
 
 
