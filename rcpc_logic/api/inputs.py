@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rcpc_logic.formats.files import PathLike
+from rcpc_logic.formats.tables.sources import is_table
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.own import as_oracle
@@ -15,21 +16,27 @@ KnowledgeLike = Knowledge | Mapping[str, Any] | PathLike | None
 
 def read_oracle(oracle: object) -> Oracle:
     """The one door for whatever a user gives as an oracle."""
+    if is_table(oracle):
+        from rcpc_logic.formats.tables.frames import from_data
+
+        return from_data(oracle)
     return as_oracle(oracle)
 
 
 def read_inputs(oracle: object, knowledge: KnowledgeLike) -> tuple[Oracle, Knowledge | None]:
     source = read_oracle(oracle)
-    given, own = knowledge_of(knowledge, source.variables), source.knowledge
+    given, own = knowledge_of(knowledge, source.variables, getattr(source, "reading", None)), source.knowledge
     if given is None or own is None:
         return source, own if given is None else given
     both = {"required": given.required + own.required, "forbidden": given.forbidden + own.forbidden}
     return source, Knowledge(**given.to_dict() | both)
 
 
-def knowledge_of(knowledge: KnowledgeLike, variables: Sequence[str]) -> Knowledge | None:
-    if knowledge is None or isinstance(knowledge, Knowledge):
+def knowledge_of(
+    knowledge: KnowledgeLike, variables: Sequence[str], data: Mapping[str, Any] | None = None
+) -> Knowledge | None:
+    if knowledge is None or (isinstance(knowledge, Knowledge) and not data):
         return knowledge
     from rcpc_logic.formats.knowledge import as_knowledge
 
-    return as_knowledge(knowledge, variables)
+    return as_knowledge(knowledge, variables, data)

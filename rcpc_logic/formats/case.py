@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -19,6 +20,8 @@ from rcpc_logic.oracles.linear import Linear
 from rcpc_logic.oracles.marginal import Marginal
 
 KINDS = ("facts", "graph", "linear", "discrete")
+_FLAT_LIST = re.compile(r'\[\n((?: +(?:".*"|-?\d+),\n)+) *\]')  # tomli_w gives each item a line
+_SHORT_LIST = 80  # characters
 _KNOWLEDGE_KEYS = ("required", "forbidden")
 
 
@@ -77,7 +80,13 @@ def case_text(oracle: Oracle) -> str:
     if oracle.knowledge:
         arrows = {key: getattr(oracle.knowledge, key) for key in _KNOWLEDGE_KEYS}
         head["knowledge"] = {key: [joined(arrow, " -> ") for arrow in found] for key, found in arrows.items() if found}
-    return tomli_w.dumps({key: value for key, value in head.items() if value} | _model(model), indent=2)
+    text = tomli_w.dumps({key: value for key, value in head.items() if value} | _model(model), indent=2)
+    return _FLAT_LIST.sub(_on_one_line, text)
+
+
+def _on_one_line(listing: re.Match[str]) -> str:
+    line = "[" + re.sub(r"\n +", " ", listing[1].strip()).removesuffix(",") + "]"
+    return line if len(line) <= _SHORT_LIST else listing[0]
 
 
 def _model(oracle: Oracle) -> dict[str, Any]:

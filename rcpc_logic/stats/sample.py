@@ -33,6 +33,8 @@ class Sample(Oracle):
     """How the table was read: what a result records if it rests on no test."""
     columns: Mapping[str, Column] | None = None
     """The table, by name. None where only a covariance matrix was given."""
+    deviations: Floats | None = None
+    """Where only a matrix was given, each vertex's standard deviation."""
     groups: Ints | None = None
     """A code from 0 for each row. Rows with the same code are repeated measures of one subject."""
     intervened: Bools | None = None

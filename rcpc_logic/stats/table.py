@@ -28,6 +28,8 @@ class Column:
 
     kind: Kind
     values: Floats
+    labels: tuple[str, ...] = ()
+    """The user's own text for the values 0, 1 and so on, where those are codes."""
 
     @classmethod
     def of_integers(cls, cells: NDArray[np.integer]) -> Column:
@@ -135,10 +137,13 @@ class Column:
     def could_be_categories(self) -> bool:
         return self.levels <= max(2, min(MAX_CATEGORIES, len(self.present) // 2))
 
-    def as_kind(self, kind: Kind) -> Column:
+    def at(self, rows: Bools) -> Column:
+        return Column(self.kind, self.values[rows], self.labels)
+
+    def as_kind(self, kind: Kind, labels: tuple[str, ...] = ()) -> Column:
         """The same values, and what has been worked out about them."""
         other = copy.copy(self)
-        vars(other)["kind"] = kind
+        vars(other).update(kind=kind, labels=labels or self.labels)
         return other
 
     def by_normal_scores(self) -> Column:
@@ -151,11 +156,12 @@ class Column:
         return Column(self.kind, scores)
 
     def as_categories(self) -> Column:
+        labels = tuple(self.labels[int(value)] if self.labels else f"{value:.12g}" for value in self.distinct.tolist())
         if self.is_whole and self.distinct[0] == 0 and self.distinct[-1] == self.levels - 1:
-            return self.as_kind("categorical")
+            return self.as_kind("categorical", labels)
         if self.has_holes:
-            return Column("categorical", np.where(self.missing, np.nan, self.codes))
-        return Column.of_integers(self.codes).as_kind("categorical")
+            return Column("categorical", np.where(self.missing, np.nan, self.codes), labels)
+        return Column.of_integers(self.codes).as_kind("categorical", labels)
 
 
 class ContinuousColumns(Mapping[str, Column]):

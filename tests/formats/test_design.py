@@ -115,3 +115,26 @@ def test_a_table_is_tested_only_once_a_test_is_asked_for():
     sample = rl.from_data(np.exp(gaussian(rows=200)))
     assert "test" not in vars(sample)
     assert rl.pc(sample).data["normal_scores"] == list("ABCDE")
+
+
+def test_categories_keep_the_users_labels():
+    frame = gaussian(rows=60).assign(
+        text=["z", *"yx" * 29, "y"], coded=[1, 1, 2] * 20, A=[np.nan, *gaussian(rows=59).A]
+    )
+    columns = rl.from_data(frame.assign(B=frame.B > 0), complete_rows=True).columns
+    assert [columns[name].labels for name in ("text", "coded", "B")] == [("x", "y"), ("1", "2"), ("False", "True")]
+    frame = gaussian(rows=60).assign(drug=[0, 1, 1] * 20, heat=[0, 0, 1] * 20)
+    column = rl.from_data(frame, merge={"did": ["drug", "heat"]}).columns["did"]
+    assert [column.labels[int(code)] for code in column.values[:3]] == ["none", "drug", "drug+heat"]
+
+
+def test_a_bare_frame_is_an_oracle():
+    frame = gaussian(rows=300)
+    oracle = rl.from_data(frame)
+    assert rl.verify(frame).to_dict() == rl.verify(oracle).to_dict()
+    for function in (rl.pc, rl.rcpc, rl.discover, rl.count_dags):
+        assert function(frame) == function(oracle)
+    assert rl.pc(rl.from_data(frame, ignore=["E"]), knowledge=rl.Knowledge(["E -> A", "A -> B"])).directed[0] == (
+        "A",
+        "B",
+    )

@@ -57,7 +57,8 @@ class Text:
         return np.append(per_label, np.nan)[self.places]
 
     def categories(self) -> Column:
-        return Column("categorical", self.spread(np.argsort(np.argsort(self.labels)).astype(float)))
+        codes = np.argsort(np.argsort(self.labels)).astype(float)
+        return Column("categorical", self.spread(codes), tuple(sorted(self.labels)))
 
 
 def read_columns(sources: Mapping[str, Any], options: TableOptions, screened: bool) -> dict[str, Column]:
@@ -77,11 +78,11 @@ def _read(name: str, source: Any, options: TableOptions) -> Column | Text:
     declared = None if name in options.continuous else declared_kind(source)
     if declared == "ordered" and name not in options.categorical:
         places = cells_of(np.where(source.astype(str).isin(codes), -1, source.cat.codes), options.skip_rows)
-        return Column("ordered", np.where(places < 0, np.nan, places))
+        return Column("ordered", np.where(places < 0, np.nan, places), tuple(map(str, source.cat.categories)))
     if cells.dtype.kind in "mM" and name not in options.categorical:
         raise InputError(f"it holds dates or times, {_leave_out(name)}")
     if cells.dtype.kind in "iub":
-        return Column.of_integers(cells)
+        return Column.of_integers(cells).as_kind("continuous", ("False", "True") if cells.dtype.kind == "b" else ())
     if cells.dtype.kind == "f":
         return _measured(name, np.array(cells, float), codes)
     if declared:
@@ -132,7 +133,7 @@ def _without_codes(column: Column, codes: tuple[str, ...], marks: set[str]) -> C
         with suppress(InputError):
             number = Numerals([code]).values(None, marks)[0]
             values = np.where((values == number) | (values == np.float32(number)), np.nan, values)
-    return Column("continuous", values)
+    return Column("continuous", values, column.labels)
 
 
 def _check_words_among_numbers(name: str, text: Text, continuous: bool) -> None:
@@ -184,8 +185,16 @@ def merged(columns: Mapping[str, Column], merges: Mapping[str, list[str]]) -> di
     for name, parts in merges.items():
         cells = np.column_stack([columns[part].values for part in parts])
         present, codes = ~np.isnan(cells).any(axis=1), np.full(len(cells), np.nan)
-        codes[present] = np.unique(-cells[present], axis=0, return_inverse=True)[1].ravel()  # one-hot, in order of name
-        result[name] = Column("categorical", codes)
+        # Negated, so that one-hot columns keep the order of their names.
+        combinations, places = np.unique(-cells[present], axis=0, return_inverse=True)
+        codes[present] = places.ravel()
+        labels = (
+            "+".join(
+                part if value == 1 else f"{part}={value:g}" for part, value in zip(parts, row, strict=True) if value
+            )
+            for row in -combinations
+        )
+        result[name] = Column("categorical", codes, tuple(label or "none" for label in labels))
     return result
 
 

@@ -93,6 +93,7 @@ def covariance_oracle(
     if screened:
         refuse(determined.sums_in(names, correlation_of(values.copy()), int(rows)))
     oracle = FisherZ(names, values, int(rows), options.alpha)
+    oracle.deviations = np.sqrt(values.diagonal()[[names.index(name) for name in oracle.names.sorted]])
     if len(chosen) < len(labels) or options.sample_size:
         _record(oracle, labels, options)
     return oracle
@@ -169,7 +170,7 @@ def _column_by_column(labels: Sequence[str], source: Sequence[Any], options: Tab
     def with_kind(name: str, column: Column) -> Column:
         if screened and name not in options.continuous and name not in categorical:
             # The value that an experimenter sets may well stand apart.
-            left_alone = Column(column.kind, column.values[~set_in[name]]) if name in set_in else column
+            left_alone = column.at(~set_in[name]) if name in set_in else column
             screening.check_no_missing_code(name, left_alone)
         return typed(name, column, options)
 
@@ -286,5 +287,5 @@ def _kept_rows(columns: dict[str, Column], options: TableOptions) -> tuple[dict[
         )
     Sample.check_rows(rows)
     if dropped:
-        columns = {name: Column(column.kind, column.values[~lost]) for name, column in columns.items()}
+        columns = {name: column.at(~lost) for name, column in columns.items()}
     return columns, ~lost

@@ -17,7 +17,9 @@ Source = NDArray[Any] | list[Any]
 
 def is_table(data: object) -> bool:
     """Whether this is a data frame or an array. A mapping or a list could be meant as something else."""
-    return isinstance(data, np.ndarray) or any(hasattr(data, key) for key in ("iloc", "get_columns", "column_names"))
+    return isinstance(data, np.ndarray) or any(
+        hasattr(type(data), key) for key in ("iloc", "get_columns", "column_names")
+    )
 
 
 def labelled(data: Any, variables: Sequence[str] | None) -> tuple[list[str], Source]:
