@@ -1,18 +1,13 @@
-"""The cheapest of all DAGs, by dynamic programming over sets of variables (Silander and Myllymäki 2006).
+"""The cheapest of all DAGs that meet a demand.
 
-A DAG is an order in which each variable takes its parents from those before it. One pass gives the least cost of
-placing each set first, and another that of placing the rest after it. Between the two, one variable can be held to any
-demand, and the cheapest DAG is read off.
-
-An array for one vertex is indexed by sets of the other vertices: masks with that vertex's bit squeezed out.
+A DAG is an order in which each variable takes its parents from those before it. So the programme over orders finds it,
+once each variable has its cheapest parents within each set. Arrays are indexed as in `search/orders.py`.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -22,20 +17,12 @@ from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.memo import remembering
-from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.oracles.arrays import Floats
 
 MAX_VARIABLES = 20
 """Each one more doubles the time and the memory."""
 
-Sets = TypeVar("Sets", int, Ints)
-
-
-def squeezed(sets: int, vertex: int) -> int:
-    return sets & ((1 << vertex) - 1) | sets >> (vertex + 1) << vertex
-
-
-def widened(index: Sets, vertex: Sets) -> Sets:
-    return index + (index >> vertex << vertex)
+from rcpc_logic.search.orders import CheapestOrders, squeezed, widened
 
 
 class Exhaustive:
@@ -47,15 +34,10 @@ class Exhaustive:
         self._within = np.array([self.family_costs(vertex) for vertex in range(self.size)])
         """The least cost of each vertex with parents from within each set."""
         _spread_minima(self._within, to_supersets=True)
-        self.first = np.full(1 << self.size, math.inf)
-        """The least cost of a DAG on each set."""
-        self.first[0] = 0
-        for before, after, costs in self._steps(range(self.size)):
-            np.minimum.at(self.first, after, self.first[before] + costs)
-        self.cost = float(self.first[-1])
+        self.orders = CheapestOrders(self._within)
+        self.cost = self.orders.least
         self._parents_within = remembering(self._choose_parents)
         self.with_parents = remembering(self._with_parents)
-        self._around = remembering(self._cost_of_the_others)
 
     @cached_property
     def best(self) -> Dag:
@@ -98,12 +80,12 @@ class Exhaustive:
 
     def _placed_before(self, vertex: int, later: int) -> Rival:
         """Some order of a DAG has `vertex` before `later` just when `later` is not among its ancestors."""
-        cost, before = _least(self._around(vertex), self._within[vertex], vertex, later, 0)
+        cost, before = _least(self.orders.around(vertex), self._within[vertex], vertex, later, 0)
         return self._rival(cost, vertex, before, before)
 
     def _apart(self, earlier: int, vertex: int) -> Rival:
         """`earlier` comes before the vertex, and is not its parent."""
-        cost, allowed = _least(self._around(vertex), self._within[vertex], vertex, earlier, 1)
+        cost, allowed = _least(self.orders.around(vertex), self._within[vertex], vertex, earlier, 1)
         return self._rival(cost, vertex, allowed | 1 << earlier, allowed)
 
     def _rival(self, cost: float, vertex: int, before: int, allowed: int) -> Rival:
@@ -113,52 +95,20 @@ class Exhaustive:
         cost, chosen = _least_superset(self.with_parents(vertex), vertex, parents)
         return Rival(
             cost - self.cost,
-            lambda: self._dag(_least_superset(self._around(vertex), vertex, chosen)[1], {vertex: chosen}),
+            lambda: self._dag(_least_superset(self.orders.around(vertex), vertex, chosen)[1], {vertex: chosen}),
         )
 
     def _with_parents(self, vertex: int) -> Floats:
         """The least cost of a DAG in which the vertex has just each set of parents."""
         checkpoint("margins")
-        others = self._around(vertex).copy()
+        others = self.orders.around(vertex)
         _spread_minima(others, to_supersets=False)
         return others + self.family_costs(vertex)
 
-    def _cost_of_the_others(self, vertex: int) -> Floats:
-        """The least that all other vertices cost, when just each set comes before this one."""
-        shape = (-1, 2, 1 << vertex)
-        return (self.first.reshape(shape)[:, 0] + self._rest.reshape(shape)[:, 1]).ravel()
-
-    @cached_property
-    def _rest(self) -> Floats:
-        """The least cost of the vertices outside each set, placed after it."""
-        rest = np.full(1 << self.size, math.inf)
-        rest[-1] = 0
-        for before, after, costs in self._steps(range(self.size)[::-1]):
-            np.minimum.at(rest, before, rest[after] + costs)
-        return rest
-
-    def _steps(self, lengths: range) -> Iterator[tuple[Ints, Ints, Floats]]:
-        """For sets of each length: each set, the set with one vertex more, and what that vertex costs after it."""
-        counts = np.bitwise_count(np.arange(1 << (self.size - 1)))
-        vertices = np.arange(self.size)[:, None]
-        for done, length in enumerate(lengths):
-            checkpoint("orders", done, self.size)
-            index = np.flatnonzero(counts == length)
-            before = widened(index, vertices)
-            yield before.ravel(), (before | 1 << vertices).ravel(), self._within.take(index, axis=1).ravel()
-
     def _dag(self, before: int, middle: dict[int, int]) -> Dag:
         """The cheapest DAG that places `before`, then the vertex in `middle` with its parents, and then the rest."""
-        parents, within = dict(middle), self._within.item
-        placed = before | mask_of(middle)
-        while before:
-            steps = ((self.first.item(before ^ 1 << v) + within(v, squeezed(before, v)), -v) for v in members(before))
-            before ^= 1 << (last := -min(steps)[1])
-            parents[last] = self._parents_within(last, before)
-        while later := members(self.everything ^ placed):
-            vertex = min((self._rest.item(placed | 1 << v) + within(v, squeezed(placed, v)), v) for v in later)[1]
-            parents[vertex] = self._parents_within(vertex, placed)
-            placed |= 1 << vertex
+        placed = (*self.orders.leading(before), *self.orders.following(before | mask_of(middle)))
+        parents = middle | {vertex: self._parents_within(vertex, earlier) for vertex, earlier in placed}
         return tuple(parents[vertex] for vertex in range(self.size))
 
     def _choose_parents(self, vertex: int, allowed: int) -> int:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rcpc_logic.fitting.exhaustive import Exhaustive, widened
+from rcpc_logic.fitting.exhaustive import Exhaustive
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag
+from rcpc_logic.search.orders import widened
 
 
 def plausible_dags(search: Exhaustive, margin: float) -> Iterator[Dag]:
@@ -28,7 +29,7 @@ def plausible_dags(search: Exhaustive, margin: float) -> Iterator[Dag]:
             reachable |= may_be_parents[vertex]
         for sink in members(0 if owed & ~reachable else left & ~owed):
             rest = left ^ 1 << sink
-            affordable = limit - spent - search.first.item(rest)
+            affordable = limit - spent - search.orders.first.item(rest)
             for cost, mask in families[sink]:
                 if cost > affordable:
                     break

@@ -1,1 +1,1 @@
-"""The search for adjacencies and separating sets."""
+"""Searches for adjacencies, separating sets and orders."""
