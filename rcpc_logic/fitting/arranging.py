@@ -24,21 +24,21 @@ def first_order(score: Score, known: KnownArrows) -> list[int]:
         nearest[order] = math.inf
         order.append(int(nearest.argmin()))
         np.minimum(nearest, costs[order[-1]], out=nearest)
-    return _heeding(order, known)
+    return _with_knowledge(order, known)
 
 
 def causes_first(order: Sequence[int], score: Score, known: KnownArrows) -> list[int]:
     """An effect depends on all that its cause does, so sort the variables by how many others they depend on."""
-    return _heeding(sorted(order, key=lambda vertex: int((score.costs_given(1 << vertex) < 0).sum())), known)
+    return _with_knowledge(sorted(order, key=lambda vertex: int((score.costs_given(1 << vertex) < 0).sum())), known)
 
 
-def _heeding(order: list[int], known: KnownArrows) -> list[int]:
+def _with_knowledge(order: list[int], known: KnownArrows) -> list[int]:
     """Those that may have few parents go first, and required parents before their children."""
     order = sorted(order, key=lambda vertex: -known.forbidden[vertex].bit_count())
-    return mended(order, known.required, delay=False) or order
+    return constrained_order(order, known.required, delay=False) or order
 
 
-def mended(order: list[int], ahead: Sequence[int], *, delay: bool) -> list[int] | None:
+def constrained_order(order: list[int], ahead: Sequence[int], *, delay: bool) -> list[int] | None:
     """The order with each vertex behind those that must be `ahead` of it: by delaying it, or by bringing them on."""
     if not any(ahead):
         return order
@@ -50,7 +50,7 @@ def mended(order: list[int], ahead: Sequence[int], *, delay: bool) -> list[int] 
     return None if cycles else [order[at] for at in (places[::-1] if delay else places)]
 
 
-def gathered(order: Sequence[int], dag: Dag, ends: int) -> list[int]:
+def compact_order(order: Sequence[int], dag: Dag, ends: int) -> list[int]:
     """Another order of the DAG, with little between the `ends` and their neighbours that need not be there."""
     below, children = ends, 0
     for vertex in order:

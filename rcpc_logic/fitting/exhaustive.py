@@ -18,10 +18,6 @@ from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Floats
-
-MAX_VARIABLES = 20
-"""Each one more doubles the time and the memory."""
-
 from rcpc_logic.search.orders import CheapestOrders, squeezed, widened
 
 

@@ -8,12 +8,11 @@ from rcpc_logic.fitting.arranging import first_order
 from rcpc_logic.fitting.orders import Families, descended
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import FILLING_ROUNDS, FILLING_SWEEPS
 from rcpc_logic.model.graphs import Dag, reverse
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.scores.multinomial import MultinomialScore
-
-_ROUNDS, _SWEEPS = 8, 4  # with 15% of the cells missing, more find no further arrows
 
 
 def filled(score: MultinomialScore) -> MultinomialScore:
@@ -27,12 +26,12 @@ def filled(score: MultinomialScore) -> MultinomialScore:
     for line, absent in zip(codes, holes, strict=True):
         seen = line[~absent]
         line[absent] = seen[(rng.random(absent.sum()) * len(seen)).astype(np.intp)]
-    for done in range(_ROUNDS):
-        checkpoint("missing cells", done, _ROUNDS)
+    for done in range(FILLING_ROUNDS):
+        checkpoint("missing cells", done, FILLING_ROUNDS)
         current = MultinomialScore(codes, holes, score.prices)
         state = descended(Families(current, 0), nothing, order or first_order(current, nothing), dag)
         dag, order = state.dag(), state.order
-        for _ in range(_SWEEPS):
+        for _ in range(FILLING_SWEEPS):
             _redraw(codes, score.levels, holes, dag, rng)
     return MultinomialScore(codes[:, np.argsort(by_value)], score.holes, score.prices)
 

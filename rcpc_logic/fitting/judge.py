@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from rcpc_logic.fitting import doubts
 from rcpc_logic.fitting.certificate import certify
 from rcpc_logic.fitting.demands import Search
-from rcpc_logic.fitting.exhaustive import MAX_VARIABLES, Exhaustive
+from rcpc_logic.fitting.exhaustive import Exhaustive
 from rcpc_logic.fitting.filling import filled
 from rcpc_logic.fitting.listing import plausible_dags
 from rcpc_logic.fitting.local import Local
@@ -22,6 +22,7 @@ from rcpc_logic.judging.engine import Engine, Subject
 from rcpc_logic.judging.question import Question
 from rcpc_logic.model.claims import Arrows, Claim, ClaimKey
 from rcpc_logic.model.classes import MAGS
+from rcpc_logic.model.constants import MAX_EXHAUSTIVE
 from rcpc_logic.model.equivalence import cpdag
 from rcpc_logic.model.errors import InputError, LimitError, shown
 from rcpc_logic.model.fit import Fit
@@ -130,7 +131,7 @@ class PlausibleDags(Engine):
             return
         if not self._small():
             raise LimitError(
-                f"plausible DAGs are listed only where every DAG can be weighed: up to {MAX_VARIABLES} columns, "
+                f"plausible DAGs are listed only where every DAG can be weighed: up to {MAX_EXHAUSTIVE} columns, "
                 "fewer if they are categorical, and over twice as many rows. Choose some with --column, or ask "
                 "`verify` for the best DAG"
             )
@@ -163,7 +164,7 @@ class PlausibleDags(Engine):
                 return answer
 
     def _small(self) -> bool:
-        return self.score.size <= MAX_VARIABLES and self.score.has_every_set()
+        return self.score.size <= MAX_EXHAUSTIVE and self.score.has_every_set()
 
     def _conflicts(self) -> list[Conflict]:
         required, forbidden = self.known

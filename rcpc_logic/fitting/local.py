@@ -1,7 +1,19 @@
-"""For tables too wide to search exhaustively: attack each arrow of the best DAG, and keep the cheapest rivals.
+"""A local search for the best DAG and its rivals, on tables too wide to search exhaustively.
 
-Every DAG that turns up counts against every arrow that it, or a DAG equivalent to it, lacks. One that beats the best
-becomes the best, and the attacks start again. Nothing is random, and nothing depends on the clock.
+A search over orders (`orders.py`) finds a cheap DAG. An arrow's margin needs more: the cheapest DAG without that arrow.
+So each arrow is attacked in turn: it is forbidden, and the search runs again from the variables near it.
+
+Say the best DAG is A -> C <- B, C -> D, and the attack is on A -> C.
+
+1. With A -> C forbidden, C moves in front of A, and the search ends at C -> A, B -> A, B -> C, C -> D. That has one
+   edge more and fits no better, so it costs about the price of an edge more. It is the rival of A -> C.
+2. A, B and C now form a triangle, so equivalent DAGs turn B -> C or C -> D round at no further cost. They become the
+   rivals of those two arrows, before either is attacked.
+3. The ban is lifted, and the search goes on from the rival. If it ends below the best DAG, that was only a local
+   optimum. The new DAG replaces it, and the attacks start again.
+
+A rival that is missed makes a margin too large, which is why these verdicts are only "supported". Nothing is random,
+and nothing depends on the clock.
 """
 
 from __future__ import annotations
@@ -11,18 +23,25 @@ from bisect import insort
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 
-from rcpc_logic.fitting.arranging import causes_first, first_order, gathered, mended, patched, reoriented
+from rcpc_logic.fitting.arranging import (
+    causes_first,
+    compact_order,
+    constrained_order,
+    first_order,
+    patched,
+    reoriented,
+)
 from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival, arrow_fails, edge_fails
 from rcpc_logic.fitting.orders import TINY, Families, Family, Order, descended
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import RESTARTS_FROM_RIVALS
 from rcpc_logic.model.equivalence import reversible
 from rcpc_logic.model.graphs import Dag, arrows_of, has_head, sort_vertices
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.stats.scores.base import Score
 
-_FOOTHOLDS = 4  # on 18 variables, these cut the arrows that a plausible rival would refute from 2% to under 1%
-_RIVALS_KEPT = 512  # with their orders and classes, since each is a foothold for several arrows
+_RIVALS_KEPT = 512  # with their orders and classes, since the searches for several arrows restart from each
 
 
 class Local:
@@ -48,7 +67,7 @@ class Local:
         return self._rivals[demand]
 
     def under(self, known: KnownArrows) -> Rival:
-        order = mended(self._order, known.required, delay=False) or self._order
+        order = constrained_order(self._order, known.required, delay=False) or self._order
         state = descended(self.families, known, order, self.best)
         return Rival(state.cost() - self.cost, state.dag)
 
@@ -88,13 +107,13 @@ class Local:
         """Start from cheap rivals that differ nearby. Two changes that each cost little may meet it together."""
         near = mask_of(demand.ends) | union(self.best, mask_of(demand.ends))
         dearest = min(self._excess(demand), self.families.cheap)
-        footholds: dict[tuple[int, float], Dag] = {}
+        starts: dict[tuple[int, float], Dag] = {}
         for rival, rewired in self._found:
-            if rival.excess >= dearest - TINY or len(footholds) == _FOOTHOLDS:
+            if rival.excess >= dearest - TINY or len(starts) == RESTARTS_FROM_RIVALS:
                 break
             if rewired & near:
-                footholds.setdefault((rewired, round(rival.excess, 3)), rival.dag)  # one of each class
-        return any(self._attack(demand, foothold) for foothold in footholds.values())
+                starts.setdefault((rewired, round(rival.excess, 3)), rival.dag)  # one of each class
+        return any(self._attack(demand, start) for start in starts.values())
 
     def _attack(self, demand: Demand, start: Dag) -> bool:
         """Look for cheap DAGs that meet the demand, and go on from each without it. Say whether one beat the best."""
@@ -122,15 +141,16 @@ class Local:
         if len(demand.absent) == 2:
             state = Order(self.families, known, self._order, self._chosen)
             state.refit(ends)
-            if state.cost() - self.cost < self.families.hopeless:
+            if state.cost() - self.cost < self.families.abandon_at:
                 state.improve([*ends, *members(union(self.best, mask_of(ends)))])
             yield state
             return
         loose = self._reversible(start)
         for dag in dict.fromkeys([start, *(self._rooted(start, loose, end) for end in ends)]):
-            order = gathered(self._order if dag is self.best else self._sorted(dag)[0], dag, mask_of(ends))
+            order = compact_order(self._order if dag is self.best else self._sorted(dag)[0], dag, mask_of(ends))
             for movers in (ends, ends[::-1]):
-                if (kept := order if demand.absent else mended(order, ahead, delay=movers is ends)) is None:
+                kept = order if demand.absent else constrained_order(order, ahead, delay=movers is ends)
+                if kept is None:
                     return
                 state = Order(self.families, known, kept, self._families(dag), ahead)
                 state.refit(ends if kept is order else [*ends, *state.misplaced()])
@@ -150,7 +170,7 @@ class Local:
         """Hold the DAG, and those equivalent to it, against the arrows that they lack. Say whether it is new."""
         if not self._hold_against(dag, excess):
             return False
-        if excess <= self.families.hopeless:
+        if excess <= self.families.abandon_at:
             loose = self._reversible(dag)
             for tail, head in arrows_of([a & b & c for a, b, c in zip(loose, dag, self.best, strict=True)]):
                 cheaper = excess < self._excess(arrow_fails(tail, head)) - TINY

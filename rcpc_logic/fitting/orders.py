@@ -17,6 +17,7 @@ import numpy as np
 
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import EDGES_LOST, FURTHER_PARENTS, JOINT_PARENTS_TRIED, ROWS_A_PARENT
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.memo import remembering
@@ -24,35 +25,35 @@ from rcpc_logic.stats.scores.base import Score
 
 TINY = 1e-5
 """A saving below this is rounding."""
-_EDGES_AHEAD = 4  # a variable stops moving once it has lost the price of so many edges: it seldom wins that back
-# On dense categorical tables, these cut the searches that ended above the true DAG's cost from 13 in 24 to none.
-_HOPES_FOLLOWED, _FURTHER_PARENTS = 2, 3
 _CACHED_BYTES = 1 << 29
 
 
 class Family(NamedTuple):
-    """`changes` are the variables whose adding or dropping would save cost, best first, and `hopes` those that might
-    with further parents. `tempting` is the mask of both."""
+    """A variable's parents and their cost, with the changes to them that are worth trying.
+
+    `changes` are the variables whose adding or dropping would save cost, best first. `joint_candidates` might save
+    cost together with further parents. `candidates` is the mask of both.
+    """
 
     parents: int
     cost: float
-    tempting: int
+    candidates: int
     changes: Sequence[int]
-    hopes: Sequence[int]
+    joint_candidates: Sequence[int]
 
 
 class Families:
     def __init__(self, score: Score, margin: float) -> None:
         self.score, costing = score, score.costing
         self.cheap = max(margin, costing.plain_edge_price)
-        self.hopeless = _EDGES_AHEAD * self.cheap
-        self.most_parents = max(2, costing.rows // 4)  # with more, noise alone would seem to pay for further ones
+        self.abandon_at = EDGES_LOST * self.cheap
+        self.most_parents = max(2, costing.rows // ROWS_A_PARENT)
         self.of = remembering(self._family, _CACHED_BYTES // (400 + score.size))
 
     def chosen(self, vertex: int, parents: int, allowed: int, required: int) -> Family:
         """Add or drop the parent that saves most, until nothing saves anything."""
         family, free = self.of(vertex, parents), allowed & ~required
-        while open_changes := family.tempting & free:
+        while open_changes := family.candidates & free:
             for other in family.changes:
                 if open_changes >> other & 1:
                     changed = self.of(vertex, family.parents ^ 1 << other)
@@ -66,10 +67,11 @@ class Families:
 
     def _with_several_more(self, vertex: int, family: Family, free: int) -> Family:
         """A larger family that costs less, although the first parent added does not pay. Or else the same one."""
-        for first in [other for other in family.hopes if free >> other & 1][:_HOPES_FOLLOWED]:
+        for first in [other for other in family.joint_candidates if free >> other & 1][:JOINT_PARENTS_TRIED]:
             larger = self.of(vertex, family.parents | 1 << first)
-            for left in reversed(range(_FURTHER_PARENTS)):
-                outside, candidates = free & ~larger.parents, chain(larger.changes, larger.hopes if left else ())
+            for left in reversed(range(FURTHER_PARENTS)):
+                outside = free & ~larger.parents
+                candidates = chain(larger.changes, larger.joint_candidates if left else ())
                 if (further := next((other for other in candidates if outside >> other & 1), None)) is None:
                     break
                 larger = self.of(vertex, larger.parents | 1 << further)
@@ -79,7 +81,8 @@ class Families:
 
     def _family(self, vertex: int, parents: int) -> Family:
         costs = self.score.edge_costs(vertex, parents)
-        hopes = self.score.hopes(vertex, parents, costs) if parents.bit_count() + 1 < self.most_parents else ()
+        has_room = parents.bit_count() + 1 < self.most_parents
+        joint = self.score.joint_candidates(vertex, parents, costs) if has_room else ()
         costs[vertex] = 0
         if parents.bit_count() >= self.most_parents:
             costs[[other for other in range(len(costs)) if not parents >> other & 1]] = 0
@@ -90,9 +93,9 @@ class Families:
         return Family(
             parents,
             self.score.costs_given(parents).item(vertex),
-            int.from_bytes(np.packbits(saving, bitorder="little").tobytes(), "little") | mask_of(hopes),
+            int.from_bytes(np.packbits(saving, bitorder="little").tobytes(), "little") | mask_of(joint),
             array("H", changes[costs[changes].argsort(kind="stable")].tolist()),
-            hopes,
+            joint,
         )
 
 
@@ -164,7 +167,7 @@ class Order:
         total, changes, best = 0.0, [], (0.0, here, 0)
         for place in range(here - 1, -1, -1):
             other = order[place]
-            if not (parents >> other & 1 or chosen[other].tempting & bit):
+            if not (parents >> other & 1 or chosen[other].candidates & bit):
                 continue
             if barrier >> other & 1:
                 break
@@ -179,13 +182,13 @@ class Order:
                 changes.append((vertex, mine))
             if total < best[0] - TINY:
                 best = total, place, len(changes)
-            elif total > best[0] + self.families.hopeless:
+            elif total > best[0] + self.families.abandon_at:
                 break
         return best[0], best[1], changes[: best[2]]
 
     def _later(self, vertex: int, here: int) -> tuple[float, int, list[tuple[int, Family]]]:
         order, chosen, bit, mine = self.order, self.chosen, 1 << vertex, self.chosen[vertex]
-        ahead, tempting = self.ahead, mine.tempting
+        ahead, candidates = self.ahead, mine.candidates
         total, changes, best = 0.0, [], (0.0, here, 0)
         for place in range(here + 1, len(order)):
             other = order[place]
@@ -195,16 +198,16 @@ class Order:
                 theirs = self._family(other, chosen[other].parents, self.before[place] ^ bit)
                 total += theirs.cost - chosen[other].cost
                 changes.append((other, theirs))
-            if tempting >> other & 1:
+            if candidates >> other & 1:
                 total -= mine.cost
                 mine = self._family(vertex, mine.parents, self.before[place + 1] ^ bit)
-                total, tempting = total + mine.cost, mine.tempting
+                total, candidates = total + mine.cost, mine.candidates
                 changes.append((vertex, mine))
             elif not is_child:
                 continue
             if total < best[0] - TINY:
                 best = total, place, len(changes)
-            elif total > best[0] + self.families.hopeless:
+            elif total > best[0] + self.families.abandon_at:
                 break
         return best[0], best[1], changes[: best[2]]
 

@@ -14,9 +14,9 @@ KNOWLEDGE = rl.Knowledge(required=["V00 -> V01", "V01 -> V05"], tiers=[["V02", "
 def test_it_gives_the_exhaustive_answers_but_never_certifies(monkeypatch, categories, knowledge):
     for seed in range(3):
         data = rl.from_data(random_table(9, 12, 1500, seed, categories))
-        monkeypatch.setattr(judge, "MAX_VARIABLES", 20)
+        monkeypatch.setattr(judge, "MAX_EXHAUSTIVE", 20)
         sure = rl.verify(data, "pc", knowledge=knowledge, ancestors=True)
-        monkeypatch.setattr(judge, "MAX_VARIABLES", 0)
+        monkeypatch.setattr(judge, "MAX_EXHAUSTIVE", 0)
         local = rl.verify(data, "pc", knowledge=knowledge, ancestors=True, certificate=True)
         assert local.fit.cost == pytest.approx(sure.fit.cost, abs=1e-3)
         weaker = {"certified": "supported", "contradicted": "unsupported"}

@@ -58,7 +58,7 @@ class Score:
         """The sign of a parent's effect, where the model has one."""
         return None
 
-    def hopes(self, vertex: int, parents: int, edge_costs: Floats) -> Sequence[int]:
+    def joint_candidates(self, vertex: int, parents: int, edge_costs: Floats) -> Sequence[int]:
         """Variables that do not pay as one more parent, but might as one of several. The likeliest come first."""
         return ()
 

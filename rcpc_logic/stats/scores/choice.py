@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rcpc_logic.model.bits import mask_of
+from rcpc_logic.model.constants import ENOUGH_COMPLETE, INDICATOR_NOISE, MISSING_RIDGE, RARE_CATEGORY, SHORT_SCALE
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import joined
 from rcpc_logic.oracles.arrays import Bools, Floats
@@ -20,12 +21,6 @@ from rcpc_logic.stats.scores.multinomial import MultinomialScore
 from rcpc_logic.stats.scores.prices import Shape, linear_prices, multinomial_prices
 from rcpc_logic.stats.table import Column
 
-RARE = 5
-"""A category with fewer rows gets no indicator: two that fell on one row would look like a perfect correlation."""
-INDICATOR_NOISE = 1e-3
-"""The share of variance added to each indicator, since one may determine another, as a town does its country."""
-_ENOUGH_COMPLETE = 0.8  # of the rows that would be counted; with so many, no category needs to be filled in
-_SHORT_SCALE = 10  # levels; a longer scale loses under 3% of the variance of what it measures
 _ROUNDING = 1e-6  # in the eigenvalues and eigenvectors of a matrix that was typed or printed
 
 
@@ -41,7 +36,7 @@ def score_for(sample: Sample) -> Score:
     categorical = [vertex for vertex, column in enumerate(columns) if column.kind == "categorical"]
     discrete = all(column.kind != "continuous" for column in columns) and 2 * len(categorical) >= len(columns)
     levels = [column.levels for column in columns]
-    if discrete and complete.sum() >= _ENOUGH_COMPLETE * rows:
+    if discrete and complete.sum() >= ENOUGH_COMPLETE * rows:
         codes = np.array([np.unique(column.codes[complete], return_inverse=True)[1] for column in columns])
         return MultinomialScore(
             codes, ~observed[:, complete], multinomial_prices(codes.shape[1], levels, sample.names.sorted)
@@ -76,7 +71,7 @@ def _rows_counted(sample: Sample, observed: Bools) -> int:
 
 def _shape(columns: Sequence[Column]) -> Shape:
     varying = [column for column in columns if column.levels > 1]
-    if any(column.kind != "categorical" and column.levels <= _SHORT_SCALE for column in varying):
+    if any(column.kind != "categorical" and column.levels <= SHORT_SCALE for column in varying):
         return "coarse"
     plain = (column.kind != "categorical" and has_light_tails(column.shape, len(column.present)) for column in varying)
     return "gaussian" if all(plain) else "bent"
@@ -84,7 +79,7 @@ def _shape(columns: Sequence[Column]) -> Shape:
 
 def _indicators(column: Column) -> Floats:
     """One for each category but the commonest, with which the rare ones are pooled."""
-    kept = [level for level in column.indicated if column.counts[level] >= RARE]
+    kept = [level for level in column.indicated if column.counts[level] >= RARE_CATEGORY]
     indicators = column.codes == np.array(kept or [-1])[:, None]
     return np.where(column.missing, np.nan, indicators)
 
@@ -95,9 +90,7 @@ def _correlation(table: Floats) -> Floats:
         centred = table - table[:, :1]  # which makes a constant line exactly 0
         centred -= centred.mean(axis=1, keepdims=True)
         return correlation_of(centred @ centred.T)
-    ridge = (
-        0.1 * (len(table) / table.shape[1]) ** 2
-    )  # keeps a wide table's estimate invertible, and spares a long one's
+    ridge = MISSING_RIDGE * (len(table) / table.shape[1]) ** 2
     centred = np.nan_to_num(table - np.nanmean(table, axis=1, keepdims=True))
     return correlation_of(expected_covariance(centred, holes, ridge)[0])
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import JOINT_PARENT_DEVIATIONS, ROWS_A_JOINT_PARAMETER
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.scores.base import Score
@@ -18,8 +19,6 @@ from rcpc_logic.stats.scores.prices import Prices
 _MOST_STEPS = 1 << 29  # sets times distinct rows, at about 5 ns each
 _STEPS_A_SET = 1 << 10  # NumPy's overhead for a set, in rows
 _MOST_INDICATED = 1 << 26  # rows times levels: up to 256 MB of indicators
-_CLEAR = 2.5  # standard deviations of a chi-square; 2 finds no cheaper DAGs, and takes 40% longer
-_ROWS_A_HOPE = 16  # for each of its parameters; with fewer, the still larger table that follows cannot pay
 
 
 class MultinomialScore(Score):
@@ -53,7 +52,7 @@ class MultinomialScore(Score):
         states[given] /= self._priced[given]
         return (states - 1) * (self._priced - 1)
 
-    def hopes(self, vertex: int, parents: int, edge_costs: Floats) -> Sequence[int]:
+    def joint_candidates(self, vertex: int, parents: int, edge_costs: Floats) -> Sequence[int]:
         """Parents can act together and hardly alone. Such a one still fits clearly better than most variables do."""
         family = members(parents | 1 << vertex)
         freedom = self._priced[family].prod() * (1 - 1 / self._priced[vertex]) * (self._priced - 1)
@@ -61,7 +60,8 @@ class MultinomialScore(Score):
         unrelated = np.sort(a_parameter)[self.size * 2 // 3]  # above the median, since many may be related
         clarity = (unrelated - a_parameter) * np.sqrt(freedom / 2)
         clarity[family] = 0
-        found = np.flatnonzero((clarity > _CLEAR) & (edge_costs >= 0) & (_ROWS_A_HOPE * freedom < self.costing.rows))
+        affordable = ROWS_A_JOINT_PARAMETER * freedom < self.costing.rows
+        found = np.flatnonzero((clarity > JOINT_PARENT_DEVIATIONS) & (edge_costs >= 0) & affordable)
         return found[np.argsort(-clarity[found].round(3), kind="stable")].tolist()
 
     def has_every_set(self) -> bool:
