@@ -39,7 +39,7 @@ def question_of(
 
 def judge_of(question: Question) -> Judge:
     if isinstance(question.oracle, Sample) and question.assume in (None, "frugal"):
-        from rcpc_logic.fitting.judge import PlausibleDags
+        from rcpc_logic.fitting.engine import PlausibleDags
 
         return Judge(PlausibleDags(question, question.oracle))
     from rcpc_logic.logic.verifier import Verifier

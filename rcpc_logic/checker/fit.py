@@ -58,7 +58,7 @@ def check_fit(
             with step("status"):
                 require(not record.allows(record.known.required), "the knowledge does not contradict itself")
             return Check(True, None, "inconsistent", ("the knowledge contradicts itself",), tuple(trusted), True)
-        return _check_verdicts(Verdicts(record, certificate), certificate, against, trusted)
+        return _check_verdicts(Entries(record, certificate), certificate, against, trusted)
     except Invalid as error:
         return Check(False, str(error))
 
@@ -83,7 +83,7 @@ class Record:
         return not any(must & ~has or never & has for has, must, never in zip(parents, *self.known, strict=True))
 
 
-class Verdicts:
+class Entries:
     """The certificate's entries, each checked against its own DAGs and figures."""
 
     def __init__(self, record: Record, certificate: Mapping[str, Any]) -> None:
@@ -144,7 +144,7 @@ class Verdicts:
 
 
 def _check_verdicts(
-    verdicts: Verdicts, certificate: Mapping[str, Any], against: Oracle | None, trusted: list[str]
+    verdicts: Entries, certificate: Mapping[str, Any], against: Oracle | None, trusted: list[str]
 ) -> Check:
     checked = [
         "each claim of the pattern has a verdict, which agrees with its margin, and the status follows",
@@ -172,7 +172,7 @@ def _check_verdicts(
     return Check(True, None, certificate["status"], tuple(checked), tuple(trusted), proved)
 
 
-def _check_costs(verdicts: Verdicts, costs: Costs) -> None:
+def _check_costs(verdicts: Entries, costs: Costs) -> None:
     with step("best DAG"):
         _require_equal(costs.of_dag(verdicts.best), verdicts.cost, "it costs")
     for entry in verdicts.entries:
@@ -185,7 +185,7 @@ def _check_costs(verdicts: Verdicts, costs: Costs) -> None:
                 _require_equal(excess, entry.excess, "its witness loses by")
 
 
-def _check_search(verdicts: Verdicts, costs: Costs) -> None:
+def _check_search(verdicts: Entries, costs: Costs) -> None:
     with step("best DAG"):
         dags = AllDags(costs.of_every_set(), verdicts.record.known)
         _require_equal(dags.least, verdicts.cost, "the cheapest of all DAGs costs")

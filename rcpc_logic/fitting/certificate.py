@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from rcpc_logic.fitting.verdicts import Found, Verdicts
+from rcpc_logic.fitting.verdicts import FitVerdicts, Found
 from rcpc_logic.model.claims import Claim, arrow_lists
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.results import Report
@@ -14,7 +14,7 @@ from rcpc_logic.stats.scores.base import Score
 from rcpc_logic.stats.scores.multinomial import MultinomialScore
 
 
-def certify(report: Report, knowledge: Knowledge, verdicts: Verdicts | None) -> dict[str, Any]:
+def certify(report: Report, knowledge: Knowledge, verdicts: FitVerdicts | None) -> dict[str, Any]:
     """With no `verdicts`, the knowledge contradicts itself, which the checker can see for itself."""
     certificate = {
         "format": "rcpc-certificate",
@@ -42,11 +42,11 @@ def certify(report: Report, knowledge: Knowledge, verdicts: Verdicts | None) -> 
     }
 
 
-def _numbered(claims: Iterable[Claim], verdicts: Verdicts) -> list[tuple[str, tuple[int, ...]]]:
+def _numbered(claims: Iterable[Claim], verdicts: FitVerdicts) -> list[tuple[str, tuple[int, ...]]]:
     return [(claim.kind, verdicts.names.numbers(claim.nodes)) for claim in claims]
 
 
-def _entry(verdicts: Verdicts, kind: str, nodes: Sequence[int]) -> dict[str, Any]:
+def _entry(verdicts: FitVerdicts, kind: str, nodes: Sequence[int]) -> dict[str, Any]:
     """The witness of an assumed gap is a DAG that has the gap."""
     claim = verdicts.claim(kind, nodes)
     entry: dict[str, Any] = {"kind": kind, "nodes": list(claim.nodes), "verdict": claim.verdict}
@@ -62,7 +62,7 @@ def _filled(score: Score) -> dict[str, list[list[int]]]:
     return {"filled": [line[holes].tolist() for line, holes in zip(score.codes, score.holes, strict=True)]}
 
 
-def _changes(found: Found, verdicts: Verdicts) -> dict[str, list[str]]:
+def _changes(found: Found, verdicts: FitVerdicts) -> dict[str, list[str]]:
     """The parents of each variable whose parents are not those that it has in the best DAG."""
     names, dag = verdicts.names, verdicts.dag(found)
     return {names[v]: list(names.of(parents)) for v, parents in enumerate(dag) if parents != verdicts.best[v]}

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from rcpc_logic.fitting.verdicts import Verdicts
+from rcpc_logic.fitting.verdicts import FitVerdicts
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import cpdag
@@ -28,7 +28,7 @@ _NEIGHBOURS_TRIED = 8  # their sets of up to three are under 100 tests
 _CONSTRAINTS_NAMED = 4
 
 
-def doubts(verdicts: Verdicts) -> tuple[Doubt, ...]:
+def doubts(verdicts: FitVerdicts) -> tuple[Doubt, ...]:
     return (
         *_costly_knowledge(verdicts),
         *_unexplained(verdicts),
@@ -51,7 +51,7 @@ def p_values(sample: Sample, statements: list[Statement]) -> list[float]:
     return []
 
 
-def _costly_knowledge(verdicts: Verdicts) -> Iterator[Doubt]:
+def _costly_knowledge(verdicts: FitVerdicts) -> Iterator[Doubt]:
     required, forbidden = verdicts.known
     if not any(required) and not any(forbidden):
         return
@@ -75,7 +75,7 @@ def _costly_knowledge(verdicts: Verdicts) -> Iterator[Doubt]:
     )
 
 
-def _unexplained(verdicts: Verdicts) -> Iterator[Doubt]:
+def _unexplained(verdicts: FitVerdicts) -> Iterator[Doubt]:
     """A DAG makes each variable independent of its non-descendants given its parents, and outright of those with which
     it shares no ancestor."""
     from scipy.special import chdtrc
@@ -106,7 +106,7 @@ def _unexplained(verdicts: Verdicts) -> Iterator[Doubt]:
         )
 
 
-def _nonlinear(verdicts: Verdicts) -> Iterator[Doubt]:
+def _nonlinear(verdicts: FitVerdicts) -> Iterator[Doubt]:
     """Add the squares, cubes and products of a variable's ordered parents to its regression."""
     from scipy.special import fdtrc
 
@@ -144,7 +144,7 @@ def _leftover(covariance: Floats) -> float:
     return max(float(covariance[0, 0] - slopes @ covariance[0, 1:]), 1e-12)
 
 
-def separated_edges(verdicts: Verdicts) -> list[tuple[float, Statement]]:
+def separated_edges(verdicts: FitVerdicts) -> list[tuple[float, Statement]]:
     """A DAG that stands in for hidden causes needs extra edges, and some set of neighbours separates their ends."""
     sample, neighbours = verdicts.sample, skeleton_of(verdicts.best)
     statements = {
@@ -163,7 +163,7 @@ def separated_edges(verdicts: Verdicts) -> list[tuple[float, Statement]]:
     return sorted(clearest.values(), reverse=True)
 
 
-def _separable(verdicts: Verdicts) -> Iterator[Doubt]:
+def _separable(verdicts: FitVerdicts) -> Iterator[Doubt]:
     for p, statement in separated_edges(verdicts):
         fact = named(verdicts.names, statement, True, p)
         yield Doubt(

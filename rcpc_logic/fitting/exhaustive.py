@@ -1,4 +1,4 @@
-"""The cheapest of all DAGs that meet a demand.
+"""The cheapest of all DAGs that meet a condition.
 
 A DAG is an order in which each variable takes its parents from those before it. So the programme over orders finds it,
 once each variable has its cheapest parents within each set. Arrays are indexed as in `search/orders.py`.
@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival
+from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, Rival
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag
@@ -48,24 +48,26 @@ class Exhaustive:
                 costs.reshape(-1, 2, 1 << bit)[:, value] = math.inf
         return costs
 
-    def cheapest(self, demand: Demand, enough: float = math.inf) -> Rival:
-        if demand.met_by(self.best):
+    def cheapest(self, condition: Condition, enough: float = math.inf) -> Rival:
+        if condition.met_by(self.best):
             return Rival(0.0, lambda: self.best)
-        if demand.no_path:
-            return self._placed_before(*reversed(demand.no_path))
-        if demand.absent:
-            tail, head = demand.absent[0]
+        if condition.no_path:
+            return self._placed_before(*reversed(condition.no_path))
+        if condition.absent:
+            tail, head = condition.absent[0]
             apart = [
                 self._apart(tail, head),
-                self._apart(head, tail) if demand.absent[1:] else self._placed_before(head, tail),
+                self._apart(head, tail) if condition.absent[1:] else self._placed_before(head, tail),
             ]
             return min(apart, key=lambda rival: rival.excess)
-        heads = {head for _, head in demand.present}
-        parts = [self._having(head, mask_of(t for t, h in demand.present if h == head)) for head in sorted(heads)]
+        heads = {head for _, head in condition.present}
+        parts = [self._having(head, mask_of(t for t, h in condition.present if h == head)) for head in sorted(heads)]
         dearest = max(parts, key=lambda rival: rival.excess)
         if dearest.excess == math.inf or dearest.excess > enough:
             return dearest if len(parts) == 1 else NO_RIVAL
-        return dearest if len(parts) == 1 or demand.met_by(dearest.dag) else self.under(demand.added_to(self.known))
+        return (
+            dearest if len(parts) == 1 or condition.met_by(dearest.dag) else self.under(condition.added_to(self.known))
+        )
 
     def under(self, known: KnownArrows) -> Rival:
         other = Exhaustive(self.set_costs, known)

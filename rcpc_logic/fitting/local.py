@@ -31,7 +31,7 @@ from rcpc_logic.fitting.arranging import (
     patched,
     reoriented,
 )
-from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival, arrow_fails, edge_fails
+from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, Rival, arrow_fails, edge_fails
 from rcpc_logic.fitting.orders import TINY, Families, Family, Order, descended
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
@@ -56,27 +56,31 @@ class Local:
         self._adopt(second if second.cost() < first.cost() - TINY else first)
         self._settle()
 
-    def cheapest(self, demand: Demand, enough: float = math.inf) -> Rival:
-        if any(self._excess(arrow_fails(head, tail), 0) > enough for tail, head in demand.present):
+    def cheapest(self, condition: Condition, enough: float = math.inf) -> Rival:
+        if any(self._excess(arrow_fails(head, tail), 0) > enough for tail, head in condition.present):
             return NO_RIVAL
-        while demand not in self._rivals:
-            if not demand.met_by(self.best) and (self._attack(demand, self.best) or self._attack_from_rivals(demand)):
+        while condition not in self._rivals:
+            if not condition.met_by(self.best) and (
+                self._attack(condition, self.best) or self._attack_from_rivals(condition)
+            ):
                 self._settle()
             else:
-                self._rivals[demand] = next((rival for rival, _ in self._found if demand.met_by(rival.dag)), NO_RIVAL)
-        return self._rivals[demand]
+                self._rivals[condition] = next(
+                    (rival for rival, _ in self._found if condition.met_by(rival.dag)), NO_RIVAL
+                )
+        return self._rivals[condition]
 
     def under(self, known: KnownArrows) -> Rival:
         order = constrained_order(self._order, known.required, delay=False) or self._order
         state = descended(self.families, known, order, self.best)
         return Rival(state.cost() - self.cost, state.dag)
 
-    def _excess(self, demand: Demand, unknown: float = math.inf) -> float:
-        return self._rivals[demand].excess if demand in self._rivals else unknown
+    def _excess(self, condition: Condition, unknown: float = math.inf) -> float:
+        return self._rivals[condition].excess if condition in self._rivals else unknown
 
     def _adopt(self, state: Order) -> None:
         self.best, self.cost, self._order, self._chosen = state.dag(), state.cost(), state.order, state.chosen
-        self._rivals: dict[Demand, Rival] = {}
+        self._rivals: dict[Condition, Rival] = {}
         self._found: list[tuple[Rival, int]] = []
         """Cheapest first, each with the vertices whose neighbours are not those in the best DAG."""
         self._seen: set[tuple[int, ...]] = set()
@@ -90,9 +94,9 @@ class Local:
             arrows = [(tail, head) for tail, head in arrows_of(earlier) if suspects & (1 << tail | 1 << head)]
             for done, arrow in enumerate(arrows):
                 checkpoint("rivals", done, len(arrows))
-                for demand in (arrow_fails(*arrow), edge_fails(*arrow)):
+                for condition in (arrow_fails(*arrow), edge_fails(*arrow)):
                     if has_head(self.best, *arrow):
-                        self._attack(demand, self.best)
+                        self._attack(condition, self.best)
             if self.best is earlier and suspects == everything:
                 for done, arrow in enumerate(arrows):
                     checkpoint("rivals", done, len(arrows))
@@ -103,21 +107,21 @@ class Local:
             changed = mask_of(v for v in range(self.size) if self.best[v] != earlier[v])
             suspects = changed | union(self.best, changed) or everything
 
-    def _attack_from_rivals(self, demand: Demand) -> bool:
+    def _attack_from_rivals(self, condition: Condition) -> bool:
         """Start from cheap rivals that differ nearby. Two changes that each cost little may meet it together."""
-        near = mask_of(demand.ends) | union(self.best, mask_of(demand.ends))
-        dearest = min(self._excess(demand), self.families.cheap)
+        near = mask_of(condition.ends) | union(self.best, mask_of(condition.ends))
+        dearest = min(self._excess(condition), self.families.cheap)
         starts: dict[tuple[int, float], Dag] = {}
         for rival, rewired in self._found:
             if rival.excess >= dearest - TINY or len(starts) == RESTARTS_FROM_RIVALS:
                 break
             if rewired & near:
                 starts.setdefault((rewired, round(rival.excess, 3)), rival.dag)  # one of each class
-        return any(self._attack(demand, start) for start in starts.values())
+        return any(self._attack(condition, start) for start in starts.values())
 
-    def _attack(self, demand: Demand, start: Dag) -> bool:
-        """Look for cheap DAGs that meet the demand, and go on from each without it. Say whether one beat the best."""
-        for state in self._attempts(demand, start):
+    def _attack(self, condition: Condition, start: Dag) -> bool:
+        """Find cheap DAGs that meet the condition, and go on from each without it. Say whether one beat the best."""
+        for state in self._attempts(condition, start):
             if state.cost() >= self.cost - TINY and not self._record(state.dag(), state.cost() - self.cost):
                 continue
             state = Order(self.families, self.known, state.order, state.chosen)
@@ -130,15 +134,15 @@ class Local:
             self._record(state.dag(), state.cost() - self.cost)
         return False
 
-    def _attempts(self, demand: Demand, start: Dag) -> Iterator[Order]:
-        known = demand.added_to(self.known)
+    def _attempts(self, condition: Condition, start: Dag) -> Iterator[Order]:
+        known = condition.added_to(self.known)
         ahead = list(known.required)
-        if demand.no_path:
-            ahead[demand.no_path[0]] |= 1 << demand.no_path[1]
-        ends = demand.ends
+        if condition.no_path:
+            ahead[condition.no_path[0]] |= 1 << condition.no_path[1]
+        ends = condition.ends
         if any(known.required[vertex] & known.forbidden[vertex] for vertex in ends):
             return
-        if len(demand.absent) == 2:
+        if len(condition.absent) == 2:
             state = Order(self.families, known, self._order, self._chosen)
             state.refit(ends)
             if state.cost() - self.cost < self.families.abandon_at:
@@ -149,7 +153,7 @@ class Local:
         for dag in dict.fromkeys([start, *(self._rooted(start, loose, end) for end in ends)]):
             order = compact_order(self._order if dag is self.best else self._sorted(dag)[0], dag, mask_of(ends))
             for movers in (ends, ends[::-1]):
-                kept = order if demand.absent else constrained_order(order, ahead, delay=movers is ends)
+                kept = order if condition.absent else constrained_order(order, ahead, delay=movers is ends)
                 if kept is None:
                     return
                 state = Order(self.families, known, kept, self._families(dag), ahead)
@@ -189,8 +193,8 @@ class Local:
                 if not (has_head(dag, head, tail) or has_head(self.best, head, tail)):
                     rewired |= 1 << tail | 1 << head
             for tail in members(self.best[head] & ~parents):
-                for demand in (arrow_fails(tail, head), edge_fails(tail, head)):
-                    if excess < self._excess(demand) - TINY and demand.met_by(dag):
-                        self._rivals[demand] = rival
+                for condition in (arrow_fails(tail, head), edge_fails(tail, head)):
+                    if excess < self._excess(condition) - TINY and condition.met_by(dag):
+                        self._rivals[condition] = rival
         insort(self._found, (rival, rewired), key=lambda found: round(found[0].excess, 3))
         return True

@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Any
 
 from rcpc_logic.fitting.doubts import separated_edges
-from rcpc_logic.fitting.verdicts import Verdicts
+from rcpc_logic.fitting.verdicts import FitVerdicts
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.errors import InputError
@@ -29,7 +29,7 @@ from rcpc_logic.model.kinds import KINDS
 from rcpc_logic.model.pattern import Pattern
 
 
-class Marks(Verdicts):
+class Marks(FitVerdicts):
     """A claim is judged over the DAGs first. It stands only if it survives hidden causes, too."""
 
     @property

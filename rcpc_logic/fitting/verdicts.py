@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from rcpc_logic.fitting import branching
-from rcpc_logic.fitting.demands import NO_RIVAL, Demand, Rival, Search, toward, ways
+from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, DagSearch, Rival, toward, ways
 from rcpc_logic.model.claims import Arrows, Claim, Verdict
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import (
@@ -33,10 +33,10 @@ from rcpc_logic.stats.scores.base import Score
 
 
 class Found(NamedTuple):
-    """A rival, and the demand that it meets."""
+    """A rival, and the condition that it meets."""
 
     rival: Rival
-    demand: Demand
+    condition: Condition
 
     @property
     def excess(self) -> float | None:
@@ -44,10 +44,10 @@ class Found(NamedTuple):
         return None if self.rival.excess == math.inf else round(self.rival.excess, 4)
 
 
-class Verdicts:
+class FitVerdicts:
     """What is said here holds for as long as the search keeps its best DAG."""
 
-    def __init__(self, search: Search, score: Score, sample: Sample, known: KnownArrows, margin: float) -> None:
+    def __init__(self, search: DagSearch, score: Score, sample: Sample, known: KnownArrows, margin: float) -> None:
         self.search, self.score, self.sample, self.known, self.margin = search, score, sample, known, margin
         self.best, self.names = search.best, sample.names
         self.arrows = cache(self.names.arrows)
@@ -62,7 +62,7 @@ class Verdicts:
         return found.rival.excess <= self.margin
 
     def dag(self, found: Found) -> Dag:
-        return toward(self.best, found.rival.dag, found.demand, self.known)
+        return toward(self.best, found.rival.dag, found.condition, self.known)
 
     def failing(self, kind: str, nodes: Sequence[int]) -> Found:
         """The cheapest DAG in which the claim fails."""
@@ -89,7 +89,7 @@ class Verdicts:
             margin = failing.excess if self.search.exhaustive or kind != "noncollider" else None
             return replace(claim, verdict="certified" if self.proven else "supported", margin=margin, sign=sign)
         verdict: Verdict = "unsupported"
-        example: Arrows | None = self.arrows(self.best) if not failing.demand.met_by(self.best) else None
+        example: Arrows | None = self.arrows(self.best) if not failing.condition.met_by(self.best) else None
         if example is None and self.proven:
             if self.plausible(holding := self.holding(kind, nodes, self.margin)):
                 example = self.arrows(self.dag(holding))
@@ -142,15 +142,15 @@ class Verdicts:
                 else:
                     yield self.claim("ancestor", (cause, effect))
 
-    def _cheapest(self, demand: Demand, enough: float) -> Rival:
+    def _cheapest(self, condition: Condition, enough: float) -> Rival:
         """Branching may take long, so it looks no further than the margin."""
-        if demand.basic:
-            return self.search.cheapest(demand, enough)
-        return branching.cheapest(self.search, self.known, demand, min(enough, self.margin))
+        if condition.basic:
+            return self.search.cheapest(condition, enough)
+        return branching.cheapest(self.search, self.known, condition, min(enough, self.margin))
 
-    def _cheapest_of(self, demands: Sequence[Demand], enough: float) -> Found:
-        for demand in demands:
-            if demand.met_by(self.best):
-                return Found(Rival(0.0, lambda: self.best), demand)
-        found = (Found(self.cheapest(demand, enough), demand) for demand in demands)
-        return min(found, key=lambda found: found.rival.excess, default=Found(NO_RIVAL, Demand()))
+    def _cheapest_of(self, conditions: Sequence[Condition], enough: float) -> Found:
+        for condition in conditions:
+            if condition.met_by(self.best):
+                return Found(Rival(0.0, lambda: self.best), condition)
+        found = (Found(self.cheapest(condition, enough), condition) for condition in conditions)
+        return min(found, key=lambda found: found.rival.excess, default=Found(NO_RIVAL, Condition()))

@@ -1,7 +1,7 @@
 """The cheapest orders of some variables, by dynamic programming over their subsets (Silander and Myllymäki 2006).
 
 What a variable costs depends only on the set of those before it. One pass gives the least cost of placing each set
-first, and another that of placing the rest after it. Between the two, one variable can be held to any demand.
+first, and another that of placing the rest after it. Between the two, one variable can be held to any condition.
 
 An array for one vertex is indexed by sets of the other vertices: masks with that vertex's bit squeezed out.
 """

@@ -4,7 +4,7 @@ import pytest
 
 import rcpc_logic as rl
 from fitted import holds, joint_causes, linear_table, random_table, random_weights
-from rcpc_logic.fitting import judge
+from rcpc_logic.fitting import engine
 from rcpc_logic.stats.scores import multinomial
 
 KNOWLEDGE = rl.Knowledge(required=["V00 -> V01", "V01 -> V05"], tiers=[["V02", "V03"], ["V04", "V06", "V07"]])
@@ -14,9 +14,9 @@ KNOWLEDGE = rl.Knowledge(required=["V00 -> V01", "V01 -> V05"], tiers=[["V02", "
 def test_it_gives_the_exhaustive_answers_but_never_certifies(monkeypatch, categories, knowledge):
     for seed in range(3):
         data = rl.from_data(random_table(9, 12, 1500, seed, categories))
-        monkeypatch.setattr(judge, "MAX_EXHAUSTIVE", 20)
+        monkeypatch.setattr(engine, "MAX_EXHAUSTIVE", 20)
         sure = rl.verify(data, "pc", knowledge=knowledge, ancestors=True)
-        monkeypatch.setattr(judge, "MAX_EXHAUSTIVE", 0)
+        monkeypatch.setattr(engine, "MAX_EXHAUSTIVE", 0)
         local = rl.verify(data, "pc", knowledge=knowledge, ancestors=True, certificate=True)
         assert local.fit.cost == pytest.approx(sure.fit.cost, abs=1e-3)
         weaker = {"certified": "supported", "contradicted": "unsupported"}

@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 from rcpc_logic.fitting import doubts
 from rcpc_logic.fitting.certificate import certify
-from rcpc_logic.fitting.demands import Search
+from rcpc_logic.fitting.conditions import DagSearch
 from rcpc_logic.fitting.exhaustive import Exhaustive
 from rcpc_logic.fitting.filling import filled
 from rcpc_logic.fitting.listing import plausible_dags
 from rcpc_logic.fitting.local import Local
 from rcpc_logic.fitting.marks import Marks
-from rcpc_logic.fitting.verdicts import Verdicts
+from rcpc_logic.fitting.verdicts import FitVerdicts
 from rcpc_logic.judging.engine import Engine, Subject
 from rcpc_logic.judging.question import Question
 from rcpc_logic.model.claims import Arrows, Claim, ClaimKey
@@ -48,7 +48,7 @@ class PlausibleDags(Engine):
             raise InputError(f"found the margin {shown(margin)}, expected a number, 0 or more")
         self.question, self.sample, self.names, self.known = question, sample, sample.names, question.known
         self.hidden_causes, self.data = question.graphs is MAGS, sample.reading
-        self._verdicts: Verdicts | None = None
+        self._verdicts: FitVerdicts | None = None
         self._exact = Pattern(sample.variables)
         self._fitted: Fit | None = None
         self._judged: dict[ClaimKey, Claim] = {}
@@ -63,7 +63,7 @@ class PlausibleDags(Engine):
         return self.score.prices.margin if self.question.margin is None else float(self.question.margin)
 
     @cached_property
-    def search(self) -> Search:
+    def search(self) -> DagSearch:
         if conflicts := self._conflicts():
             raise Inconsistent(conflicts)
         if self._small():
@@ -79,7 +79,7 @@ class PlausibleDags(Engine):
                 "on data, --hidden-causes proves nothing, so there is no certificate; leave one of them out"
             )
 
-        def findings(verdicts: Verdicts) -> tuple[Fit, dict[ClaimKey, Claim], list[Claim]]:
+        def findings(verdicts: FitVerdicts) -> tuple[Fit, dict[ClaimKey, Claim], list[Claim]]:
             claims = [*subject.claims, *(self._exact.claims() if subject.patterns else ())]
             claims += (claim for pattern in subject.patterns for claim in self.claims_of(pattern))
             wanted = {claim.key: claim for claim in claims}
@@ -151,11 +151,11 @@ class PlausibleDags(Engine):
                 raise LimitError(f"there are over {MAX_COUNTED:,}, the limit for counting on data; lower --margin")
         return count
 
-    def settled(self, question: Callable[[Verdicts], Answer]) -> Answer:
+    def settled(self, question: Callable[[FitVerdicts], Answer]) -> Answer:
         """The answer. If a better DAG turns up on the way, what was said is void, and it is asked again."""
         while True:
             if self._verdicts is None or self._verdicts.best is not self.search.best:
-                judging = Marks if self.hidden_causes else Verdicts
+                judging = Marks if self.hidden_causes else FitVerdicts
                 verdicts = judging(self.search, self.score, self.sample, self.known, self.margin)
                 self._exact, self._verdicts, self._fitted = verdicts.pattern(), verdicts, None
                 continue
@@ -176,7 +176,7 @@ class PlausibleDags(Engine):
         ]
         return [Conflict((), constraints) for constraints in (*clashes, *cycles)]
 
-    def _fit(self, verdicts: Verdicts) -> Fit:
+    def _fit(self, verdicts: FitVerdicts) -> Fit:
         if self._fitted is None:
             marks = (claim for claim in self._exact.claims() if claim.kind in ("arrow", "arrowhead", "tail"))
             trusted = [verdicts.claim(mark.kind, self.names.numbers(mark.nodes)) for mark in marks]
@@ -193,7 +193,7 @@ class PlausibleDags(Engine):
             )
         return self._fitted
 
-    def _explanation(self, verdicts: Verdicts, blank: Explanation, brief: bool) -> Explanation:
+    def _explanation(self, verdicts: FitVerdicts, blank: Explanation, brief: bool) -> Explanation:
         kind, nodes = blank.kind, blank.claim.arguments(self.names)
         claim = verdicts.claim(kind, nodes)
         failing = verdicts.failing(kind, nodes)

@@ -1,4 +1,4 @@
-"""Claims as demands on a DAG, and what a search for the cheapest DAG that meets one offers."""
+"""Claims as conditions on a DAG, and what a search for the cheapest DAG that meets one offers."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from rcpc_logic.model.kinds import Clause, kind_of, negation
 from rcpc_logic.model.knowledge import KnownArrows
 
 
-class Demand(NamedTuple):
+class Condition(NamedTuple):
     """Arrows that a DAG must have and must lack, and pairs that a directed path must and must not join."""
 
     present: tuple[Pair, ...] = ()
@@ -66,7 +66,7 @@ class Rival:
 NO_RIVAL = Rival(math.inf, tuple)
 
 
-class Search(Protocol):
+class DagSearch(Protocol):
     """Finds cheap DAGs that agree with the knowledge. One that is not `exhaustive` may change `best` when asked."""
 
     exhaustive: bool
@@ -75,23 +75,23 @@ class Search(Protocol):
     @property
     def best(self) -> Dag: ...
 
-    def cheapest(self, demand: Demand, enough: float = math.inf) -> Rival:
-        """The cheapest DAG that meets the demand. Where that has an excess above `enough`, NO_RIVAL may do."""
+    def cheapest(self, condition: Condition, enough: float = math.inf) -> Rival:
+        """The cheapest DAG that meets the condition. Where that has an excess above `enough`, NO_RIVAL may do."""
 
     def under(self, known: KnownArrows) -> Rival:
         """The best DAG with this knowledge in place of the search's own. Its excess may be below 0."""
 
 
-def arrow_fails(tail: int, head: int) -> Demand:
-    return Demand(absent=((tail, head),))
+def arrow_fails(tail: int, head: int) -> Condition:
+    return Condition(absent=((tail, head),))
 
 
-def edge_fails(x: int, y: int) -> Demand:
-    return Demand(absent=((min(x, y), max(x, y)), (max(x, y), min(x, y))))
+def edge_fails(x: int, y: int) -> Condition:
+    return Condition(absent=((min(x, y), max(x, y)), (max(x, y), min(x, y))))
 
 
-def has(*arrows: Pair) -> Demand:
-    return Demand(present=tuple(sorted(arrows)))
+def has(*arrows: Pair) -> Condition:
+    return Condition(present=tuple(sorted(arrows)))
 
 
 class _DagAtoms:
@@ -117,17 +117,17 @@ class _DagAtoms:
     def ancestor(self, cause: int, effect: int) -> Clause:
         return self._atom(True, cause, effect)
 
-    def denials(self, clauses: Iterable[Clause]) -> list[Demand]:
-        """For each clause, the demand that all its literals be false."""
-        demands = []
+    def denials(self, clauses: Iterable[Clause]) -> list[Condition]:
+        """For each clause, the condition that all its literals be false."""
+        conditions = []
         for clause in clauses:
             present, absent, no_paths, paths = (
                 sorted({ends for n in clause for kind, ends in [self.meanings[abs(n) - 1]] if (kind, n < 0) == wanted})
                 for wanted in ((False, True), (False, False), (True, False), (True, True))
             )
             absent = [arrow for arrow in absent if arrow[::-1] not in present]  # that goes without saying
-            demands.append(Demand(tuple(present), tuple(absent), tuple(no_paths), tuple(paths)))
-        return list(dict.fromkeys(demands))
+            conditions.append(Condition(tuple(present), tuple(absent), tuple(no_paths), tuple(paths)))
+        return list(dict.fromkeys(conditions))
 
     def _atom(self, is_path: bool, start: int, end: int) -> Clause:
         if (meaning := (is_path, (start, end))) not in self.meanings:
@@ -135,7 +135,7 @@ class _DagAtoms:
         return () if start == end else (self.meanings.index(meaning) + 1,)
 
 
-def ways(name: str, arguments: Sequence[int], *, to_hold: bool) -> list[Demand]:
+def ways(name: str, arguments: Sequence[int], *, to_hold: bool) -> list[Condition]:
     """The ways in which a claim can hold, or else fail, read off its kind's clauses.
 
     Data cannot prove a gap. So a claim that needs a gap beside its edges, as a triple does, is judged by the edges.
@@ -147,8 +147,8 @@ def ways(name: str, arguments: Sequence[int], *, to_hold: bool) -> list[Demand]:
     return atoms.denials(negation(clauses) if to_hold else clauses)
 
 
-def toward(best: Dag, rival: Dag, demand: Demand, known: KnownArrows) -> Dag:
-    """A DAG equivalent to `rival` that still meets the demand, and departs from `best` only where it has to.
+def toward(best: Dag, rival: Dag, condition: Condition, known: KnownArrows) -> Dag:
+    """A DAG equivalent to `rival` that still meets the condition, and departs from `best` only where it has to.
 
     An arrow can be turned at no cost when its ends have the same other parents (Chickering 1995).
     """
@@ -160,7 +160,7 @@ def toward(best: Dag, rival: Dag, demand: Demand, known: KnownArrows) -> Dag:
             if parents[head] == parents[tail] | 1 << tail:
                 trial = parents.copy()
                 trial[head], trial[tail] = parents[tail], parents[tail] | 1 << head
-                if demand.met_by(trial):
+                if condition.met_by(trial):
                     parents = trial
                     break
         else:
