@@ -11,6 +11,7 @@ import networkx
 import rcpc_logic as rl
 from rcpc_logic.experiments.structures import all_structures, oracle_of
 from rcpc_logic.model.axioms import first_broken
+from rcpc_logic.model.classes import DAGS
 
 Statement = tuple[str, str, tuple[str, ...]]
 
@@ -53,7 +54,7 @@ def about_sets(variables: Iterable[str]) -> Iterator[str]:
 
 def adjacency_faithful(family: str) -> Iterator[rl.Graph]:
     """Every semigraphoid or gaussoid on four variables, up to renaming, with each DAG that is consistent with it."""
-    for structure in all_structures(4, family, "dag"):
+    for structure in all_structures(4, family, DAGS):
         oracle = oracle_of(4, structure)
         holding = [statement for statement in statements(oracle.variables) if oracle.independent(*statement)]
         yield from (rl.Graph(oracle.variables, arrows, holding) for arrows in rl.dag_arrows(oracle))

@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import Generic, TypeVar, overload
 
+from rcpc_logic.api.inputs import read_oracle
 from rcpc_logic.cancellation.analysis import Analysis, whole_model, with_new_paths
 from rcpc_logic.cancellation.results import Cancellation, Connection, Path, Stop, Unfaithfulness
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError, OutOfTime, shown
 from rcpc_logic.model.names import parse_statement
 from rcpc_logic.oracles.facts import read_statements
-from rcpc_logic.oracles.own import as_oracle
 from rcpc_logic.render.path_text import cancellation_sentence
 
 Item = TypeVar("Item")
@@ -67,12 +67,12 @@ def paths(
 
 
 def stream_unfaithful(oracle: object, limit: int | None) -> tuple[Unfaithfulness, Stream[Cancellation]]:
-    result, cancellations = Analysis(as_oracle(oracle)).unfaithfulness()
+    result, cancellations = Analysis(read_oracle(oracle)).unfaithfulness()
     return result, Stream(cancellations, limit)
 
 
 def stream_paths(oracle: object, statement: str, limit: int | None) -> tuple[Connection, Stream[Path]]:
-    source = as_oracle(oracle)
+    source = read_oracle(oracle)
     analysis = Analysis(source)
     left, right, given = parse_statement(statement)
     next(read_statements(source.names, [statement]))  # refuses a name that is unknown, hidden or used twice
@@ -85,7 +85,7 @@ def cancellation_notes(oracle: object, nodes: Sequence[str] = ()) -> tuple[str, 
 
     There are none for an oracle without a DAG of its own.
     """
-    source = as_oracle(oracle)
+    source = read_oracle(oracle)
     if whole_model(source) is None:
         return ()
     _, found = Analysis(source).unfaithfulness((*nodes[:1], *nodes[-1:]))

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from rcpc_logic.api.inputs import read_oracle
 from rcpc_logic.formats.case import case_text
 from rcpc_logic.model.axioms import first_broken, first_broken_gaussian_law
 from rcpc_logic.model.clock import limited
@@ -16,7 +17,6 @@ from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, not_among
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.discrete import Discrete
 from rcpc_logic.oracles.linear import Linear
-from rcpc_logic.oracles.own import as_oracle
 from rcpc_logic.realising.discrete import find_discrete
 from rcpc_logic.realising.linear import find_linear
 from rcpc_logic.realising.target import Target
@@ -72,7 +72,7 @@ def realise(
             raise InputError(f"found the {name} {shown(value)}, expected a whole number, {least} or more")
     with limited(time_limit):
         try:
-            return _search(_complete(as_oracle(oracle)), family, effort, seed)
+            return _search(_complete(read_oracle(oracle)), family, effort, seed)
         except OutOfTime:
             return Realisation(out_of_time=True)
 

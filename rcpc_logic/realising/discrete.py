@@ -3,6 +3,7 @@
 Put independent distributions side by side, so that each variable is the tuple of its copies. The whole has just the
 independences that all its parts have. So it is enough that each part has all the wanted independences, and that each
 wanted dependence shows in some part. Levels multiply, so the search is for few parts, and at best for one.
+Afterwards, levels are merged wherever that changes nothing.
 """
 
 from __future__ import annotations
@@ -17,12 +18,15 @@ from typing import Any
 
 import numpy as np
 
+from rcpc_logic.model.bits import members
 from rcpc_logic.oracles.arrays import Ints, unpack
 from rcpc_logic.oracles.discrete import Discrete
-from rcpc_logic.realising.parts import Joints, Part, Style, drawn_parts, known_parts
+from rcpc_logic.realising.joints import with_merged_levels
+from rcpc_logic.realising.parts import Part, Style, drawn_parts, known_parts
 from rcpc_logic.realising.target import Target
 
 MAX_OUTCOMES = 1 << 20  # of all the variables together: the exact check takes some seconds at this size
+_MERGED_UP_TO = 1 << 16  # outcomes; each try goes over them all
 _ROUNDS = 6  # for each unit of effort
 _ROUNDS_TO_SHRINK = 18  # once there is a model, the search for a smaller one ends here
 _STARTS = 8  # of the greedy choice of parts
@@ -57,9 +61,10 @@ def find_discrete(target: Target, effort: int) -> Discrete | None:
             keep(known_parts(target))
         if (cover := _cover(list(smallest.values()), everything)) is not None:
             best = min(best or cover, cover, key=_size)
-        if best is not None and (_size(best) <= (1 << target.size, False) or number >= _ROUNDS_TO_SHRINK):
+        if best is not None and _size(best) <= (MAX_OUTCOMES if number >= _ROUNDS_TO_SHRINK else 2**target.size, False):
             break
-    return None if best is None else _side_by_side(target, best)
+    counts = None if best is None else _side_by_side(target, best)
+    return None if counts is None else _model(target, counts)
 
 
 def _size(parts: Sequence[Part]) -> tuple[int, bool]:
@@ -82,15 +87,27 @@ def _cover(parts: list[Part], everything: int) -> list[Part] | None:
             if reduce(or_, (part.shows for part in chosen[:at] + chosen[at + 1 :]), 0) == everything:
                 del chosen[at]
         covers.append(chosen)
-    best = min(covers, key=_size, default=[])
-    return best if _size(best)[0] <= MAX_OUTCOMES else None
+    return min(covers, key=_size, default=[])
 
 
-def _side_by_side(target: Target, parts: Sequence[Part]) -> Discrete:
+def _side_by_side(target: Target, parts: Sequence[Part]) -> Ints | None:
+    """Their joint counts, unless there are too many outcomes."""
+    counts, shows = np.ones((1,) * target.size, object), 0
+    for part in parts:
+        if counts.size * part.counts.size > MAX_OUTCOMES:
+            return None
+        counts, shows = np.kron(counts, part.counts.astype(object)), shows | part.shows
+        if counts.size <= _MERGED_UP_TO:
+            dependent = {target.dependences[at]: True for at in members(shows)}
+            counts = with_merged_levels(counts, dict.fromkeys(target.independences, False) | dependent)
+    return counts
+
+
+def _model(target: Target, counts: Ints) -> Discrete:
     tables: dict[str, Any] = {}
     for vertex, parents, _ in target.families(target.order):
-        counts = reduce(np.kron, (_family(part, vertex, parents) for part in parts), np.ones(1, object))
-        rows = counts.reshape(-1, counts.shape[-1]).tolist() if counts.size > 1 else [[1, 1]]
+        family = np.einsum(counts, list(range(target.size)), [*parents, vertex])
+        rows = family.reshape(-1, counts.shape[vertex]).tolist() if family.size > 1 else [[1, 1]]
         possible = next(filter(any, rows))  # it stands in where the parents' state never occurs
         rows = [row if any(row) else possible for row in rows]
         tables[target.names[vertex]] = {
@@ -98,10 +115,3 @@ def _side_by_side(target: Target, parts: Sequence[Part]) -> Discrete:
             "rows": [[Fraction(count, sum(row)) for count in row] for row in rows],
         }
     return Discrete(target.names.variables, tables)
-
-
-def _family(part: Part, vertex: int, parents: list[int]) -> Ints:
-    """The counts over the parents and then the vertex."""
-    family = [*parents, vertex]
-    margin = Joints(part.counts[..., None]).margin(sum(1 << member for member in family))
-    return np.moveaxis(margin, family, range(len(family))).reshape([margin.shape[v] for v in family]).astype(object)

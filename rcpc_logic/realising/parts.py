@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, permutations
@@ -12,8 +11,8 @@ import numpy as np
 
 from rcpc_logic.model.bits import others, subsets
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.facts import Statement
 from rcpc_logic.oracles.arrays import Bools, Ints, pack
+from rcpc_logic.realising.joints import Joints, without_idle_levels
 from rcpc_logic.realising.target import Target, completed_by
 
 # The independences of any four discrete variables are those common to some of these 13 kinds of distribution (Matúš
@@ -53,29 +52,6 @@ class Style(NamedTuple):
     zeros: bool
 
 
-class Joints:
-    """Many distributions, as whole numbers with an axis for each variable and a last axis for the distribution.
-
-    Products may overflow, which could at worst make a proposal that the exact check refuses.
-    """
-
-    def __init__(self, counts: Ints) -> None:
-        self.size = counts.ndim - 1
-        self._margins = {(1 << self.size) - 1: counts}
-
-    def margin(self, kept: int) -> Ints:
-        if kept not in self._margins:
-            vertex = next(vertex for vertex in range(self.size) if not kept >> vertex & 1)
-            self._margins[kept] = self.margin(kept | 1 << vertex).sum(axis=vertex, keepdims=True)
-        return self._margins[kept]
-
-    def depend(self, statement: Statement) -> Bools:
-        x, y, given = statement
-        both, neither, with_x, with_y = (self.margin(given | ends) for ends in (1 << x | 1 << y, 0, 1 << x, 1 << y))
-        differs = both * neither != with_x * with_y
-        return np.asarray(differs.reshape(-1, differs.shape[-1]).any(axis=0))
-
-
 def drawn_parts(target: Target, order: Sequence[int], style: Style, wanted: Bools) -> Iterator[Part]:
     """Extend many distributions by a random table for each variable, and keep those that lose no independence.
 
@@ -100,7 +76,7 @@ def drawn_parts(target: Target, order: Sequence[int], style: Style, wanted: Bool
         for at in completed_by(vertex, placed, target.dependences):
             shows[at] = joints.depend(target.dependences[at])
     for mask, at in {mask: at for at, mask in enumerate(pack(shows.T))}.items():
-        yield Part(_without_idle(counts[..., at]), mask)
+        yield Part(without_idle_levels(counts[..., at]), mask)
 
 
 def _choose(shows: Bools, wanted: Bools, number: int, rng: np.random.Generator) -> Ints:
@@ -135,15 +111,6 @@ def _tables(
     cuts = np.sort(rng.integers(style.denominator - least * levels + 1, size=(levels - 1, rows, number)), axis=0)
     drawn = np.diff(cuts, axis=0, prepend=0, append=style.denominator - least * levels) + least
     return np.concatenate([drawn[(level + shift) % levels, row, np.arange(number)] for level in range(levels)], vertex)
-
-
-def _without_idle(counts: Ints) -> Ints:
-    """Without levels that never occur, and with one level for a variable that is independent of all the others."""
-    for axis in range(counts.ndim):
-        own = counts.sum(axis=tuple(other for other in range(counts.ndim) if other != axis), keepdims=True)
-        rest = counts.sum(axis=axis, keepdims=True)
-        counts = rest if (counts * own.sum() == own * rest).all() else counts.compress(own.ravel() > 0, axis)
-    return counts // math.gcd(*counts.ravel().tolist())
 
 
 def known_parts(target: Target) -> Iterator[Part]:
