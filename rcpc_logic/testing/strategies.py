@@ -5,6 +5,7 @@ With `hidden_causes` that DAG has up to three more variables, which the oracle n
 
 from __future__ import annotations
 
+import random
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 
     import networkx
     from hypothesis.strategies import SearchStrategy
+
+_SEEDS = 1 << 20
+_CHANCE_KEPT = 0.999  # of a variable or an arrow: parts are left out to shrink a failure, and hardly ever before
 
 
 def dags(*, min_variables: int = 1, max_variables: int = 7) -> SearchStrategy[networkx.DiGraph]:
@@ -84,8 +88,21 @@ def partial_facts(*, min_variables: int = 2, max_variables: int = 6) -> SearchSt
 def _oracles(
     family: str | Sequence[str] | None, cancelled: Sequence[Cancelled], fewest: int, most: int, graphs: GraphClass
 ) -> SearchStrategy[Oracle]:
+    """Hypothesis calls a failing test about ten times for each number that it shrinks, and once for each boolean. So
+    a whole recipe comes from its kind, its size and one seed, and shrinks by a boolean for each variable and arrow."""
+    from hypothesis import strategies
+
     wanted = population(family, cancelled, fewest, most, CLASSES[graphs].most_hidden)
-    return _from_choices(lambda pick: wanted.draw(pick).build()).filter(lambda oracle: oracle is not None)
+
+    @strategies.composite
+    def oracles(draw: strategies.DrawFn) -> Any:
+        outline = wanted.kind_and_size(lambda count: draw(strategies.integers(0, count - 1)))
+        recipe = wanted.draw_of(*outline, random.Random(draw(strategies.integers(0, _SEEDS - 1))).randrange)
+        source = draw(strategies.data()).conjecture_data  # `strategies.booleans` has no way to favour True
+        recipe = recipe.without([part for part in recipe.parts if not source.draw_boolean(_CHANCE_KEPT)])
+        return recipe.build() if wanted.admits(recipe) else None
+
+    return oracles().filter(lambda oracle: oracle is not None)
 
 
 def _dag(pick: Pick, min_variables: int, max_variables: int) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:

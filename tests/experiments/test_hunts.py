@@ -84,6 +84,20 @@ def test_strategies_shrink():
     assert len(find(testing.dags(), lambda dag: len(dag.edges) > 1)) == 3
 
 
+def test_a_failing_test_is_called_few_times_while_it_shrinks():
+    calls = []
+
+    @settings(max_examples=1000, report_multiple_bugs=False)
+    @given(testing.faithful_oracles(hidden_causes=True))
+    def has_no_clique_of_five(oracle):
+        calls.append(fails := max(map(len, nx.find_cliques(oracle.dag.to_undirected()))) >= 5)
+        assert not fails, oracle.size
+
+    with pytest.raises(AssertionError, match=r"^5\n"):
+        has_no_clique_of_five()
+    assert len(calls) - calls.index(True) < 100
+
+
 @pytest.mark.parametrize(
     ("assertion", "name", "algorithm"),
     [(testing.assert_sound, "intransitive-chain", rl.pc), (testing.assert_complete, "twin-colliders", rl.rcpc)],

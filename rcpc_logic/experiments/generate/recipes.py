@@ -1,13 +1,12 @@
 """Recipes for oracles: a DAG around a motif, and what should cancel in it.
 
-A recipe is made from a series of choices in which 0 is always the simplest, so Hypothesis can shrink it, and a
-hunt can draw it from a plain random generator.
+A recipe is drawn from a series of choices, and shrinks by losing variables and arrows.
 """
 
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations
 from string import ascii_uppercase
 from typing import NamedTuple, TypeVar
@@ -68,16 +67,21 @@ class Recipe(NamedTuple):
             return "the d-separations of a DAG"
         return "an abstract semigraphoid; a distribution with just these independences may not exist"
 
+    @property
+    def parts(self) -> tuple[str | Arrow, ...]:
+        return (*reversed((*self.variables, *self.hidden)), *self.arrows)
+
+    def without(self, parts: Collection[str | Arrow]) -> Recipe:
+        """Less these variables and arrows. The variables that are left are named A, B, C and so on again."""
+        variables = dict(zip((name for name in self.variables if name not in parts), ascii_uppercase, strict=False))
+        hidden = dict(zip((name for name in self.hidden if name not in parts), _HIDDEN_NAMES, strict=False))
+        renamed = variables | hidden
+        kept = ((a, b) for a, b in self.arrows if (a, b) not in parts and a in renamed and b in renamed)
+        arrows = tuple((renamed[a], renamed[b]) for a, b in kept)
+        return self._replace(variables=tuple(variables.values()), arrows=arrows, hidden=tuple(hidden.values()))
+
     def simpler(self) -> Iterator[Recipe]:
-        for name in reversed((*self.variables, *self.hidden)):
-            variables = dict(zip((other for other in self.variables if other != name), ascii_uppercase, strict=False))
-            hidden = dict(zip((other for other in self.hidden if other != name), _HIDDEN_NAMES, strict=False))
-            renamed = variables | hidden
-            arrows = tuple((renamed[a], renamed[b]) for a, b in self.arrows if name not in (a, b))
-            if variables:
-                yield self._replace(variables=tuple(variables.values()), arrows=arrows, hidden=tuple(hidden.values()))
-        for arrow in self.arrows:
-            yield self._replace(arrows=tuple(other for other in self.arrows if other != arrow))
+        yield from (recipe for part in self.parts if (recipe := self.without([part])).variables)
         for fewer in range(1, self.cancellations):
             yield self._replace(cancellations=fewer)
 
@@ -90,10 +94,19 @@ class Population(NamedTuple):
     max_variables: int
     most_hidden: int
 
+    def admits(self, recipe: Recipe) -> bool:
+        return len(recipe.variables) >= self.min_variables and bool(recipe.hidden) == bool(self.most_hidden)
+
     def draw(self, pick: Pick) -> Recipe:
+        return self.draw_of(*self.kind_and_size(pick), pick)
+
+    def kind_and_size(self, pick: Pick) -> tuple[str, Cancelled, int]:
+        """The choice 0 is the simplest."""
         family, cancelled = self.kinds[pick(len(self.kinds))]
         fewest = max(self.min_variables, fewest_variables(family, cancelled))
-        size = fewest + pick(self.max_variables - fewest + 1)
+        return family, cancelled, fewest + pick(self.max_variables - fewest + 1)
+
+    def draw_of(self, family: str, cancelled: Cancelled, size: int, pick: Pick) -> Recipe:
         variables, arrows = draw_dag(pick, size, _motif(pick, size, family, cancelled))
         arrows, hidden = _confounded(pick, variables, arrows, self.most_hidden) if self.most_hidden else (arrows, ())
         cancellations = 0 if cancelled == "nothing" else 1 + pick(_MOST_CANCELLATIONS)
