@@ -1,6 +1,6 @@
 """Measure on how many small tables `rl.realise` finds a distribution. docs/realise.md has the results.
 
-Every table is tried under one naming of its variables, and counts once for each distinct naming.
+A table of a census or a file is tried under one naming of its variables, and counts once for each distinct naming.
 """
 
 import argparse
@@ -8,10 +8,13 @@ import math
 import statistics
 import time
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from random import Random
 
 import rcpc_logic as rl
+from rcpc_logic.experiments.generate.recipes import population
 from rcpc_logic.experiments.structures import all_structures, oracle_of, relabelled
 from rcpc_logic.model.classes import DAGS
 
@@ -22,11 +25,19 @@ def unfaithful(size: int, axioms: str) -> list[str]:
     return [one for one in all_structures(size, axioms, DAGS) if min(relabelled(size, one)) not in faithful]
 
 
-def measure(title: str, size: int, copies: dict[str, int], family: str, effort: int) -> None:
+def as_in_hunts(size: int) -> Iterator[rl.Oracle]:
+    """Random DAGs in which some paths cancel, closed under the semigraphoid axiom."""
+    rng, recipes = Random(0), population("semigraphoid", ["paths"], size, size, 0)
+    while True:
+        if (oracle := recipes.draw(rng.randrange).build()) is not None:
+            yield oracle
+
+
+def measure(title: str, copies: list[tuple[rl.Oracle, int]], family: str, effort: int) -> None:
     seconds, found, impossible, levels, outcomes = [], 0, 0, Counter(), []
-    for structure, count in copies.items():
+    for oracle, count in copies:
         start = time.process_time()
-        result = rl.realise(oracle_of(size, structure), family, effort=effort)
+        result = rl.realise(oracle, family, effort=effort)
         seconds += [time.process_time() - start] * count
         found += count * result.realised
         impossible += count * (result.reason is not None)
@@ -47,18 +58,24 @@ def main() -> None:
     parser.add_argument("--variables", type=int, default=4)
     parser.add_argument("--axioms", choices=("semigraphoid", "gaussoid"), default="gaussoid")
     parser.add_argument("--models", type=Path, help="instead, the tables in this file, one a line, as for a census")
+    parser.add_argument("--hunted", type=int, help="instead, so many of the abstract oracles that a hunt draws")
     parser.add_argument("--family", choices=("linear", "discrete"), default="linear")
     parser.add_argument("--sample", type=int, help="try only so many, drawn at random")
     parser.add_argument("--effort", type=int, default=10)
     options = parser.parse_args()
     size = options.variables
+    if options.hunted:
+        copies = [(oracle, 1) for oracle in islice(as_in_hunts(size), options.hunted)]
+        measure(f"A hunt's semigraphoids on {size}", copies, options.family, options.effort)
+        return
     if options.models:
         title = options.models.name
         tables = sorted({min(relabelled(size, line)) for line in options.models.read_text().split()})
     else:
         title, tables = f"Unfaithful consistent {options.axioms}s on {size}", unfaithful(size, options.axioms)
     tables = Random(0).sample(tables, min(len(tables), options.sample or len(tables)))
-    measure(title, size, {table: len(relabelled(size, table)) for table in tables}, options.family, options.effort)
+    copies = [(oracle_of(size, table), len(relabelled(size, table))) for table in tables]
+    measure(title, copies, options.family, options.effort)
 
 
 if __name__ == "__main__":

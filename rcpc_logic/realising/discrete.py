@@ -31,12 +31,14 @@ _ROUNDS = 6  # for each unit of effort
 _ROUNDS_TO_SHRINK = 18  # once there is a model, the search for a smaller one ends here
 _STARTS = 8  # of the greedy choice of parts
 _STYLES = (
-    Style(2, 4, zeros=False),
-    Style(2, 10, zeros=False),
+    Style(2, 4, zeros=False, greed=30),
+    Style(2, 10, zeros=False, greed=10_000),
+    Style(2, 20, zeros=False, greed=10_000),
     Style(2, 2, zeros=True),
     Style(3, 6, zeros=False),
     Style(2, 4, zeros=True),
     Style(3, 3, zeros=True),
+    Style(2, 4, zeros=False),
     Style(2, 6, zeros=False),
     Style(2, 6, zeros=True),
     Style(4, 2, zeros=True),
@@ -57,7 +59,7 @@ def find_discrete(target: Target, effort: int) -> Discrete | None:
     for number, (order, style) in enumerate(rounds):
         missing = everything & ~reduce(or_, smallest, 0)
         keep(drawn_parts(target, order, style, unpack([missing or everything], len(target.dependences))[0]))
-        if number == 2:  # most tables are done before, by one part that has no zeros
+        if number == 3:  # most tables are done before, by one part that has no zeros
             keep(known_parts(target))
         if (cover := _cover(list(smallest.values()), everything)) is not None:
             best = min(best or cover, cover, key=_size)

@@ -34,7 +34,6 @@ _KINDS = (
 )
 _CELLS_AT_ONCE = 1 << 15  # over all the distributions drawn together, so that they stay in cache
 _FEWEST_DRAWN = 32
-_GREED = 6  # how strongly the beginnings that show more dependences are preferred
 
 
 class Part(NamedTuple):
@@ -45,11 +44,16 @@ class Part(NamedTuple):
 
 
 class Style(NamedTuple):
-    """Variables have up to `levels`, and probabilities are multiples of 1 / `denominator`."""
+    """Variables have up to `levels`, and probabilities are multiples of 1 / `denominator`.
+
+    `greed` is how strongly the search prefers the distributions that show the most dependences so far. The others
+    are more likely to allow a cancellation later.
+    """
 
     levels: int
     denominator: int
     zeros: bool
+    greed: float = 6
 
 
 def drawn_parts(target: Target, order: Sequence[int], style: Style, wanted: Bools) -> Iterator[Part]:
@@ -64,7 +68,7 @@ def drawn_parts(target: Target, order: Sequence[int], style: Style, wanted: Bool
         checkpoint()
         levels = int(rng.integers(2, style.levels + 1))
         number = max(_FEWEST_DRAWN, _CELLS_AT_ONCE // max(16, counts[..., 0].size * levels))
-        chosen = _choose(shows, wanted, number, rng)
+        chosen = _choose(shows, wanted, style.greed, number, rng)
         counts = counts[..., chosen] * _tables(counts.shape[:-1], vertex, parents, levels, style, number, rng)
         joints, kept = Joints(counts), np.ones(number, bool)
         for at in completed_by(vertex, placed, target.independences):
@@ -79,11 +83,11 @@ def drawn_parts(target: Target, order: Sequence[int], style: Style, wanted: Bool
         yield Part(without_idle_levels(counts[..., at]), mask)
 
 
-def _choose(shows: Bools, wanted: Bools, number: int, rng: np.random.Generator) -> Ints:
+def _choose(shows: Bools, wanted: Bools, greed: float, number: int, rng: np.random.Generator) -> Ints:
     """Each set of dependences gets its own share, however rarely it was drawn."""
     _, kind, copies = np.unique(np.array(pack(shows.T), object), return_inverse=True, return_counts=True)
     scores = shows[wanted].sum(axis=0)
-    weights = np.exp(_GREED * scores / max(1, scores.max())) / copies[kind]
+    weights = np.exp(greed * (scores - scores.max()) / max(1, scores.max())) / copies[kind]
     return rng.choice(len(weights), number, p=weights / weights.sum())
 
 
