@@ -48,9 +48,10 @@ def _error_lines(error: InputError, arguments: Sequence[str]) -> list[str]:
     """A refused table has several problems, and a command that gets past them."""
     from rcpc_logic.formats.tables.problems import Refusal
 
-    if not isinstance(error, Refusal):
-        return [str(error)]
-    return [*error.lines(), *(["To go on:", f"  {command_line(arguments, error.keywords)}"] if error.keywords else [])]
+    lines, keywords = (
+        (error.lines(), error.keywords) if isinstance(error, Refusal) else ([str(error)], getattr(error, "way_on", {}))
+    )
+    return [*lines, *(["To go on:", f"  {command_line(arguments, keywords)}"] if keywords else [])]
 
 
 def _run(arguments: Sequence[str] | None) -> int:

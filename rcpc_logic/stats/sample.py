@@ -19,6 +19,14 @@ from rcpc_logic.stats.table import Column
 MIN_ROWS = 10  # with fewer, even a correlation of 0.75 passes for chance
 
 
+class Unusable(InputError):
+    """A test or a score cannot do with some columns. It can once those in `drop` are left out."""
+
+    def __init__(self, message: str, drop: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.way_on = {"ignore": list(drop)}
+
+
 def dependence_in_words(names: Iterable[str]) -> str:
     names = sorted(names)
     if len(names) == 2:
@@ -67,8 +75,9 @@ class Sample(Oracle):
             self.notes += (f"constant, and so joined to nothing: {joined(names)}",)
 
     def determined(self, vertices: Iterable[int]) -> InputError:
-        which = dependence_in_words(self.names.at(vertices))
-        return InputError(f"{which}, so no test can tell their roles apart; leave one of them out with --ignore")
+        names = sorted(self.names.at(vertices), key=self.variables.index)
+        advice = "so no test can tell their roles apart; leave one of them out with --ignore"
+        return Unusable(f"{dependence_in_words(names)}, {advice}", names[-1:])
 
     def too_few_rows(self, given: int) -> InputError:
         return InputError(

@@ -65,7 +65,8 @@ def test_words_among_ratings_never_make_a_category(blank, share):
     ("frame", "keywords"),
     [
         (SMALL.assign(F=["136A", *FAMILIES[1:]]), {"ignore": ["F"]}),
-        (SMALL.assign(F=["<0.5", *SIZES.A[1:]]), {"ignore": ["F"]}),
+        (SMALL.assign(F=["<0.5"] * 10 + [*SIZES.A[10:]]), {"ignore": ["F"]}),
+        (SMALL.assign(F=["7.5 kg", *FAMILIES[1:] / 10]), {"missing": ["F=7.5 kg"]}),
         (SMALL.assign(F=["1", "2", "3+"] * 40), {"categorical": ["F"]}),
         (SMALL.assign(F=["0", "low", "high"] * 40), {"categorical": ["F"]}),
         (SMALL.assign(F=[1, 2, 3, 4, 5, 3, 2, 9] * 15), {"missing": ["F=9"]}),
@@ -76,9 +77,12 @@ def test_words_among_ratings_never_make_a_category(blank, share):
         (SMALL.assign(F=SMALL.A / SMALL.B), {"ignore": ["F"]}),
         (SMALL.assign(F=np.exp(-SMALL.A).round(2)), {"ignore": ["F"]}),
         (SMALL.assign(C=RATING, F=RATING.map(dict(enumerate("-ebdac")))), {"ignore": ["F"]}),
+        (SMALL.assign(F=["1", "2", "car"] * 40), {"categorical": ["F"]}),
+        (SMALL.assign(logF=np.log(RATING), F=RATING), {"ignore": ["logF"]}),
+        (SMALL.assign(F=[1, 2, 3] * 40, two=[0, 1, 0] * 40, three=[0, 0, 1] * 40), {"ignore": ["two", "three"]}),
         (pd.get_dummies(SMALL.assign(F=list("xyz") * 40)), {"merge": {"F": ["F_x", "F_y", "F_z"]}}),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_the_way_on_suits_the_problem(frame, keywords):
     assert way_on(frame) == keywords
@@ -169,10 +173,11 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, rcpc, monkeypatch):
     [
         SMALL.corr().to_csv(),
         SMALL.cov().to_csv(index=False),
+        SMALL.corr().to_csv().replace("\n", ",\n") + "Mean,0,0,0,0,0,\n",
         SMALL.corr()[::-1].to_csv(sep=";", decimal=",", index_label="variable"),
         SMALL.corr().where(np.tri(5, dtype=bool)).to_csv(),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_matrix_of_correlations_asks_for_its_rows(tmp_path, rcpc, text):
     (tmp_path / "a.csv").write_text(text)

@@ -33,6 +33,10 @@ _DATE = re.compile(
     r"(\d{1,4}-\d{1,2}-\d{1,4}|\d{1,4}[/.]\d{1,2}[/.]\d{1,4})([ T].*)?|\d{4}-\d\d|\d{1,2}:\d\d(:\d\d.*)?"
     r"|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}"
 )
+_NO_ANSWER = re.compile(
+    r"^(none|null|nil|unk|dk|nd|x+|\W+)$|^(n\W?a|not|don.?t)\b|^no |missing|unknown|refus|declin|skip|blank|err",
+    re.IGNORECASE,
+)
 _IDENTIFIER = re.compile(r"(.*[_ .-])?(?i:id|timestamp|date)|(?i:index)|.*[a-z](Id|ID)")
 
 
@@ -147,7 +151,8 @@ def _check_words_among_numbers(name: str, text: Text, continuous: bool) -> None:
     few = whole and not continuous and len(text.labels) <= MAX_LEVELS
     # A word with a digit, such as 136A, 3+ or <5, says something about the value. To call it missing would lose that.
     could_be_blanks = len(words) <= min(_FEW_WORDS, len(numbers) + 1) and not re.search(r"\d", "".join(words))
-    if could_be_blanks and len(numbers) > 1:
+    slips = not whole and len(in_rows) <= _FEW_WORDS < len(numbers)
+    if slips or (could_be_blanks and len(numbers) > 1 and (not few or all(map(_NO_ANSWER.search, words)))):
         codes = [f"{name}={word}" for word in words]
         other = f", or {option('--categorical', name)} if all are categories" if few else ""
         raise Problem(

@@ -21,7 +21,7 @@ from rcpc_logic.stats.table import Column, features_of
 Finding = Problem | str
 """A refusal, or a note."""
 
-_DERIVED = re.compile(r"(?<![a-z])(total|tot|sum|ratio)(?![a-z])", re.IGNORECASE)
+_DERIVED = re.compile(r"(?<![a-z])(total|tot|sum|change|gain|diff|ratio|bmi)(?![a-z])", re.IGNORECASE)
 _NEARLY = 1e-3  # a column that keeps less of its variance is checked, row by row, for being a rounded formula
 _ROWS_FOR_FORMULAS = 100  # beyond the number of columns, to pick those worth checking on every row
 _MAX_FOR_FORMULAS = 300  # columns; beyond, the search would take longer than reading the table
@@ -41,11 +41,14 @@ def one_drop_each(findings: Iterable[tuple[Sequence[str], Problem]]) -> Iterator
 
 
 def surplus(names: Sequence[str], weights: Floats | None = None) -> Problem:
-    """`names` are in the table's order. The one to drop is a total, or else the last, as derived columns tend to be."""
+    """Says to drop the column that looks derived: by its name, as the total of the rest, or by coming last."""
     named = [name for name in names if _DERIVED.search(name)]
-    signs = np.sign(weights).tolist() if weights is not None and len(names) > 3 else []
-    alone = [name for name, sign in zip(names, signs, strict=False) if signs.count(sign) == 1]
-    drop = (alone or named or names)[-1]
+    longer = [name for name in names if len(names) == 2 and any(other in name != other for other in names)]
+    signs = np.sign(weights).tolist() if weights is not None and len(names) > 2 else []
+    total = [name for name, sign in zip(names, signs, strict=False) if signs.count(sign) == 1]
+    if len(names) == 3 and total == [names[0]] and not set(total) & set(named):
+        total = []  # as likely, the last is the difference of the others
+    drop = (longer or [name for name in total if name in named] or named or total or names)[-1]
     return Problem(f"{dependence_in_words(names)}; drop one, as with {option('--ignore', drop)}", ignore=[drop])
 
 
@@ -77,16 +80,31 @@ def sums_among(columns: Mapping[str, Column], taken: Sequence[str]) -> Iterator[
             if len(group) == 2 and "continuous" not in kinds and weights[0] * weights[1] < 0:
                 continue  # see `codings_among`
             if kinds != {"categorical"}:
-                found.append((group, surplus(group, weights)))
+                found.append((group, _indicators_of_a_column(group, columns) or surplus(group, weights)))
             elif _is_one_hot(group, weights):
-                found.append((group, problem := _one_hot(group, taken)))
-                taken = [*taken, *problem.way_on["merge"]]
+                # Such as a number of doors, 2 or 4, beside indicators of the kinds of car that have 2.
+                coded = [name for name in group if columns[name].labels[0].isdigit() and columns[name].labels[0] != "0"]
+                problem = surplus(group) if 0 < len(coded) < len(group) else _one_hot(group, taken)
+                found.append((group, problem))
+                taken = [*taken, *problem.way_on.get("merge", ())]
             else:
                 yield (
                     f"one of {joined(sorted(group))} follows from the others on every row, so they hide one "
                     "another's edges"
                 )
     yield from one_drop_each(found)
+
+
+def _indicators_of_a_column(names: Sequence[str], columns: Mapping[str, Column]) -> Problem | None:
+    """A coded column beside its own indicators says all that they do."""
+    whole = max(names, key=lambda name: columns[name].levels)
+    parts, codes = [name for name in names if name != whole], columns[whole].codes.astype(np.intp)
+    for part in parts:
+        present = ~(columns[part].missing | columns[whole].missing)
+        ones = columns[part].values == 1
+        if len(parts) < 2 or columns[part].levels > 2 or np.isin(codes[present & ones], codes[present & ~ones]).any():
+            return None
+    return Problem(f"{joined(parts)} only restate {quote(whole)}; leave them out with --ignore", ignore=parts)
 
 
 def _stem(name: str) -> str:
@@ -127,10 +145,10 @@ def indicators_among(columns: Mapping[str, Column]) -> Iterator[str]:
 
 def codings_among(read: Mapping[str, Column], columns: Mapping[str, Column], strict: bool) -> Iterator[Finding]:
     """Columns that sort the rows alike. Two codings of a measure are refused, if `strict` or beyond chance."""
-    seen: dict[tuple[int, ...], list[str]] = {}
+    seen: dict[bytes, list[str]] = {}
     for name, column in columns.items():
-        if column.kind != "continuous" and column.levels > 1:
-            seen.setdefault(tuple(sorted(column.counts.tolist())), []).append(name)
+        if 1 < column.levels <= len(column.present) / 2:  # any two measurements give each row a value of its own
+            seen.setdefault(np.sort(column.counts).tobytes(), []).append(name)
     for alike in seen.values():
         first_with: dict[bytes, str] = {}
         for name in alike if len(alike) > 1 else ():
@@ -138,6 +156,9 @@ def codings_among(read: Mapping[str, Column], columns: Mapping[str, Column], str
             if (other := first_with.setdefault(first[codes].tobytes(), name)) != name:
                 a, b = read[other], read[name]
                 numbers = [column.kind == "continuous" for column in (a, b)]
+                measured = "continuous" in (columns[other].kind, columns[name].kind)
+                if measured and not (all(numbers) and _in_one_order(a, b)):
+                    continue  # two measurements of each subject or site sort the rows alike too
                 recoded = not np.array_equal(a.distinct, b.distinct) if all(numbers) else any(numbers)
                 if recoded and (strict or columns[name].odd_cells >= MIN_ROWS):
                     yield surplus([other, name])
@@ -146,6 +167,11 @@ def codings_among(read: Mapping[str, Column], columns: Mapping[str, Column], str
                         f"{joined(sorted((other, name)), ' and ')} agree on every row, so each hides the other's "
                         f"edges; if they are one thing, give {option('--ignore', name)}"
                     )
+
+
+def _in_one_order(a: Column, b: Column) -> bool:
+    x, y = (column.codes[~column.missing].astype(np.intp) for column in (a, b))
+    return np.array_equal(x, y) or np.array_equal(x, b.levels - 1 - y)
 
 
 def formulas_among(names: Sequence[str], columns: Sequence[Floats] | Floats) -> Iterator[Problem]:

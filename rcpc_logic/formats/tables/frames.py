@@ -74,8 +74,10 @@ def covariance_oracle(
         values = np.array(source, float)
     except (TypeError, ValueError):
         raise InputError("a covariance matrix holds only numbers") from None
-    if values.shape != (len(labels), len(labels)) or not np.isfinite(values).all() or values.diagonal().min() < 0:
+    if values.shape != (len(labels), len(labels)) or values.diagonal().min() < 0:
         raise InputError("expected a square matrix of finite numbers, with no negative variance")
+    for a, b in np.argwhere(~np.isfinite(values))[:1]:
+        raise InputError(f"the matrix has no finite number for {joined((labels[a], labels[b]), ' and ')}")
     scale = np.sqrt(np.outer(values.diagonal(), values.diagonal()))
     for a, b in np.argwhere(abs(values - values.T) > _ASYMMETRY * scale)[:1]:
         raise InputError(
@@ -159,6 +161,7 @@ def _column_by_column(labels: Sequence[str], source: Sequence[Any], options: Tab
     categorical = {*options.categorical, *(name for name, kind in declared.items() if kind == "categorical")}
     options = replace(options, categorical=tuple(sorted(categorical)))
     read = merged(read_columns(sources, options, screened), options.merge)
+    read = {name: column for name, column in read.items() if name not in options.ignore}  # a merged one may be
     empty = sorted(name for name, column in read.items() if not len(column.present))
     if len(empty) < len(read):
         read = {name: column for name, column in read.items() if name not in empty}

@@ -121,10 +121,10 @@ class TableOptions:
     def chosen(self, labels: Sequence[str]) -> list[int]:
         """The positions of the columns that are variables, or are to be merged into one."""
         known, parts = set(labels), [part for parts in self.merge.values() for part in parts]
-        for name in (*self.ignore, *self.categorical, *self.continuous, *self.design, *parts):
+        for name in (*self.categorical, *self.continuous, *self.design, *parts):
             if name not in known:
                 raise not_among("column", name, labels)
-        for name in sorted(set(self.columns) - known - self.merge.keys()):
+        for name in sorted({*self.columns, *self.ignore} - known - self.merge.keys()):
             raise not_among("column", name, labels)
         for code in self.missing:
             name, sign, _ = code.partition("=")

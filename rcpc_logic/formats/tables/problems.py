@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from rcpc_logic.formats.tables.options import TableOptions, with_more
 from rcpc_logic.model.errors import InputError, LimitError, located
 from rcpc_logic.model.names import quote
+from rcpc_logic.stats.sample import Sample
 
 _PROBLEMS_SHOWN = 12  # half a screen; the options cover the rest too
 Before = TypeVar("Before")
@@ -65,12 +66,14 @@ def for_each_column(columns: Mapping[str, Before], step: Callable[[str, Before],
     return results
 
 
-def asking_once(read: Callable[[TableOptions], After], options: TableOptions) -> After:
+def asking_once(read: Callable[[TableOptions], Sample], options: TableOptions) -> Sample:
     found: dict[str, InputError] = {}
     added: dict[str, Any] = {}
     while True:
         try:
             result = read(TableOptions.of(with_more(options.recorded(), added) | {"alpha": options.alpha}))
+            if found and not options.test:
+                _try_a_score(result)
         except InputError as error:
             if not found and not isinstance(error, Problem | Refusal):
                 raise
@@ -83,6 +86,13 @@ def asking_once(read: Callable[[TableOptions], After], options: TableOptions) ->
         else:
             refuse(found.values(), added)
             return result
+
+
+def _try_a_score(sample: Sample) -> None:
+    """Verdicts ask more of a table than tests do, and the options that are offered must serve for both."""
+    from rcpc_logic.stats.scores.choice import score_for
+
+    score_for(sample)
 
 
 def option(flag: str, value: object) -> str:
