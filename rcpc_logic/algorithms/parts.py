@@ -16,7 +16,7 @@ from rcpc_logic.algorithms.separators import Separators
 from rcpc_logic.algorithms.triples import cpc_triples
 from rcpc_logic.algorithms.vocabulary import KnownGraph, Truth
 from rcpc_logic.model.errors import InputError, not_among
-from rcpc_logic.model.graphs import closure, unshielded_triples
+from rcpc_logic.model.graphs import unshielded_triples
 from rcpc_logic.model.names import joined, listed
 from rcpc_logic.model.pattern import Pattern
 
@@ -44,18 +44,6 @@ class PartialGraph(KnownGraph):
         graph = runs.graph(CPC.search, ()).copy()
         graph.ambiguous = dict.fromkeys(unshielded_triples(graph.neighbours), Separators())
         return cls(graph)
-
-    def undirected(self, variable: str) -> set[str]:
-        """The other ends of its undirected edges."""
-        return self._at(self._graph.undirected, variable)
-
-    def descendants(self, variable: str) -> set[str]:
-        """All that arrows lead to from it, and itself."""
-        return self._reached(self._graph.children, variable)
-
-    def possible_descendants(self, variable: str) -> set[str]:
-        """All that arrows and undirected edges lead to from it, and itself."""
-        return self._reached(self._graph.possible_children(), variable)
 
     def triples(self) -> dict[tuple[str, ...], str]:
         """Each unshielded triple, with its middle second, and "collider", "noncollider" or "ambiguous"."""
@@ -109,22 +97,23 @@ class PartialGraph(KnownGraph):
     def pattern(self) -> Pattern:
         return self._graph.pattern()
 
-    def _reached(self, step: list[int], variable: str) -> set[str]:
-        return set(self._names.of(closure(step, self._names.mask([variable]))))
-
 
 class ByContradiction:
     """Makes a rule of `test(graph)`, which says whether no consistent DAG can have all the graph's marks.
 
-    The rule supposes b -> a and applies R1 to R4. It holds if that graph is `contradictory()`, or if the test says so.
+    The rule supposes b -> a and applies R1 to R4 and R6. It holds if that graph is `contradictory()`, or if the test
+    says so.
     """
 
     def __init__(self, test: Callable[[Any], Truth]) -> None:
         update_wrapper(self, test)
         self.test = test
 
+    def __init_subclass__(cls) -> None:
+        raise TypeError("ByContradiction has no subclasses: a proof reads its test, and would not see their changes")
+
     def __call__(self, graph: PartialGraph, a: str, b: str) -> Truth:
-        supposed = graph.suppose(b, a).close(MEEK_RULES)
+        supposed = graph.suppose(b, a).close(["R6"])
         return supposed.contradictory() or self.test(supposed)
 
 

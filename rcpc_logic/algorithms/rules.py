@@ -55,9 +55,7 @@ def r5(graph: Vocabulary, a: str, b: str, c: str) -> tuple[Truth, Truth]:
 
 def r6(graph: Vocabulary, a: str, b: str) -> Truth:
     """b -> a would lead back to b, along the arrows already drawn and those that it forces at non-colliders."""
-    return graph.walk(
-        b, a, b, lambda x, y, z: graph.arrow(y, z) | graph.noncollider(x, y, z) & graph.no(graph.arrow(z, y))
-    )
+    return graph.walk(b, a, b, lambda x, y, z: graph.arrow(y, z) | graph.noncollider(x, y, z))
 
 
 def _by_separating_sets(

@@ -55,6 +55,10 @@ class Vocabulary(ABC):
     @abstractmethod
     def children(self, variable: str) -> Range: ...
     @abstractmethod
+    def descendants(self, variable: str) -> Range: ...
+    @abstractmethod
+    def possible_descendants(self, variable: str) -> Range: ...
+    @abstractmethod
     def subsets(self, among: Range) -> Range: ...
     @abstractmethod
     def some(self, among: Range, test: Callable[[Any], Truth]) -> Truth: ...
@@ -70,16 +74,31 @@ class Vocabulary(ABC):
     def unshielded(self, a: str, b: str, c: str) -> Truth:
         return self.edge(a, b) & self.edge(b, c) & self.gap(a, c)
 
-    def open_walk(self, x: str, y: str, given: Collection[str] = ()) -> Truth:
-        """Whether the marks show a walk from x to y that is open given these variables, in any DAG that has them."""
-        given = names_in(given)
-        return is_statement(x, y, given) & self.some(
-            self.neighbours(x),
-            lambda second: self.walk(x, second, y, lambda a, b, c: self.open_at(a, b, c, b in given)),
-        )
+    def undirected(self, variable: str) -> Range:
+        """The other ends of its undirected edges."""
+        return self.neighbours(variable) - self.parents(variable) - self.children(variable)
 
-    def open_at(self, a: str, b: str, c: str, middle_given: bool) -> Truth:
-        """Whether the marks show that a - b - c lets a walk through. It may be shielded, and a may be c."""
+    def open_walk(self, x: str, y: str, given: Range = ()) -> Truth:
+        """Whether the marks show a walk from x to y that is open given these variables, in any DAG that has them."""
+        return self.connects(x, y, given, surely=True)
+
+    def possible_walk(self, x: str, y: str, given: Range = ()) -> Truth:
+        """Whether some walk from x to y is not shown by the marks to be blocked given these variables."""
+        return self.connects(x, y, given, surely=False)
+
+    def connects(self, x: str, y: str, given: Range, surely: bool) -> Truth:
+        given = names_in(given)
+
+        def turn(a: str, b: str, c: str) -> Truth:
+            # The two ends of an edge cannot both be colliders.
+            return not (b in given and c in given) and self.open_at(a, b, c, b in given, surely)
+
+        return is_statement(x, y, given) & self.some(self.neighbours(x), lambda second: self.walk(x, second, y, turn))
+
+    def open_at(self, a: str, b: str, c: str, middle_given: bool, surely: bool) -> Truth:
+        """Whether a - b - c surely, or else possibly, lets a walk through. It may be shielded, and a may be c."""
+        if not surely:
+            return self.no(self.open_at(a, b, c, not middle_given, surely=True))
         if middle_given:
             return self.arrow(a, b) & self.arrow(c, b)
         return self.arrow(b, a) | self.arrow(b, c) | self.noncollider(a, b, c)
@@ -145,6 +164,17 @@ class KnownGraph(Vocabulary):
 
     def children(self, variable: str) -> set[str]:
         return self._at(self._graph.children, variable)
+
+    def undirected(self, variable: str) -> set[str]:
+        return self._at(self._graph.undirected, variable)
+
+    def descendants(self, variable: str) -> set[str]:
+        """All that arrows lead to from it, and itself."""
+        return set(self._names.of(closure(self._graph.children, 1 << self._number(variable))))
+
+    def possible_descendants(self, variable: str) -> set[str]:
+        """All that arrows and undirected edges lead to from it, and itself."""
+        return set(self._names.of(closure(self._graph.possible_children(), 1 << self._number(variable))))
 
     def subsets(self, among: Iterable[str]) -> set[frozenset[str]]:
         if len(pool := names_in(among)) > MAX_SUBSETS_OF:

@@ -35,9 +35,9 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _STANDARD = sysconfig.get_path("stdlib") + os.sep
 _CALLERS_OF_RULES = (__file__, inspect.getfile(UnknownGraph), inspect.getfile(Vocabulary))
 _INSPECTING = ("isinstance", "type", "id", "hasattr")
+_CHANGING = ("append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "discard", "clear")
 _ODD_NAMES = ("x10", "x9", "blood pressure", "Z")
 _MOST_WORDS_TRIED = 40  # of the strings that a rule holds. Each few cost one more run of it
-_KEEPS_STATE = "it changes a variable outside itself. A rule must depend on its arguments alone"
 
 
 def traced(function: Function, graph: UnknownGraph, *names: str) -> UnknownTruth:
@@ -161,20 +161,27 @@ def _strings(values: Iterable[object], depth: int) -> Iterator[str]:
 
 
 def _check_code(function: Function, code: CodeType) -> None:
+    outer_names = set()  # where each use of a variable from outside the function begins
     for before, step in pairwise(dis.get_instructions(code)):
-        reason = None
-        if step.opname == "IS_OP" and (before.opname, before.argval) != ("LOAD_CONST", None):
+        kind, name, reason = step.opname, step.argval, None
+        line, _, column, _ = step.positions or (None,) * 4
+        is_outer = kind.endswith("_GLOBAL") or (kind.endswith("_DEREF") and name in code.co_freevars)
+        if is_outer:
+            outer_names.add((line, column))
+        changes = kind == "STORE_SUBSCR" or (kind in ("LOAD_METHOD", "LOAD_ATTR") and name in _CHANGING)
+        if kind == "IS_OP" and (before.opname, before.argval) != ("LOAD_CONST", None):
             reason = "`is` cannot see an unknown's value. Use the truth itself, and `==` for names"
-        elif step.opname == "MATCH_CLASS" or (step.opname == "LOAD_GLOBAL" and step.argval in _INSPECTING):
+        elif kind == "MATCH_CLASS" or (kind == "LOAD_GLOBAL" and name in _INSPECTING):
             reason = "it tests the type of a value, which differs between a real graph and an unknown one"
-        elif step.opname == "PUSH_EXC_INFO":
+        elif kind == "PUSH_EXC_INFO":
             reason = "`try` and `with` could hide a misuse of an unknown. Leave them out"
-        elif step.opname in ("STORE_GLOBAL", "STORE_ATTR") or (
-            step.opname == "STORE_DEREF" and step.argval in code.co_freevars
+        elif (
+            kind == "STORE_ATTR"
+            or (is_outer and kind.startswith("STORE"))
+            or (changes and (line, column) in outer_names)
         ):
-            reason = _KEEPS_STATE
+            reason = "it changes a variable outside itself. A rule must depend on its arguments alone"
         if reason:
-            line = step.positions.lineno if step.positions else None
             raise refusal(function, reason, (code.co_filename, line or code.co_firstlineno))
 
 

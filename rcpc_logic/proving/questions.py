@@ -15,8 +15,8 @@ from rcpc_logic.algorithms.parts import MEEK_RULES, ByContradiction, Rule, rule_
 from rcpc_logic.model.graphs import Pair, Triple
 from rcpc_logic.proving.audit import traced
 from rcpc_logic.proving.circuit import FALSE, TRUE
-from rcpc_logic.proving.open_walks import OpenWalks
 from rcpc_logic.proving.unknown import UnknownGraph
+from rcpc_logic.proving.walks import Walks
 from rcpc_logic.proving.world import Marks, World
 
 CPC_TEST = "CPC's test"
@@ -36,7 +36,7 @@ class Questions:
     def __init__(self, world: World, rules: Sequence[Rule]) -> None:
         self.world, self.marks = world, world.true_marks()
         self._rules, self._graph = list(rules), UnknownGraph(world, self.marks)
-        self._open_walks = [OpenWalks(world, self.marks)]
+        self._walks = [Walks(world, self.marks, surely) for surely in (True, False)]
         self._pattern_atoms = [
             *world.edges.values(),
             *(literal for group in self.marks[:3] for literal in group.values()),
@@ -49,7 +49,7 @@ class Questions:
         yield Question(CPC_TEST, self._false_triples(defined.cpc_test))
         built_in = {rule for rule in self._rules if isinstance(rule, str)}
         if "R6" in built_in or any(isinstance(rule, ByContradiction) for rule in self._rules):
-            built_in.update(MEEK_RULES)
+            built_in.update([*MEEK_RULES, "R6"])
         for name in sorted(built_in):
             yield Question(name, self._false_triples(defined.r5) if name == "R5" else self.false_arrows(name))
         for place, rule in enumerate(self._rules):
@@ -85,9 +85,9 @@ class Questions:
         return self.world.all([self.world.edge(a, b), -self.marks.arrows[min(a, b), max(a, b)]])
 
     def solve(self, assumed: Sequence[int]) -> bool:
-        """Whether these can hold, with every open walk right."""
+        """Whether these can hold, with every walk's atom right."""
         world = self.world
-        for walks in self._open_walks:
+        for walks in self._walks:
             walks.bound()
         while world.solve(assumed):
             if not (corrections := self._corrections()):
@@ -101,7 +101,7 @@ class Questions:
         return False
 
     def _corrections(self) -> list[int]:
-        return [literal for walks in self._open_walks for literal in walks.corrections()]
+        return [literal for walks in self._walks for literal in walks.corrections()]
 
     def _fires(self, rule: Rule, a: int, b: int) -> int:
         function = defined.r6 if rule == "R6" else defined.MEEK[rule] if isinstance(rule, str) else rule
@@ -160,17 +160,19 @@ class Questions:
         return world.all([follows, -world.any(faults), -traced(rule.test, UnknownGraph(world, marks)).literal])
 
     def _after_supposing(self, supposed: dict[Pair, int], arrows: dict[Pair, int]) -> tuple[Marks, int]:
-        """Marks with these arrows, and a literal that holds if they are what R1 to R4 make of the supposition.
+        """Marks with these arrows, and a literal that holds if they are what R1 to R4 and R6 make of the supposition.
 
         It also holds where arrows are drawn only for one another's sake. Such a solution fails to replay.
         """
-        world, marks = self.world, self.marks._replace(arrows=arrows, open_walks={})
-        self._open_walks.append(OpenWalks(world, marks))
+        world, marks = self.world, self.marks._replace(arrows=arrows, walks=self.world.new_walks())
+        self._walks += [Walks(world, marks, surely) for surely in (True, False)]
         self._pattern_atoms += arrows.values()
         graph, conditions = UnknownGraph(world, marks), []
         for arrow, drawn in arrows.items():
             given = world.any([self.marks.arrows.get(arrow, FALSE), supposed.get(arrow, FALSE)])
-            derived = world.any([rule(graph, *world.names.at(arrow)).literal for rule in defined.MEEK.values()])
+            derived = world.any(
+                [rule(graph, *world.names.at(arrow)).literal for rule in (*defined.MEEK.values(), defined.r6)]
+            )
             undirected = [world.edge(*arrow), -drawn, -arrows.get(arrow[::-1], FALSE)]
             conditions += [
                 world.any([-given, drawn]),

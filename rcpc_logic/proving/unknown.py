@@ -19,11 +19,8 @@ from rcpc_logic.proving.world import Marks, Unknowns
 
 _INSTEAD = {
     "oracle": "ask graph.dependent(x, y, given) or graph.independent(x, y, given)",
-    "undirected": "write graph.neighbours(v) - graph.parents(v) - graph.children(v)",
-    "descendants": "ask graph.leads(a, b)",
-    "possible_descendants": "ask graph.walk(start, second, end, turn)",
     "triples": "ask graph.collider(a, b, c) and graph.noncollider(a, b, c)",
-    "suppose": "write a test of the supposed graph, and make it a rule with @rl.by_contradiction",
+    "suppose": "write a test of the supposed graph, and make it a rule with @rl.ByContradiction",
 }
 
 
@@ -175,8 +172,8 @@ class UnknownGraph(Vocabulary):
         onward = [self._walks[key].get((first, (before, last)), FALSE) for before in unknowns.vertices]
         return self.edge(start, second) & self._truth(TRUE if second == end else unknowns.any(onward), math.inf)
 
-    def open_walk(self, x: str, y: str, given: Range = ()) -> UnknownTruth:
-        return self._of_statement(x, y, given, self._open_walk)
+    def connects(self, x: str, y: str, given: Range, surely: bool) -> UnknownTruth:
+        return self._of_statement(x, y, given, self._marks.walks[surely].__getitem__)
 
     def dependent(self, x: str, y: str, given: Range = ()) -> UnknownTruth:
         return self._of_statement(x, y, given, self._unknowns.dependences.__getitem__)
@@ -192,6 +189,12 @@ class UnknownGraph(Vocabulary):
 
     def children(self, variable: str) -> UnknownRange:
         return UnknownRange(self._unknowns, {other: self.arrow(variable, other).literal for other in self._names})
+
+    def descendants(self, variable: str) -> UnknownRange:
+        return self._reached(self._paths, variable)
+
+    def possible_descendants(self, variable: str) -> UnknownRange:
+        return self._reached(self._possible_paths, variable)
 
     def subsets(self, among: Range) -> UnknownRange:
         guards: dict[frozenset[str], int] = {frozenset(): TRUE}
@@ -216,10 +219,16 @@ class UnknownGraph(Vocabulary):
     def _paths(self) -> dict[Pair, int]:
         return self._unknowns.closure(self._marks.arrows, self._unknowns.vertices)
 
-    def _open_walk(self, statement: Statement) -> int:
-        if statement not in self._marks.open_walks:
-            self._marks.open_walks[statement] = self._unknowns.atom()
-        return self._marks.open_walks[statement]
+    @cached_property
+    def _possible_paths(self) -> dict[Pair, int]:
+        unknowns, arrows = self._unknowns, self._marks.arrows
+        pairs = permutations(unknowns.vertices, 2)
+        steps = {(u, v): unknowns.all([unknowns.edge(u, v), -arrows.get((v, u), FALSE)]) for u, v in pairs}
+        return unknowns.closure(steps, unknowns.vertices)
+
+    def _reached(self, paths: dict[Pair, int], variable: str) -> UnknownRange:
+        guards = {name: paths[self._number(variable), vertex] for vertex, name in enumerate(self._names)}
+        return UnknownRange(self._unknowns, guards | {variable: TRUE}, math.inf)
 
     def _of_statement(self, x: str, y: str, given: Range, literal_of: Callable[[Statement], int]) -> UnknownTruth:
         if isinstance(given, UnknownRange):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import combinations, permutations
@@ -19,7 +20,7 @@ from rcpc_logic.proving.circuit import FALSE, TRUE, Circuit
 _TAIL, _HEAD = 0, 1
 _ENDS = [(_TAIL, _TAIL), (_TAIL, _HEAD), (_HEAD, _TAIL), (_HEAD, _HEAD)]
 
-Walks = dict[tuple[int, int, int, int], int]
+Projection = dict[tuple[int, int, int, int], int]
 """For u, v, the mark at u and the mark at v: whether an open walk joins them so."""
 
 
@@ -29,8 +30,8 @@ class Marks(NamedTuple):
     arrows: dict[Pair, int]
     colliders: dict[Triple, int]
     noncolliders: dict[Triple, int]
-    open_walks: dict[Statement, int]
-    """An atom for each that was asked about. `open_walks.py` gives them their meaning."""
+    walks: dict[bool, dict[Statement, int]]
+    """For `open_walk` (True) and `possible_walk`, an atom for each one asked about. `walks.py` gives their meaning."""
 
 
 class Unknowns(Circuit):
@@ -60,8 +61,11 @@ class Unknowns(Circuit):
             arrows[u, v], arrows[v, u] = self.all([directed, forwards]), self.all([directed, -forwards])
         return arrows
 
+    def new_walks(self) -> dict[bool, dict[Statement, int]]:
+        return {surely: defaultdict(self.atom) for surely in (True, False)}
+
     def any_marks(self) -> Marks:
-        marks = Marks(self.any_arrows(), {}, {}, {})
+        marks = Marks(self.any_arrows(), {}, {}, self.new_walks())
         for triple in self.triples:
             settled, collides = self.all([self.unshielded(*triple), self.atom()]), self.atom()
             marks.colliders[triple] = self.all([settled, collides])
@@ -77,7 +81,7 @@ class World(Unknowns):
 
     def __init__(self, size: int, faithful: bool, axioms: Axioms, keep_proof: bool = False) -> None:
         super().__init__(size, keep_proof)
-        self._walks: Callable[[int, int], Walks] = cache(self._walks_through)
+        self._walks: Callable[[int, int], Projection] = cache(self._walks_through)
         self.connections = {statement: self._connected(*statement) for statement in self.dependences}
         if faithful:
             self.dependences = self.connections
@@ -101,7 +105,7 @@ class World(Unknowns):
 
     def true_marks(self) -> Marks:
         """Any marks that hold in the DAG. A collider has its arrows."""
-        marks = Marks(self.true_arrows(), {}, {}, {})
+        marks = Marks(self.true_arrows(), {}, {}, self.new_walks())
         for a, b, c in self.triples:
             settled = self.all([self.unshielded(a, b, c), self.atom()])
             drawn = [marks.arrows.get((end, b), FALSE) for end in (a, c)]
@@ -149,7 +153,7 @@ class World(Unknowns):
         walks = self._walks(given, others(self.size, x, y) ^ given)
         return self.any([walks[x, y, at_x, at_y] for at_x, at_y in _ENDS])
 
-    def _walks_through(self, given: int, summed_out: int) -> Walks:
+    def _walks_through(self, given: int, summed_out: int) -> Projection:
         """The open walks between the other vertices whose inner vertices are all among these.
 
         A walk is open if its colliders are given and its non-colliders are not. One vertex is removed at a time, the
