@@ -24,7 +24,7 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.args = (f"{place}: {error}",)
+        error.args = (f"{place}: {error.args[0]}",)
         raise
 
 

@@ -47,6 +47,7 @@ def test_one_refusal_lists_every_problem_and_its_command_runs(tmp_path, rcpc):
     run = rcpc("discover", "my data.csv", "--json")
     *problems, invitation, command = run.err.splitlines()
     assert (run.code, invitation, len(problems)) == (2, "To go on:", 9)
+    assert problems[0] == "rcpc: my data.csv: the table has 8 problems"
     result = rcpc(*shlex.split(command)[1:]).json
     assert result["variables"] == [*"ABCDE", "it's, -odd", "site"]
     assert (result["data"]["rows"], result["data"]["rows_dropped"], result["data"]["missing_cells"]) == (120, 0, 7)
