@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from rcpc_logic.model import notebook
 from rcpc_logic.model.claims import Arrows, Claim, Verdict, arrow_lists
@@ -136,6 +136,28 @@ class Report:
         }
 
 
+class Step(NamedTuple):
+    """One step of an argument, which holds within `depth` suppositions.
+
+    `arrows` are all that are known by then, and `supposed` those of them that were supposed. `paths` are those of which
+    one must be open for the `fact`, or that would be open against it, or the directed path that the step turns on.
+    `closed` says why the other paths are closed.
+    """
+
+    text: str
+    depth: int = 0
+    supposed: Arrows = ()
+    arrows: Arrows = ()
+    paths: tuple[tuple[str, ...], ...] = ()
+    closed: tuple[str, ...] = ()
+    fact: Fact | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        lists = {key: list(map(list, getattr(self, key))) for key in ("supposed", "arrows", "paths")}
+        fact = self.fact and self.fact.to_dict()
+        return {"text": self.text, "depth": self.depth, **lists, "closed": list(self.closed), "fact": fact}
+
+
 @dataclass(frozen=True)
 class Explanation:
     """Why a claim has its verdict.
@@ -143,7 +165,7 @@ class Explanation:
     `facts` and `knowledge` force a certified claim, or the opposite of a contradicted one, and none can be
     dropped. `witness` and `example` are consistent DAGs in which it fails and holds. For an edge whose
     direction is open, `orientations` has a DAG for each way. `rivals` are the Markov DAGs that an assumption such as
-    frugality compares others with. `steps` are the argument in sentences, where it is short enough to follow.
+    frugality compares others with. `argument` leads from the facts to the verdict, and `steps` are its sentences.
     """
 
     claim: Claim
@@ -162,7 +184,7 @@ class Explanation:
     rule: str | None = None
     notes: tuple[str, ...] = ()
     data: Mapping[str, Any] | None = None
-    steps: tuple[str, ...] = ()
+    argument: tuple[Step, ...] = field(default=(), repr=False)
     rivals: tuple[Arrows, ...] = ()
     proviso: str | None = None
     graphs: GraphClass = field(default=DAGS, repr=False)
@@ -171,6 +193,15 @@ class Explanation:
     @property
     def hidden_causes(self) -> bool:
         return self.graphs.hidden_causes
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """Each is indented under the supposition within which it holds."""
+        return tuple(
+            "  " * step.depth + line
+            for step in self.argument
+            for line in (step.text, *(f"  {reason}" for reason in step.closed))
+        )
 
     @property
     def kind(self) -> str:
@@ -202,6 +233,7 @@ class Explanation:
             "notes": list(self.notes),
             "data": dict(self.data or {}),
             "steps": list(self.steps),
+            "argument": [step.to_dict() for step in self.argument],
             "rivals": [arrow_lists(dag) for dag in self.rivals],
             "proviso": self.proviso,
             "hidden_causes": self.hidden_causes,

@@ -8,17 +8,20 @@ from places import case
 def test_a_collider_in_two_steps():
     result = rl.explain(case("alarm-cancelled"), "HR -> CO")
     assert (result.kind, result.nodes) == ("arrow", ("HR", "CO"))
-    assert result.steps == (
+    assert [step.text for step in result.argument] == [
         "Suppose CO -> HR.",
-        "But HR and STROKEVOLUME are dependent given all other variables, and that leaves no open path between them.",
-    )
+        "HR and STROKEVOLUME are dependent given all other variables, but no path between them can be open: a "
+        "contradiction.",
+        "Therefore HR -> CO holds in every consistent DAG.",
+    ]
+    assert "CO is given, and is no collider since CO -> HR" in result.argument[1].closed[0]
 
 
 def test_a_cycle_is_named():
     chain = rl.Graph(list("ABC"), ["A -> B", "B -> C", "A -> C"])
     steps = rl.explain(chain, "C -> A", knowledge={"required": ["A -> B", "B -> C"]}).steps
-    assert (steps[0], steps[1]) == ("Suppose C -> A.", "The knowledge requires it, so A -> B.")
-    assert steps[-1] == "That closes a directed cycle through A, B, C."
+    assert steps[:2] == ("Suppose C -> A.", "  The knowledge requires A -> B. So A -> B.")
+    assert steps[-2] == "  But A -> B -> C and C -> A close a cycle: a contradiction."
 
 
 def test_bystanders_stay_out_of_it():
@@ -48,5 +51,5 @@ def test_an_ancestor_can_be_forced_where_no_path_is():
 
 def test_the_steps_for_an_ancestor_use_the_supposition():
     steps = rl.explain(case("forced-ancestor"), "A ~> D").steps
-    assert steps[0] == "Suppose not A ~> D."
-    assert any(step.strip().startswith("No directed path can lead from A") for step in steps)
+    assert "Suppose A is no ancestor of D." in steps
+    assert "  A is no ancestor of D, but A -> D would be a directed path. So not A -> D." in steps

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rcpc_logic.logic.explain.reasons import Reason, Reasons, effort_within, statements
-from rcpc_logic.logic.explain.steps import Arguer
+from rcpc_logic.logic.explain.steps import argument
 from rcpc_logic.logic.explain.switchboard import Goal
 from rcpc_logic.logic.solve.claims import ClaimSolver
 from rcpc_logic.logic.solve.formula import Formula
@@ -67,7 +67,8 @@ class Explainer:
             for fact, statement in zip((fact for fact in facts if not fact.independent), dependences, strict=False)
             if (paths := _routes(reason.pairs, reason.formula.spouses, statement))
         }
-        by_facts = self.solver.assumption.fact_by_fact
+        graph = evidence.graphs.noun
+        conclusion = f"{claim} holds in {'every' if judged.verdict == 'certified' else 'no'} consistent {graph}"
         result = replace(
             result,
             facts=facts,
@@ -76,7 +77,7 @@ class Explainer:
             skeleton_given=reason.skeleton_given,
             minimal=reason.minimal,
             routes=routes,
-            steps=Arguer(reason.formula, reason.lemmas, names).steps(goal(reason.formula)) if by_facts else (),
+            argument=argument(reason, self.solver, goal, conclusion, brief),
         )
         return self._with_orientations(result, pair)
 
