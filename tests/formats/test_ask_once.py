@@ -81,9 +81,10 @@ def test_words_among_ratings_never_make_a_category(blank, share):
         (SMALL.assign(F=["1", "2", "car"] * 40), {"categorical": ["F"]}),
         (SMALL.assign(logF=np.log(RATING), F=RATING), {"ignore": ["logF"]}),
         (SMALL.assign(F=[1, 2, 3] * 40, two=[0, 1, 0] * 40, three=[0, 0, 1] * 40), {"ignore": ["two", "three"]}),
+        (SMALL.assign(id=range(120), F=pd.Series([0.3, 0.1, 0.7, 0.2])), {"ignore": ["id", "F"]}),
         (pd.get_dummies(SMALL.assign(F=list("xyz") * 40)), {"merge": {"F": ["F_x", "F_y", "F_z"]}}),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_the_way_on_suits_the_problem(frame, keywords):
     assert way_on(frame) == keywords

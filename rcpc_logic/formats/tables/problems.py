@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from rcpc_logic.formats.tables.options import TableOptions, with_more
 from rcpc_logic.model.errors import InputError, LimitError, located
 from rcpc_logic.model.names import quote
-from rcpc_logic.stats.sample import Sample
+from rcpc_logic.stats.sample import Sample, Unusable
 
 _PROBLEMS_SHOWN = 12  # half a screen; the options cover the rest too
 Before = TypeVar("Before")
@@ -92,7 +92,14 @@ def _try_a_score(sample: Sample) -> None:
     """Verdicts ask more of a table than tests do, and the options that are offered must serve for both."""
     from rcpc_logic.stats.scores.choice import score_for
 
-    score_for(sample)
+    try:
+        score_for(sample)
+    except InputError as error:
+        holes = {name: int(column.missing.sum()) for name, column in (sample.columns or {}).items()}
+        if isinstance(error, Unusable) or not any(holes.values()):
+            raise
+        emptiest = max(holes, key=holes.__getitem__)
+        raise Problem(f"column {quote(emptiest)}: {error}", ignore=[emptiest]) from None
 
 
 def option(flag: str, value: object) -> str:
