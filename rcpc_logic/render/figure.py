@@ -11,10 +11,11 @@ from rcpc_logic.cancellation.results import Connection, Unfaithfulness, tested
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
-from rcpc_logic.model.results import Report
+from rcpc_logic.model.results import Explanation, Report
 from rcpc_logic.render.words import described
 
-Drawable = Pattern | Report | Unfaithfulness | Connection
+OneFigure = Pattern | Report | Unfaithfulness | Connection
+Drawable = OneFigure | Explanation
 Mark = Literal["tail", "head", "circle"]
 
 _WHOLE_MODEL = 60  # variables; beyond that, a picture of paths leaves the rest of the DAG out
@@ -51,6 +52,11 @@ STYLES = {
     "turned": Style("turned", "#b85c00", thickness=3.2),
     "added": Style("added", "#b85c00", (), "+", 3.2),
     "dropped": Style("dropped", "#b85c00", (2, 4), "\N{MINUS SIGN}", lacking=True),
+    "claim": Style("the claim", "#1558c0", thickness=3.2),
+    "claimed-path": Style("the claimed path", "#1558c0", (8, 3), thickness=3.2),
+    "claimed-gap": Style("the claimed gap", "#1558c0", (2, 4), "\N{MULTIPLICATION SIGN}", 2.2, lacking=True),
+    "witness": Style("what is there instead", "#b85c00", (7, 3), thickness=3.2),
+    "supposed": Style("supposed", "#b85c00", (7, 3), thickness=3.2),
     "elsewhere": Style("", "#999999", thickness=1.2),
 }
 
@@ -88,11 +94,13 @@ class Figure:
     names: tuple[str, ...]
     lines: list[Line]
     roles: Mapping[str, str] = field(default_factory=dict)
+    title: str = ""
 
     def restricted(self, names: Collection[str]) -> Figure:
         kept = set(names)
         lines = [line for line in self.lines if kept.issuperset(line.nodes)]
-        return Figure(tuple(sorted(kept)), lines, {name: role for name, role in self.roles.items() if name in kept})
+        roles = {name: role for name, role in self.roles.items() if name in kept}
+        return Figure(tuple(sorted(kept)), lines, roles, self.title)
 
     def legend(self) -> tuple[list[str], list[str]]:
         """The styles and the roles that need a word of explanation."""
@@ -114,7 +122,7 @@ _GROUPS: dict[str, tuple[tuple[Mark, Mark], str, str]] = {
 }
 
 
-def figure_of(result: Drawable) -> Figure:
+def figure_of(result: OneFigure) -> Figure:
     if isinstance(result, Pattern):
         return Figure(result.variables, list(_pattern_lines(result).values()))
     if isinstance(result, Report):

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from rcpc_logic.model.errors import LimitError
-from rcpc_logic.render.figure import ROLES, STYLES, Figure, Line, Mark
+from rcpc_logic.model.results import Explanation
+from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Figure, Line, Mark, figure_of
 from rcpc_logic.render.layout import Layout, Point, layered
+from rcpc_logic.render.panels import panels_of
 from rcpc_logic.render.sizes import BOX_HEIGHT, LETTER_WIDTH, MARK_SIZE, PADDING, box_width, text_width
 
 MAX_EDGES = 5000
@@ -19,7 +21,8 @@ MAX_EDGES = 5000
 _HEAD_SPACING = 11.0  # a box grows until its heads are so far apart
 _PORT_SPACING = 18.0
 _SAMPLE_LENGTH = 44.0
-_LEGEND_ROW = 30.0
+_LEGEND_ROW = _TITLE_ROW = 30.0
+_BETWEEN_FIGURES = 24.0
 _LEGEND_WIDTH = 420.0  # under a narrower graph, the legend wraps at this
 _BADGE_PLACE = 0.33  # edges that cross do so half way
 _ARC_PLACE = 0.3  # how far along its two edges a triple's arc ends
@@ -60,30 +63,64 @@ class Scene:
     sample_boxes: list[Box]
     width: float
     height: float
+    titles: list[tuple[str, Point]]
 
 
-def scene_of(figure: Figure, *, legend: bool = True) -> Scene:
-    edges = [line for line in figure.lines if len(line.nodes) == 2]
-    pairs = {(min(line.nodes), max(line.nodes)) for line in edges}
+def scene_for(result: Drawable, only: Collection[str] | None) -> Scene:
+    figures = panels_of(result) if isinstance(result, Explanation) else [figure_of(result)]
+    return scene_of(*(figure if only is None else figure.restricted(only) for figure in figures))
+
+
+def scene_of(*figures: Figure, legend: bool = True) -> Scene:
+    """Several figures have the same variables. They stand side by side, with each variable in the same place."""
+    layout, widths = _layout(figures)
+    scene = Scene([], [], [], [], 0, 0, [])
+    top = _TITLE_ROW if any(figure.title for figure in figures) else 0
+    for figure in figures:
+        room = max(layout.width, text_width(figure.title) + PADDING)
+        if figure.title:
+            scene.titles.append((figure.title, (scene.width + room / 2, top * 2 / 3)))
+        placed = _moved(layout, scene.width + (room - layout.width) / 2, top)
+        routes = _routes(placed, widths)
+        scene.strokes += [
+            _edge(line, routes[line.nodes]) if len(line.nodes) == 2 else _triple(line, routes, placed, widths)
+            for line in figure.lines
+        ]
+        scene.boxes += [
+            Box(name, at, widths[name], figure.roles.get(name, "plain")) for name, at in placed.centres.items()
+        ]
+        rightmost = max((x for stroke in scene.strokes for segment in stroke.curve for x, _ in segment), default=0)
+        scene.width = max(scene.width + room, rightmost) + (_BETWEEN_FIGURES if figure is not figures[-1] else 0)
+    scene.height = layout.height + top
+    if legend:
+        styles, roles = zip(*(figure.legend() for figure in figures), strict=True)
+        _add_legend(scene, list(dict.fromkeys(chain(*styles))), list(dict.fromkeys(chain(*roles))))
+    return scene
+
+
+def _layout(figures: Sequence[Figure]) -> tuple[Layout, dict[str, float]]:
+    """The places and widths of the boxes. Of two figures that disagree on an edge, the first has it point down."""
+    heads: set[tuple[str, str]] = set()
+    pairs: set[tuple[str, str]] = set()
+    arriving: Counter[str] = Counter()
+    for figure in figures:
+        edges = [line for line in figure.lines if len(line.nodes) == 2]
+        own = {(line.nodes[1 - end], line.nodes[end]) for line in edges for end in (0, 1) if line.marks[end] == "head"}
+        heads |= {arrow for arrow in own if arrow[::-1] not in heads}
+        pairs |= {(min(line.nodes), max(line.nodes)) for line in edges}
+        arriving |= Counter(head for _, head in own)
     if len(pairs) > MAX_EDGES:
         raise LimitError(f"a picture may have {MAX_EDGES:,} edges, not {len(pairs):,}. Use --report, or write DOT")
-    heads = {(line.nodes[1 - end], line.nodes[end]) for line in edges for end in (0, 1) if line.marks[end] == "head"}
     directed = sorted(arrow for arrow in heads if arrow[::-1] not in heads)
     undirected = sorted(pair for pair in pairs if (pair in heads) == (pair[::-1] in heads))
-    arriving = Counter(head for _, head in heads)
-    widths = {name: max(box_width(name), (arriving[name] + 1) * _HEAD_SPACING) for name in figure.names}
-    layout = layered(widths, directed, undirected)
-    routes = _routes(layout, widths)
-    strokes = [
-        _edge(line, routes[line.nodes]) if len(line.nodes) == 2 else _triple(line, routes, layout, widths)
-        for line in figure.lines
-    ]
-    boxes = [Box(name, at, widths[name], figure.roles.get(name, "plain")) for name, at in layout.centres.items()]
-    rightmost = max((x for stroke in strokes for segment in stroke.curve for x, _ in segment), default=0)
-    scene = Scene(strokes, boxes, [], [], max(layout.width, rightmost), layout.height)
-    if legend:
-        _add_legend(scene, *figure.legend())
-    return scene
+    widths = {name: max(box_width(name), (arriving[name] + 1) * _HEAD_SPACING) for name in figures[0].names}
+    return layered(widths, directed, undirected), widths
+
+
+def _moved(layout: Layout, across: float, down: float) -> Layout:
+    centres = {name: (x + across, y + down) for name, (x, y) in layout.centres.items()}
+    routes = {edge: [(x + across, y + down) for x, y in route] for edge, route in layout.routes.items()}
+    return Layout(centres, routes, layout.width, layout.height)
 
 
 def _routes(layout: Layout, widths: Mapping[str, float]) -> dict[tuple[str, ...], list[Point]]:

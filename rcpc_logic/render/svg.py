@@ -7,18 +7,17 @@ from collections.abc import Collection
 from html import escape
 
 from rcpc_logic.model.names import printable
-from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Style, figure_of
+from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Style
 from rcpc_logic.render.layout import Point
-from rcpc_logic.render.scene import Box, Scene, Stroke, scene_of
+from rcpc_logic.render.scene import Box, Scene, Stroke, scene_for
 from rcpc_logic.render.sizes import BADGE_RADIUS, BOX_HEIGHT, DOT_RADIUS, FONT_SIZE, MARK_SIZE
 
 _BASELINE = 0.35 * FONT_SIZE  # below the middle of a line of text
 
 
 def to_svg(result: Drawable, only: Collection[str] | None = None) -> str:
-    """The picture of a pattern, of a report with its verdicts, or of cancelled paths. `only` picks variables."""
-    figure = figure_of(result)
-    return scene_svg(scene_of(figure if only is None else figure.restricted(only)))
+    """The picture of a pattern, a report, an explanation or cancelled paths. `only` picks variables."""
+    return scene_svg(scene_for(result, only))
 
 
 def scene_svg(scene: Scene) -> str:
@@ -32,6 +31,7 @@ def scene_svg(scene: Scene) -> str:
         *(_box(box, "node") for box in scene.boxes),
         *(_stroke(stroke, "sample") + _text(stroke.line.title, at, "start") for stroke, at in scene.sample_lines),
         *(_box(box, "sample") for box in scene.sample_boxes),
+        *(_text(title, at, look=' font-weight="bold"') for title, at in scene.titles),
         "</svg>\n",
     ]
     return "\n".join(parts)

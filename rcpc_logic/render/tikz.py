@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Collection, Iterator
 
 from rcpc_logic.model.names import printable
-from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Style, figure_of
+from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Style
 from rcpc_logic.render.layout import Point
-from rcpc_logic.render.scene import Box, Scene, Stroke, scene_of
+from rcpc_logic.render.scene import Box, Scene, Stroke, scene_for
 from rcpc_logic.render.sizes import BADGE_RADIUS, BOX_HEIGHT, DOT_RADIUS, FONT_SIZE, MARK_SIZE
 
 _POINTS_A_PIXEL = 0.75
@@ -37,8 +37,7 @@ _OPENING = r"""% Compile this file alone, or \input it into a document that has 
 
 def to_tikz(result: Drawable, only: Collection[str] | None = None) -> str:
     """The same picture as `to_svg` gives, for LaTeX."""
-    figure = figure_of(result)
-    return "".join(f"{line}\n" for line in _Writer(scene_of(figure if only is None else figure.restricted(only))))
+    return "".join(f"{line}\n" for line in _Writer(scene_for(result, only)))
 
 
 def tex_text(text: str) -> str:
@@ -80,6 +79,7 @@ class _Writer:
         for stroke, at in scene.sample_lines:
             yield from self._stroke(stroke)
             yield rf"\node[anchor=west] at {self._at(at)} {{\strut {stroke.line.title}}};"
+        yield from (rf"\node at {self._at(at)} {{\strut {tex_text(title)}}};" for title, at in scene.titles)
         yield r"\end{tikzpicture}%"
         yield r"\rcpcend"
 
