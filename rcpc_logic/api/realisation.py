@@ -87,7 +87,8 @@ def _complete(oracle: Oracle) -> Oracle:
         )
     if not oracle.table.complete:
         raise InputError(
-            'some statements are unknown, and only a complete table can be realised; set unlisted = "dependent"'
+            "some statements are unknown, and only a complete table can be realised. "
+            'If all the unlisted ones fail, set unlisted = "dependent"'
         )
     return oracle
 
