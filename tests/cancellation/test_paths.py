@@ -93,14 +93,17 @@ def test_paths_run_through_hidden_variables(rcpc):
         rl.paths(model, "A _||_ L")
 
 
-def test_limits_cut_an_endless_list_short(rcpc, tmp_path):
+def test_limits_cut_an_endless_list_short(rcpc, tmp_path, monkeypatch):
+    """The clock is one that ticks each time it is read."""
+    ticks = iter(range(10**9))
+    monkeypatch.setattr("rcpc_logic.model.clock.time", type("Clock", (), {"monotonic": ticks.__next__}))
     names = [f"X{at:02}" for at in range(60)]
     (tmp_path / "dense.toml").write_text(rl.case_text(rl.Graph(names, combinations(names, 2))))
     some = rcpc("paths", "dense.toml", "X00 _||_ X59", "--limit", 5, "--json")
     assert (some.code, len(some.json["paths"]), some.json["stopped"]) == (0, 5, "limit")
-    late = rcpc("paths", "dense.toml", "X00 _||_ X59", "--time-limit", 0.5, "--json")
-    assert late.code == 4
-    assert not late.out or late.json["stopped"] == "time-limit"
+    late = rcpc("paths", "dense.toml", "X00 _||_ X59", "--time-limit", 200, "--json")
+    assert (late.code, late.json["stopped"]) == (4, "time-limit")
+    assert late.json["paths"]
     assert rl.paths(case("rcpc-example-2"), limit=2).stopped is None
     assert rl.paths(case("twin-colliders"), time_limit=0).stopped == "time-limit"
 
