@@ -55,6 +55,11 @@ def test_a_function_that_ends_in_time_runs_as_without_a_limit():
     assert isinstance(caught.value.__cause__, ZeroDivisionError)
 
 
+def test_a_function_s_own_time_limit_is_not_taken_for_the_hunt_s():
+    found = testing.hunt(lambda oracle: rl.count_dags(oracle, time_limit=0), seed=1)
+    assert (found.kind, found.timed_out, found.details[0].startswith("OutOfTime")) == ("error", False, True)
+
+
 def test_the_command_stops_compiled_code(rcpc):
     options = ("--algorithm", "faults:never_ends", "--time-limit", 1)
     assert [rcpc("verify", path_of("twin-colliders"), *options).code, rcpc("hunt", *options).code] == [4, 4]

@@ -13,7 +13,8 @@ from importlib import import_module
 from typing import Any
 
 from rcpc_logic.api.stopping import printing_aside, within_limit
-from rcpc_logic.model.errors import InputError, OutOfTime
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import EDGE_KEYS, TRIPLE_KEYS, Pattern
 from rcpc_logic.oracles.base import Oracle
@@ -59,9 +60,8 @@ def call(name: str, function: Function, *arguments: object, **keywords: object) 
     """Its result, or an AlgorithmError with the type, text and place of its exception."""
     try:
         return function(*arguments, **keywords)
-    except OutOfTime:
-        raise
     except (Exception, SystemExit) as error:
+        checkpoint()  # past our time limit, that is the cause. An OutOfTime before it is the function's own
         place = traceback.extract_tb(error.__traceback__)[-1]
         summary = f"{type(error).__name__}: {error} ({os.path.basename(place.filename)}, line {place.lineno})"
         raise AlgorithmError(f"{name} raised {summary}", summary) from error

@@ -77,10 +77,13 @@ class _Hunter:
 
     def first(self, wanted: Population, numbers: range) -> tuple[int, _Failure | None]:
         """How many oracles were tried, and the failure on the last if there is one."""
-        for tried, (recipe, oracle) in enumerate(self._draws(wanted, numbers), 1):
-            if finding := self.examine(oracle):
-                return tried, _Failure(recipe, finding)
-        return len(numbers), None
+        tried = 0
+        with suppress(OutOfTime):  # the caller meets the limit next, and then knows how far this got
+            for recipe, oracle in self._draws(wanted, numbers):
+                if finding := self.examine(oracle):
+                    return tried + 1, _Failure(recipe, finding)
+                tried += 1
+        return tried, None
 
     def examine(self, oracle: Oracle) -> Finding | None:
         question = self.setting.question(oracle)

@@ -14,7 +14,7 @@ from rcpc_logic.model.errors import InputError, LimitError, located, not_among, 
 from rcpc_logic.oracles.base import Oracle
 
 # The most variables where no graph need be adjacency-faithful, so that a census covers the whole family.
-_WHOLE_FAMILY = {"semigraphoid": 4, "gaussoid": 4}
+_WHOLE_FAMILY = {"semigraphoid": 4, "gaussoid": 5}
 MAX_LISTED_VARIABLES = 8  # a line of 1,792 characters
 
 

@@ -15,6 +15,7 @@ from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, sort_vertices
 from rcpc_logic.model.knowledge import ArrowLike
 from rcpc_logic.model.names import joined, listed
 from rcpc_logic.oracles.arrays import (
+    DEPENDENT,
     Answers,
     Bools,
     Bytes,
@@ -109,6 +110,8 @@ class Structural(Oracle):
         return ~self.cancels(x, y, given)
 
     def marginal_graph(self) -> Bools:
+        if "answers" in vars(self):
+            return np.equal(self.answers[:, 0], DEPENDENT)
         return unpack(self.dependents([(vertex, 0) for vertex in range(self.size)]), self.size)
 
     def closeness(self, x: Ints, y: Ints) -> Floats:

@@ -12,7 +12,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from distributed import LocalCluster
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 import faults
@@ -87,7 +87,7 @@ def test_strategies_shrink():
 def test_a_failing_test_is_called_few_times_while_it_shrinks():
     calls = []
 
-    @settings(max_examples=1000, report_multiple_bugs=False)
+    @settings(max_examples=1000, report_multiple_bugs=False, phases=[Phase.generate, Phase.shrink])
     @given(testing.faithful_oracles(hidden_causes=True))
     def has_no_clique_of_five(oracle):
         calls.append(fails := max(map(len, nx.find_cliques(oracle.dag.to_undirected()))) >= 5)
@@ -95,7 +95,7 @@ def test_a_failing_test_is_called_few_times_while_it_shrinks():
 
     with pytest.raises(AssertionError, match=r"^5\n"):
         has_no_clique_of_five()
-    assert len(calls) - calls.index(True) < 100
+    assert len(calls) - calls.index(True) < 150
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import math
 import random
-from itertools import combinations, pairwise
+from itertools import combinations, count, pairwise
 
 import networkx as nx
 import pytest
@@ -221,20 +221,24 @@ def test_limits_name_the_way_out():
             job()
 
 
-def test_wherever_time_runs_out_nothing_false_is_said(monkeypatch):
-    """The clock is one that ticks each time it is read."""
-    oracle = case("meek-3-trap")
-    pattern, dags = rl.pc(oracle), twin.Twin.of(oracle).dags()
-    ticks = iter(range(10**9))
-    monkeypatch.setattr("rcpc_logic.model.clock.time", type("Clock", (), {"monotonic": ticks.__next__}))
-    statuses, limit = [], 0
-    while (report := rl.verify(oracle, pattern, time_limit=(limit := limit + 1), certificate=True)).timed_out:
-        statuses.append(report.status)
+@pytest.mark.parametrize(
+    ("name", "algorithm", "status", "misses"),
+    [("meek-3-trap", rl.pc, "unsound", False), ("twin-colliders", rl.cpc, "sound", True)],
+)
+def test_wherever_time_runs_out_nothing_false_is_said(monkeypatch, name, algorithm, status, misses):
+    """The clock ticks each time it is read. A tick is short, so that there is time to write down what was settled."""
+    oracle, tick = case(name), 2**-12
+    pattern, dags = algorithm(oracle), twin.Twin.of(oracle).dags()
+    monkeypatch.setattr("rcpc_logic.model.clock.time", type("Clock", (), {"monotonic": count(0, tick).__next__}))
+    reports, limit = [], 0
+    while (report := rl.verify(oracle, pattern, time_limit=(limit := limit + tick), certificate=True)).timed_out:
+        reports.append(report)
         assert all(c.verdict in ("undecided", twin.verdict(c.kind, c.nodes, dags)) for c in report.claims)
         assert all(twin.verdict(c.kind, c.nodes, dags) == "certified" for c in report.missed)
         assert report.complete is not True
         assert report.certificate is None or rl.check(report.certificate, oracle)
-    assert set(statuses) == {"undecided", "unsound"}
+    assert {report.status for report in reports} == {"undecided", status}
+    assert (any(report.missed for report in reports), any(report.certificate for report in reports)) == (misses, True)
 
 
 @pytest.mark.parametrize("linear", [False, True])
