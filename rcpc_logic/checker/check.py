@@ -81,6 +81,7 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
     steps = _each(certificate, "proof", "proof step", lambda clause: follows(premises.clause(clause)))
     graphs = _each(certificate, "dags", "DAG", consistent)
     verdicts = Counter(_each(certificate, "claims", "claim", lambda claim: judge(claim, claim["verdict"])))
+    verdicts.update(_each(certificate, "further", "further claim", lambda claim: judge(claim, claim["verdict"])))
     for key, name in (("missed", "missed claim"), ("ancestors", "ancestor")):
         verdicts[key] = len(_each(certificate, key, name, lambda claim: judge(claim, "certified")))
     with step("status"):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
+from rcpc_logic.checker.adjustment import Edges, is_invalid
 from rcpc_logic.checker.graphs import Graph, has_open_walk, reachable
 from rcpc_logic.checker.premises import Known, Premises
 from rcpc_logic.checker.steps import item, require
@@ -140,6 +141,26 @@ def exit_(premises: Premises, lemma: Lemma) -> None:
     require(effect not in reached, "a directed path remains when the clause is false")
 
 
+def adjustment(premises: Premises, lemma: Lemma) -> None:
+    """Suppose false all that the clause says of edges. Then the set is valid, or is not, whatever the others are."""
+    cause, outcome, *given = lemma.nodes
+    valid, atom = premises.atom["adjustment", cause, outcome, *sorted(given)], premises.atom
+
+    def edges(kept: Callable[[int], bool]) -> Edges:
+        return Edges(
+            [{u for u in tails if kept(atom["arrow", u, v])} for v, tails in enumerate(premises.parents)],
+            [{u for u in heads if kept(atom["arrow", v, u])} for v, heads in enumerate(premises.children)],
+            [{u for u in ends if kept(premises.bidirected(u, v)[0])} for v, ends in enumerate(premises.spouses)],
+        )
+
+    present, possible = edges(lambda n: -n in lemma.literals), edges(lambda n: n not in lemma.literals)
+    if valid in lemma.literals:
+        require(not is_invalid(lemma.nodes, possible, present, premises.hidden_causes), "the set may still be invalid")
+    else:
+        lemma.has([-valid])
+        require(is_invalid(lemma.nodes, present, possible, premises.hidden_causes), "the set may still be valid")
+
+
 def ancestral(premises: Premises, lemma: Lemma) -> None:
     x, y = lemma.nodes
     lemma.has([-premises.atom["bidirected", min(x, y), max(x, y)]])
@@ -166,6 +187,6 @@ def count(premises: Premises, lemma: Lemma) -> None:
 
 ALWAYS: dict[str, LemmaCheck] = {
     check.__name__.rstrip("_"): check
-    for check in (order, cycle, required, given, edge, parents, cut, path, exit_, ancestral, maximal, count)
+    for check in (order, cycle, required, given, edge, parents, cut, path, exit_, adjustment, ancestral, maximal, count)
 }
 """The kinds of lemma that hold of every Markov graph."""

@@ -8,7 +8,7 @@ from typing import Any
 from rcpc_logic.checker.steps import require, step
 from rcpc_logic.model.errors import shown
 
-VERSION = 2
+VERSION = 3
 
 
 def migrated(certificate: object) -> dict[str, Any]:
@@ -16,8 +16,10 @@ def migrated(certificate: object) -> dict[str, Any]:
         require(isinstance(certificate, dict) and certificate.get("format") == "rcpc-certificate", "not a certificate")
         assert isinstance(certificate, dict)
         version = certificate["version"]
-        require(type(version) is int and 1 <= version <= VERSION, f"found version {shown(version)}, expected 1 or 2")
-        return _from_version_1(certificate) if version == 1 else certificate
+        require(type(version) is int and 1 <= version <= VERSION, f"found version {shown(version)}, expected 1 to 3")
+        if version == 1:
+            certificate = _from_version_1(certificate)
+        return certificate if version == VERSION else {**certificate, "version": VERSION, "further": []}
 
 
 def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:

@@ -180,6 +180,9 @@ class Premises:
         if kind == "separated":
             x, y, *given = self.vertices(list(about))
             return kind, min(x, y), max(x, y), *sorted(given)
+        if kind == "adjustment":
+            x, y, *given = self.vertices(list(about))
+            return kind, x, y, *sorted(given)
         x, y = self.vertices(list(about[:2]))
         if kind == "edges":
             require(len(about) == 3 and type(about[2]) is int, "a count of edges has no number")

@@ -81,6 +81,13 @@ class Engine:
         """Where no graph is consistent: the test on which the claim's edge rests, if it rests on one."""
         return ()
 
+    def example(self, holding: Sequence[Claim], failing: Sequence[Claim]) -> Arrows | None:
+        """After `settle`: a consistent graph in which some claims all hold and others all fail, if there is one.
+
+        Each must be a single atom, as an arrow, an ancestor and an adjustment set are.
+        """
+        raise NotImplementedError
+
     def dags(self, classes: bool) -> Iterator[Arrows]:
         """The consistent graphs. In a class of DAGs, two opposite arrows are an undirected edge."""
         raise NotImplementedError

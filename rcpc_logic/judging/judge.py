@@ -9,6 +9,7 @@ from rcpc_logic.judging.engine import Engine, Subject
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.clock import overtime, unlimited
 from rcpc_logic.model.errors import InputError, OutOfTime
+from rcpc_logic.model.kinds import KINDS
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Explanation, Inconsistent, Report, Status
 
@@ -62,8 +63,10 @@ class Judge:
         """A report on each pattern, with any further `claims`. At the time limit, what is left is undecided."""
         engine, patterns = self.engine, [pattern.over(self.graphs) for pattern in patterns]
         self._check(claims)
-        if certificate and claims:
-            raise InputError("a certificate covers the claims of the graph, and no further ones; leave one of them out")
+        if certificate and claims and self.oracle.data is not None:
+            raise InputError("on data, a certificate covers only the claims of the graph; leave it or the others out")
+        if certificate and (own := [claim for claim in claims if claim.kind not in KINDS]):
+            raise InputError(f'the checker does not know claims such as "{own[0]}", so there is no certificate for it')
         blank = Report(Pattern(self.oracle.variables), "undecided", (), data=self.engine.data)
         try:
             engine.settle(Subject(patterns, claims, ancestors, certificate))

@@ -46,7 +46,8 @@ def certify(verdicts: ClaimSolver, report: Report, knowledge: Knowledge, assumpt
     def claim_entry(claim: Claim) -> dict[str, Any]:
         shown = {key: dag for key, dag in (("witness", claim.witness), ("example", claim.example)) if dag is not None}
         numbers = {key: graphs.setdefault(dag, len(graphs)) for key, dag in shown.items()}
-        return {"kind": claim.kind, "nodes": list(claim.nodes), "verdict": claim.verdict, **numbers}
+        sets = {"sets": list(map(list, claim.sets))} if claim.sets else {}
+        return {"kind": claim.kind, "nodes": list(claim.nodes), **sets, "verdict": claim.verdict, **numbers}
 
     def fact_entry(statement: Statement, independent: bool) -> dict[str, Any]:
         x, y, given = statement
@@ -59,23 +60,26 @@ def certify(verdicts: ClaimSolver, report: Report, knowledge: Knowledge, assumpt
         }
 
     claims: list[Claim] = []
+    further: list[Claim] = []
     goals: list[Clause] = [()]
     if solver.graph is not None:
         graphs[names.arrows(solver.graph)] = 0
         claims, goals = list(map(verdicts.of, verdicts.claims_of(report.pattern))), []
-        for claim in (*claims, *report.missed, *(report.ancestors or ())):
+        stated = {claim.key for claim in claims}
+        further = [verdicts.of(claim) for claim in report.claims if claim.key not in stated]
+        for claim in (*claims, *further, *report.missed, *(report.ancestors or ())):
             if claim.verdict in ("certified", "contradicted", None):
                 goals += (
                     negation(verdicts.clauses(claim)) if claim.verdict == "contradicted" else verdicts.clauses(claim)
                 )
-    claim_entries = list(map(claim_entry, claims))
+    claim_entries, further_entries = list(map(claim_entry, claims)), list(map(claim_entry, further))
     for graph in graphs:
         goals += assumption.obligations(solver, tuple(from_arrows(len(names), map(names.arrow, graph))))
     lemmas = list(map(lemma_entry, solver.formula.lemmas))
     pattern = report.pattern.to_dict()
     return {
         "format": "rcpc-certificate",
-        "version": 2,
+        "version": 3,
         "status": report.status,
         "variables": list(names.variables),
         "assume": assumption.name,
@@ -90,6 +94,7 @@ def certify(verdicts: ClaimSolver, report: Report, knowledge: Knowledge, assumpt
             key: pattern[key] for key in ("variables", "hidden_causes", *EDGE_KEYS, *TRIPLE_KEYS) if key in pattern
         },
         "claims": claim_entries,
+        "further": further_entries,
         "missed": [claim.to_dict() for claim in report.missed],
         "ancestors": [claim.to_dict() for claim in report.ancestors or ()],
         "dags": list(map(arrow_lists, graphs)),

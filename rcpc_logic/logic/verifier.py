@@ -19,6 +19,7 @@ from rcpc_logic.logic.solve.sampled import Sampled
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.facts import Fact, numbered
+from rcpc_logic.model.kinds import negation
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report
 from rcpc_logic.oracles.arrays import INDEPENDENT
@@ -131,6 +132,13 @@ class Verifier(Engine):
         evidence = self.solved.solver.evidence
         nodes = evidence.oracle.names.numbers(claim.nodes)
         return (evidence.gap_fact((nodes[0], nodes[1])),) if evidence.edges and len(nodes) == 2 else ()
+
+    def example(self, holding: Sequence[Claim], failing: Sequence[Claim]) -> Arrows | None:
+        claims = self.solved.claims
+        clauses = [clause for claim in holding for clause in claims.clauses(claim)]
+        clauses += (clause for claim in failing for clause in negation(claims.clauses(claim)))
+        found = claims.solver.find([literal for [literal] in clauses]) if all(clauses) else None
+        return None if found is None else claims.arrows(found)
 
     def dags(self, classes: bool) -> Iterator[Arrows]:
         if (space := self.solved.space) is None:

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import ClassVar, Protocol
 
-from rcpc_logic.model.errors import not_among
+from rcpc_logic.model.adjustment import AdjustmentSet
+from rcpc_logic.model.classes import DAGS
+from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.model.graphs import Dag, adjacent, closure, directed_part, has_arrow, has_head
 
 Clause = tuple[int, ...]
@@ -21,6 +23,7 @@ class Atoms(Protocol):
     def head(self, other: int, end: int) -> Clause: ...
     def edge(self, x: int, y: int) -> Clause: ...
     def ancestor(self, cause: int, effect: int) -> Clause: ...
+    def adjustment(self, cause: int, outcome: int, given: int) -> Clause: ...
 
 
 class Kind:
@@ -165,7 +168,29 @@ class Ancestor(Kind):
         return [atoms.ancestor(*nodes)]
 
 
-KINDS = {kind.name: kind() for kind in (Arrow, Arrowhead, Tail, Bidirected, Edge, Gap, Collider, Noncollider, Ancestor)}
+class Adjustment(Kind):
+    """Adjusting for the set gives the effect of the first variable on the second.
+
+    There is a way to fail for each path, so its one atom is tied to the edges as needed, by `AdjustmentSet.grounds`.
+    That also knows the stricter meaning in a MAG; `holds` is for a DAG.
+    """
+
+    name, noun, signs, sets = "adjustment", "adjustment set", ("=>", "|"), 1
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        return AdjustmentSet(DAGS, *nodes).flaw(graph) is None
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        cause, outcome, given = nodes
+        if given & (1 << cause | 1 << outcome):
+            raise InputError("the set to adjust for holds the cause or the outcome, expected other variables only")
+        return [atoms.adjustment(cause, outcome, given)]
+
+
+KINDS = {
+    kind.name: kind()
+    for kind in (Arrow, Arrowhead, Tail, Bidirected, Edge, Gap, Collider, Noncollider, Ancestor, Adjustment)
+}
 """The built-in kinds. Nothing adds to them or replaces one."""
 
 

@@ -7,7 +7,7 @@ state and modulo a prime, for many statements at once. The few that pass are con
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -21,7 +21,7 @@ from rcpc_logic.model.names import listed, quote
 from rcpc_logic.model.walks import Sides, bayes_ball
 from rcpc_logic.oracles import sampling
 from rcpc_logic.oracles.arrays import Bools, Ints
-from rcpc_logic.oracles.elimination import Factor, eliminate
+from rcpc_logic.oracles.elimination import Array, Factor, eliminate
 from rcpc_logic.oracles.graph import Structural
 from rcpc_logic.oracles.numbers import exact
 from rcpc_logic.oracles.residues import PRIME, Residues, may_factorise, reduced
@@ -62,6 +62,11 @@ class Discrete(Structural):
     def sample(self, rows: int, seed: int | None = None) -> Any:
         """A pandas frame of so many cases. Each column is categorical, with its states numbered from 0."""
         return sampling.discrete_frame(self.names, self.order, self.parents, self.rows, rows, seed)
+
+    def joint(self, vertices: Sequence[int]) -> Array:
+        """Whole numbers in proportion to their distribution, with an axis for each. Only ancestors need summing."""
+        factors = [self._counts[vertex] for vertex in members(closure(self.graph, mask_of(vertices)))]
+        return eliminate(factors, vertices, np.asarray)
 
     def _read_parents(self, names: object) -> tuple[int, ...]:
         with located("parents"):
@@ -108,12 +113,11 @@ class Discrete(Structural):
         return np.concatenate(found)
 
     def _factorises(self, x: int, y: int, given: int) -> bool:
-        """Only the given variables that a walk from x or y meets can matter, and only ancestors need summing."""
+        """Only the given variables that a walk from x or y meets can matter."""
         falls, rises = bayes_ball(Sides(self.graph, self._children), 1 << x | 1 << y, given)
         given &= union(self._children, falls) | union(self.graph, rises)
         if (x, y, given) not in self._confirmed:
-            factors = [self._counts[vertex] for vertex in members(closure(self.graph, given | 1 << x | 1 << y))]
-            joint = eliminate(factors, [x, y, *members(given)], np.asarray)
+            joint = self.joint([x, y, *members(given)])
             with_x, with_y = joint.sum(axis=1, keepdims=True), joint.sum(axis=0, keepdims=True)
             self._confirmed[x, y, given] = bool((joint * with_x.sum(axis=0, keepdims=True) == with_x * with_y).all())
         return self._confirmed[x, y, given]

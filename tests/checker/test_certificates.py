@@ -24,7 +24,7 @@ def test_truncated_and_foreign_files_are_invalid(rcpc, proof):
         whole[: len(whole) // 2],
         "[]",
         '{"format": "other"}',
-        whole.replace('"version":2', '"version":3'),
+        whole.replace('"version":3', '"version":4'),
         "[" * 10**5,
     ]:
         proof.write_text(text)

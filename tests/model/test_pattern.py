@@ -28,7 +28,9 @@ def test_an_arrowhead_at_an_ancestor_is_a_fault_of_a_pag(group, pair, faulty):
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_each_kind_of_claim_reads_as_it_is_written(kind):
-    claim = rl.Claim(kind.name, ("Ro", "a *", "x ~> y")[: len(kind.signs) + 1])
+    claim = rl.Claim(
+        kind.name, ("Ro", "a *", "x ~> y")[: len(kind.signs) + 1 - kind.sets], sets=(("B", "C|"),) * kind.sets
+    )
     assert rl.Claim.parse(str(claim)) == claim
 
 

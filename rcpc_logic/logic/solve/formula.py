@@ -13,12 +13,14 @@ from typing import Any, NamedTuple
 
 from pysat.solvers import Glucose4
 
+from rcpc_logic.model.adjustment import AdjustmentSet
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement, ordered
 from rcpc_logic.model.graphs import Dag, Pair, bidirected_part, closure, directed_part, leads_to, pairs_of, reverse
 from rcpc_logic.model.kinds import KINDS, Clause
+from rcpc_logic.model.walks import Sides
 
 _CONFLICTS_BETWEEN_CHECKPOINTS = 1000  # some tens of milliseconds
 
@@ -180,6 +182,19 @@ class Formula:
                         tuple(dict.fromkeys((cause, tail, head))),
                     )
         return (self.defined[meaning],)
+
+    def adjustment(self, cause: int, outcome: int, given: int) -> Clause:
+        """`refute_misjudged_set` gives it its meaning."""
+        adjustment = AdjustmentSet(self.graphs, cause, outcome, given)
+        meaning = Meaning("adjustment", (cause, outcome, *members(given)))
+        return (self.define(meaning, lambda graph: adjustment.flaw(graph) is None),)
+
+    def possible_and_standing(self) -> tuple[Sides, Sides]:
+        """The edges that have atoms, and the same without the opposites of forced arrows."""
+        return (
+            Sides(self.parents, self.children, self.spouses),
+            Sides(self._standing, reverse(self._standing), self.spouses),
+        )
 
     def edges_of(self, graph: Dag) -> list[int]:
         """The atom of each edge of a graph."""

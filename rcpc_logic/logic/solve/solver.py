@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Protocol
 
+from rcpc_logic.logic.solve.adjusting import refute_misjudged_set
 from rcpc_logic.logic.solve.ancestry import refute_missing_path, refute_non_mag
 from rcpc_logic.logic.solve.blankets import Blankets
 from rcpc_logic.logic.solve.cuts import ListedDependences
@@ -53,6 +54,7 @@ class Loop(Proposer):
             self.markov_checks.append(self.listed.refute)
         elif evidence.graphs is MAGS:
             self.markov_checks.append(Blankets(evidence, formula).refute)
+        self.markov_checks.append(partial(refute_misjudged_set, formula))
         checks: list[Check] = [*self.markov_checks, partial(assumption.refute, self)]
         super().__init__(formula, checks, densest=assumption.arrows_only_help and evidence.graphs is DAGS)
 

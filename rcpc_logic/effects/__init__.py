@@ -1,0 +1,1 @@
+"""How much a cause acts on an outcome, and what to adjust for, over all the consistent graphs."""
