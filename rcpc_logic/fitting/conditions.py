@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from rcpc_logic.model.bits import members
+from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.graphs import Dag, Pair, has_head, leads_to
 from rcpc_logic.model.kinds import Clause, kind_of, negation
 from rcpc_logic.model.knowledge import KnownArrows
@@ -116,6 +117,9 @@ class _DagAtoms:
 
     def ancestor(self, cause: int, effect: int) -> Clause:
         return self._atom(True, cause, effect)
+
+    def adjustment(self, cause: int, outcome: int, given: int) -> Clause:
+        raise InputError("on data, a set to adjust for is not judged")
 
     def denials(self, clauses: Iterable[Clause]) -> list[Condition]:
         """For each clause, the condition that all its literals be false."""

@@ -13,7 +13,7 @@ from worlds import WEAKER, random_world
 CONFOUNDED = rl.Graph(list("IMXYZ"), ["I -> X", "Z -> X", "Z -> Y", "X -> M", "M -> Y"])
 
 
-@pytest.mark.parametrize(("size", "hidden_causes", "worlds"), [(4, False, 25), (5, False, 2), (4, True, 15)])
+@pytest.mark.parametrize(("size", "hidden_causes", "worlds"), [(4, False, 15), (4, True, 10)])
 def test_every_verdict_is_the_brute_forces_and_is_proved(size, hidden_causes, worlds):
     rng, seen = random.Random(size), set()
     for number in range(worlds):

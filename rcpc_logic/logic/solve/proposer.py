@@ -43,8 +43,9 @@ class Proposer:
     def find(self, assumed: Sequence[int] = (), checks: Sequence[Check] | None = None) -> Dag | None:
         """A graph in which these literals hold, and that passes the checks."""
         formula = self.formula
-        # A denied atom other than an arrow, such as an ancestor, could hold in a denser graph.
+        # A denied atom other than an arrow, such as an ancestor, could hold in a denser graph. A valid set could fail.
         densest = self.densest and all(literal > 0 or -literal in formula.arrow_at for literal in assumed)
+        densest &= not any(formula.meanings[n].kind == "adjustment" for n in assumed if n in formula.meanings)
         while solve(formula.sat, assumed):
             model = formula.sat.get_model()
             graph = self._densest(model, assumed) if densest else formula.graph_of(n for n in model if n > 0)
