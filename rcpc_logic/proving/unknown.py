@@ -117,7 +117,9 @@ def as_unknown(circuit: Circuit, truth: Truth) -> UnknownTruth:
 
 def as_range(circuit: Circuit, among: Range) -> UnknownRange:
     if not isinstance(among, UnknownRange):
-        return UnknownRange(circuit, dict.fromkeys(among, TRUE))
+        # A set's order differs from run to run, and would lead the solver to different counterexamples.
+        members = sorted(among, key=str) if isinstance(among, set | frozenset) else among
+        return UnknownRange(circuit, dict.fromkeys(members, TRUE))
     _check_fresh(circuit, among.circuit)
     return among
 
