@@ -158,6 +158,8 @@ def _strings(values: Iterable[object], depth: int) -> Iterator[str]:
             yield from _strings([*value, *value.values()], depth - 1)
         elif isinstance(value, list | tuple | set | frozenset):
             yield from _strings(value, depth - 1)
+        elif _is_users_object(value):
+            yield from _strings(getattr(value, "__dict__", {}).values(), depth - 1)
 
 
 def _check_code(function: Function, code: CodeType) -> None:
@@ -183,6 +185,10 @@ def _check_code(function: Function, code: CodeType) -> None:
             reason = "it changes a variable outside itself. A rule must depend on its arguments alone"
         if reason:
             raise refusal(function, reason, (code.co_filename, line or code.co_firstlineno))
+
+
+def _is_users_object(value: object) -> bool:
+    return type(value).__module__.partition(".")[0] not in ("builtins", "rcpc_logic")
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -163,7 +163,8 @@ def prove(
     _check(property, variables, assume, family)
     added = [rule] if isinstance(rule, str) or callable(rule) else listed(rule)
     base = ("triples" if added else "rcpc") if algorithm is None else algorithm
-    rules = read_rules(base, added)
+    # Formulas are cached by rule, and a callable dataclass has no hash.
+    rules = [rule if isinstance(rule, Hashable) else partial(rule) for rule in read_rules(base, added)]
     proof = Proof("+".join([base, *map(_importable_name, added)]), property, assume, family)
     work = _Work(proof, rules)
     with limited(time_limit):

@@ -41,8 +41,8 @@ class Questions:
             *world.edges.values(),
             *(literal for group in self.marks[:3] for literal in group.values()),
         ]
-        self.fires, self._tested = cache(self._fires), cache(self._test)
-        self._closed = cache(self._closed_under)
+        self._tested, self._closed = cache(self._test), cache(self._closed_under)
+        self.fires = cache(self._fires)
 
     def soundness(self) -> Iterator[Question]:
         """The built-in rules run interleaved, so they get no premise. A user's rule waits for those before it."""

@@ -1,6 +1,7 @@
 """Rules that would be "proved" if the unknown graph took them at their word. Each is unsound on some real graph."""
 
 import itertools
+from dataclasses import dataclass
 from functools import cache
 
 import pytest
@@ -119,6 +120,18 @@ def test_it_is_refused_with_its_line(name):
 def test_a_test_of_a_supposed_graph_is_audited_too():
     with pytest.raises(rl.InputError, match="order"):
         rl.prove(rule=rl.ByContradiction(lambda g: g.arrow(max(g.variables), min(g.variables))), variables=3)
+
+
+def test_a_callable_object_is_audited_too():
+    @dataclass
+    class Into:
+        target: str
+
+        def __call__(self, graph, a, b):
+            return b == self.target
+
+    with pytest.raises(rl.InputError, match="names"):
+        rl.prove(rule=Into("outcome"), variables=3)
 
 
 def test_plain_python_on_names_and_sets_is_allowed():
