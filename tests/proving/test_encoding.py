@@ -1,5 +1,6 @@
 """The encoding against brute forces that share no code with it."""
 
+import random
 from functools import cache
 from itertools import combinations, permutations, product
 from operator import itemgetter
@@ -258,3 +259,32 @@ def test_the_pattern_in_which_a_real_run_ends_is_among_the_solutions():
                     (graph.dependent(order[x], order[y], [order[v] for v in range(4) if given >> v & 1]), literal)
                 )
             assert questions.solve([finished, *(literal if holds else -literal for holds, literal in real)])
+
+
+def test_every_word_means_the_same_on_a_real_graph():
+    world = World(5, False, "semigraphoid")
+    prover, rng = Prover(world, []), random.Random(0)
+    questions = prover._questions
+
+    def said(graph):
+        names = graph.variables
+        ranges = graph.neighbours, graph.parents, graph.children, graph.undirected
+        for a, b in product(names, repeat=2):
+            yield from (word(a, b) for word in (graph.arrow, graph.edge, graph.gap, graph.leads))
+            for among in (
+                *(word(a) for word in (*ranges, graph.descendants, graph.possible_descendants)),
+                set("AB") - ranges[0](a),
+            ):
+                yield graph.some(among, b.__eq__)
+            yield graph.every(graph.subsets(graph.parents(a) | {b}), lambda given: len(given) < 3)
+            for given in (), "C", ["B", "E"], graph.parents(a):
+                words = graph.dependent, graph.independent, graph.open_walk, graph.possible_walk
+                yield from (word(a, b, given) for word in words)
+            for c in names:
+                yield from (word(a, b, c) for word in (graph.collider, graph.noncollider, graph.unshielded))
+            yield graph.walk(a, b, "A", graph.noncollider)
+
+    formulas = list(said(UnknownGraph(world, questions.marks)))
+    for _ in range(15):
+        assert questions.solve(prover._random_pattern(rng))
+        assert list(said(prover._real_graph())) == [world.holds(formula.literal) for formula in formulas]
