@@ -57,6 +57,9 @@ def test_a_contradiction_both_ways_orients_nothing():
 
 
 def test_passing_over_a_vertex_draws_no_false_arrow(monkeypatch):
-    monkeypatch.setattr(parent_sets, "MOST_SETS", 3)
-    for oracle in census_oracles(4, "gaussoid", labelled=False):
-        assert set(rl.rcpc_plus(oracle).directed) <= forced_arrows(oracle)
+    oracles = list(census_oracles(4, "semigraphoid", labelled=False))
+    least, most = (sum(len(algorithm(oracle).directed) for oracle in oracles) for algorithm in (rl.rcpc, rl.rcpc_plus))
+    monkeypatch.setattr(parent_sets, "MOST_SETS", 2)
+    found = [set(rl.rcpc_plus(oracle).directed) for oracle in oracles]
+    assert all(arrows <= forced_arrows(oracle) for arrows, oracle in zip(found, oracles, strict=True))
+    assert least < sum(map(len, found)) < most
