@@ -88,9 +88,7 @@ def audit(rule: Function, size: int) -> None:
         expected = formulas(names)
     for code in held:
         _check_code(function, code)
-    words = list(
-        dict.fromkeys([*sorted({word for found in held.values() for word in found})[:_MOST_WORDS_TRIED], *_ODD_NAMES])
-    )
+    words = [*sorted(set().union(*held.values()))[:_MOST_WORDS_TRIED], *_ODD_NAMES]
     renamings = [tuple(dict.fromkeys([*words[start:], *names]))[:size] for start in range(0, len(words), size)]
     trials = [((names[1], names[0], *names[2:]), False), ((*names[1:], names[0]), False)]
     for called, backwards in trials + [(called, True) for called in renamings]:

@@ -26,11 +26,11 @@ from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.proving.prover import Failure, Prover, Unsettled, sound_at_every_size
 from rcpc_logic.proving.world import World
 
-MAX_VARIABLES = 12  # each further variable takes about five times as long
+MAX_VARIABLES = 12  # each further variable takes about four times as long
 PROPERTIES = ("sound", "complete")
 ASSUMPTIONS = ("adjacency-faithful", "faithful")
 FAMILIES = ("semigraphoid", "gaussoid")
-_EFFORT_TO_REALISE = 2  # under a second on 5 variables; `rcpc realise` tries harder
+_EFFORT_TO_REALISE = 2  # a short search, so as not to hold up the answer; `rcpc realise` tries harder
 
 
 @dataclass(frozen=True)
@@ -117,9 +117,8 @@ class Proof:
             return [f"UNDECIDED: {self.unsettled}.", *so_far]
         lines = [f"PROVED: {claim}", f"{scope}, {knowledge}."]
         if self.assume == "adjacency-faithful":
-            lines[1] += (
-                f" Every {'regular Gaussian' if self.family == 'gaussoid' else 'distribution'} gives a {self.family}."
-            )
+            covered = "regular Gaussian" if self.family == "gaussoid" else "distribution"
+            lines[1] += f" Every {covered} gives a {self.family}."
         if self.every_size:
             lines.append(f"Sound at every size, from true marks: {', '.join(self.every_size)}.")
         return lines
@@ -163,20 +162,17 @@ def prove(
     _check(property, variables, assume, family)
     added = [rule] if isinstance(rule, str) or callable(rule) else listed(rule)
     base = ("triples" if added else "rcpc") if algorithm is None else algorithm
-    # Formulas are cached by rule, and a callable dataclass has no hash.
-    rules = [rule if isinstance(rule, Hashable) else partial(rule) for rule in read_rules(base, added)]
-    proof = Proof("+".join([base, *map(_importable_name, added)]), property, assume, family)
-    work = _Work(proof, rules)
+    work = _Work(Proof("+".join([str(base), *map(_importable_name, added)]), property, assume, family))
     with limited(time_limit):
         try:
-            within_limit(partial(work.run, variables, cnf), shares_objects=True)
+            within_limit(partial(work.run, base, added, variables, cnf), shares_objects=True)
             proof = work.proof
         except OutOfTime:
             proof = replace(work.proof, timed_out=True, unsettled="the time limit came first")
         except Unsettled as error:
             proof = replace(work.proof, unsettled=str(error))
         if work.prover is not None and (failure := work.prover.failure):
-            return replace(proof, counterexample=_replayed(failure, rules, proof))
+            return replace(proof, counterexample=_replayed(failure, work.rules, proof))
     return proof
 
 
@@ -185,10 +181,12 @@ class _Work:
     """Goes up one size at a time. What it has settled is here when the time limit stops it."""
 
     proof: Proof
-    rules: Sequence[Rule]
+    rules: Sequence[Rule] = ()
     prover: Prover | None = None
 
-    def run(self, largest: int, cnf: bool) -> None:
+    def run(self, base: str, added: Sequence[Rule], largest: int, cnf: bool) -> None:
+        # Formulas are cached by rule, and a callable dataclass has no hash.
+        self.rules = [rule if isinstance(rule, Hashable) else partial(rule) for rule in read_rules(base, added)]
         for size in range(2, largest + 1):
             world = World(size, self.proof.assume == "faithful", self.proof.family, cnf and size == largest)
             self.prover = prover = Prover(world, self.rules)
@@ -230,16 +228,13 @@ def _replayed(failure: Failure, rules: Sequence[Rule], proof: Proof) -> Countere
     details = unsound_lines(report) if failure.kind == "unsound" else missed_lines(report, triples=False)
     if not details:
         raise RuntimeError(f"the verifier does not confirm this counterexample: {case_text(graph)}")
+    cancellations = [named(graph.names, statement, True).statement for statement in graph.extra]
     return Counterexample(
         failure.kind,
         tuple(details),
         oracle,
         graph.names.arrows(graph.graph),
-        tuple(
-            sorted(
-                (named(graph.names, statement, True).statement for statement in graph.extra), key=lambda s: (len(s), s)
-            )
-        ),
+        tuple(sorted(cancellations, key=lambda text: (len(text), text))),
         tuple(failure.known),
         model.family if model and model.family else proof.family,
         oracle is not graph,
