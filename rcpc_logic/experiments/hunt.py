@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from rcpc_logic.api.cancellation import cancellation_notes
@@ -30,6 +30,7 @@ _FEWEST_VARIABLES = 3  # with fewer there is no triple
 _ORACLES_A_TASK = 25  # about a tenth of a second, against a millisecond to send the task
 _DRAWS_AT_A_SMALLER_SIZE = 400  # enough to meet a fault that one oracle in a hundred shows
 _SEEDS_A_SIMPLIFICATION = 8
+_DRAWS_BEFORE_FAITHFUL = 40  # under the default assumption, nine draws in ten give an oracle
 
 
 class _Failure(NamedTuple):
@@ -79,7 +80,8 @@ class _Hunter:
         """How many oracles were tried, and the failure on the last if there is one."""
         tried = 0
         with suppress(OutOfTime):  # the caller meets the limit next, and then knows how far this got
-            for recipe, oracle in self._draws(wanted, numbers):
+            for number in numbers:
+                recipe, oracle = self._draw(wanted, number)
                 if finding := self.examine(oracle):
                     return tried + 1, _Failure(recipe, finding)
                 tried += 1
@@ -102,9 +104,10 @@ class _Hunter:
         kind = recipe.family, recipe.cancelled
         sizes = range(max(_FEWEST_VARIABLES, fewest_variables(*kind)), len(recipe.variables))
         populations = (Population((kind,), size, size, CLASSES[self.setting.graphs].most_hidden) for size in sizes)
-        afresh = (drawn for wanted in populations for drawn in self._draws(wanted, range(_DRAWS_AT_A_SMALLER_SIZE)))
-        for candidate, oracle in chain(((r, self._build(r)) for r in simpler), afresh):
+        afresh = (next(self._recipes(wanted, n)) for wanted in populations for n in range(_DRAWS_AT_A_SMALLER_SIZE))
+        for candidate in chain(simpler, afresh):
             checkpoint("shrinking")
+            oracle = self._build(candidate)
             if oracle is not None and (finding := self.examine(oracle)) and finding.kind == failure.finding.kind:
                 return _Failure(candidate, finding)
         return None
@@ -114,15 +117,21 @@ class _Hunter:
         model = realise(failure.recipe.build(), effort=REALISING_EFFORT).model
         return model if model is not None and self.examine(model) == failure.finding else None
 
-    def _draws(self, wanted: Population, numbers: range) -> Iterator[tuple[Recipe, Oracle]]:
-        """Each number gives the same oracle in any process."""
-        for number in numbers:
-            rng, oracle = random.Random(f"{self.seed} {wanted.max_variables} {number}"), None
-            while oracle is None:
-                checkpoint()
-                recipe = wanted.draw(rng.randrange)
-                oracle = self._build(recipe)
-            yield recipe, oracle
+    def _draw(self, wanted: Population, number: int) -> tuple[Recipe, Oracle]:
+        """A strong assumption may allow few unfaithful oracles of these sizes, or none. Faithful ones then fill in."""
+        faithful = wanted._replace(kinds=tuple((family, "nothing") for family, _ in wanted.kinds))
+        recipes = chain(islice(self._recipes(wanted, number), _DRAWS_BEFORE_FAITHFUL), self._recipes(faithful, number))
+        for recipe in islice(recipes, 2 * _DRAWS_BEFORE_FAITHFUL):
+            if (oracle := self._build(recipe)) is not None:
+                return recipe, oracle
+        raise InputError("the assumption allows none of the oracles that a hunt draws; try a census")
+
+    def _recipes(self, wanted: Population, number: int) -> Iterator[Recipe]:
+        """Each number gives the same series in any process."""
+        rng = random.Random(f"{self.seed} {wanted.max_variables} {number}")
+        while True:
+            checkpoint()
+            yield wanted.draw(rng.randrange)
 
     def _build(self, recipe: Recipe) -> Oracle | None:
         """An assumption other than the default may allow no graph at all, and there is then nothing to judge."""

@@ -13,6 +13,7 @@ import twin
 from places import case
 from rcpc_logic import testing
 from rcpc_logic.experiments import structures
+from rcpc_logic.experiments.setting import Setting
 from rcpc_logic.model.classes import MAGS
 from twin_mags import MagTwin, marks
 
@@ -104,6 +105,18 @@ def test_a_hunt_under_a_weaker_assumption_cancels_edges(assume):
         twin.verdict(claim.kind, claim.nodes, dags) != "certified" for claim in pattern.claims()
     )
     assert testing.hunt("exact", examples=10, **options).oracle is None
+
+
+def test_a_hunt_ends_where_the_assumption_allows_no_unfaithful_oracle(monkeypatch):
+    monkeypatch.setattr(Setting, "cancelled", ("paths",))
+    found = testing.hunt(property=lambda *_: False, assume="faithful", family="semigraphoid", max_variables=3, seed=1)
+    assert (found.kind, holding(found.oracle)) == ("failed", separations(found.oracle))
+
+
+@pytest.mark.parametrize("assume", WEAKER)
+def test_a_census_reaches_the_gaussoids_on_five_variables(assume):
+    first = next(testing.census_oracles(5, "gaussoid", assume=assume))
+    assert holding(first) == set(twin.statements(first.variables))
 
 
 def test_a_census_of_mag_classes_counts_marks():
