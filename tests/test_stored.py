@@ -1,4 +1,4 @@
-"""Files that release 0.1 wrote must open whole."""
+"""Files that each release wrote must open whole."""
 
 import json
 
@@ -29,3 +29,20 @@ def test_a_pattern_keeps_all_that_it_had():
     stored = json.loads((STORED / "pattern-1.json").read_text())
     assert stored["non_markov"]
     assert rl.read_graph(STORED / "pattern-1.json").to_dict() == stored
+
+
+@pytest.mark.parametrize(
+    ("name", "version", "status"),
+    [
+        ("partial-certificate-2", 2, "unsound"),
+        ("partial-frugal-certificate-2", 2, "unsound"),
+        ("partial-hidden-certificate-2", 2, "unsound"),
+        ("partial-certificate-3", 3, "sound"),
+        ("partial-gaussoid-certificate-3", 3, "unsound"),
+    ],
+)
+def test_a_certificate_on_partial_facts_keeps_its_meaning(name, version, status):
+    """Each is about A -> C. Release 0.2 applied no axioms, so its witness against that arrow still counts."""
+    certificate = json.loads((STORED / f"{name}.json").read_text())
+    result = rl.check(certificate, rl.load(STORED / "partial-2.toml"))
+    assert (certificate["version"], result.problem, result.status) == (version, None, status)

@@ -1,6 +1,6 @@
 """The slow, obvious twin of the solver: list every DAG, and ask networkx about each. It shares no code with it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 
 import networkx as nx
@@ -66,9 +66,62 @@ def facts_from(listed):
     return [((*sorted((f["x"], f["y"])), tuple(sorted(f["given"]))), f["independent"]) for f in listed]
 
 
+def default_axioms(variables, facts, assume):
+    partial = len(facts) < len(list(statements(variables)))
+    return "semigraphoid" if partial and assume in ("adjacency-faithful", "orientation-faithful", "markov") else "none"
+
+
+@cache
+def squares(variables):
+    """For i, j, k and a set L: i _||_ j | L, i _||_ k | L j, i _||_ k | L, i _||_ j | L k, and j _||_ k | L."""
+
+    def statement(x, y, *given):
+        return *sorted((x, y)), tuple(sorted(given))
+
+    return [
+        (
+            *(statement(i, j, *rest), statement(i, k, j, *rest), statement(i, k, *rest)),
+            *(statement(i, j, k, *rest), statement(j, k, *rest)),
+        )
+        for x, y, rest in statements(variables)
+        for i, j in ((x, y), (y, x))
+        for k in variables
+        if k not in (x, y, *rest)
+    ]
+
+
+@cache
+def _squares_with(variables, premise):
+    return [square[:4] for square in squares(variables) if premise in square[:2]]
+
+
+@lru_cache(maxsize=10_000)
+def semigraphoid_closure(variables, separated, listed):
+    """A graph's separations are closed already."""
+    independent, pending = {*separated, *listed}, set(listed - separated)
+    while pending:
+        for a, b, c, d in _squares_with(variables, pending.pop()):
+            if a in independent and b in independent:
+                pending |= {c, d} - independent
+                independent |= {c, d}
+    return frozenset(independent)
+
+
+def is_orientation_faithful(variables, arrows, independent):
+    return not any(
+        holds("collider" if y in given else "noncollider", (x, y, z), arrows)
+        for x, z, given in independent
+        for y in variables
+    )
+
+
 class Twin:
-    def __init__(self, variables, facts, assume="adjacency-faithful", required=(), forbidden=(), tiers=()):
+    def __init__(self, variables, facts, assume="adjacency-faithful", required=(), forbidden=(), tiers=(), **more):
+        """`more` has `axioms`, `exogenous`, and `holds` and `fails` as kinds with their nodes."""
         facts = facts.items() if isinstance(facts, dict) else facts
+        self.claims = [(*claim, key == "holds") for key in ("holds", "fails") for claim in more.get(key, ())]
+        self.exogenous = set(more.get("exogenous", ()))
+        self.axioms = more.get("axioms") or default_axioms(variables, facts, assume)
         self.variables = tuple(sorted(variables))
         self.independent = {statement for statement, holds in facts if holds}
         self.dependent = {statement for statement, holds in facts if not holds}
@@ -90,10 +143,21 @@ class Twin:
         return nx.is_directed_acyclic_graph(digraph(self.variables, arrows)) and self._fits(arrows)
 
     def _fits(self, arrows):
-        if not (self.required <= arrows and self.forbidden.isdisjoint(arrows) and self.gaps.isdisjoint(arrows)):
+        allowed = self.required <= arrows and self.forbidden.isdisjoint(arrows) and self.gaps.isdisjoint(arrows)
+        return allowed and self._explains(arrows, separations(self.variables, arrows))
+
+    def _explains(self, arrows, separated):
+        if not self.dependent.isdisjoint(separated) or (self.faithful and not self.independent <= separated):
             return False
-        separated = separations(self.variables, arrows)
-        return self.dependent.isdisjoint(separated) and (not self.faithful or self.independent <= separated)
+        if any(head in self.exogenous for _, head in arrows):
+            return False
+        if any(holds(kind, nodes, arrows) != truth for kind, nodes, truth in self.claims):
+            return False
+        independent = self.independent
+        if self.axioms == "semigraphoid":
+            independent = semigraphoid_closure(self.variables, separated, frozenset(independent))
+        oriented = self.assume != "orientation-faithful" or is_orientation_faithful(self.variables, arrows, independent)
+        return oriented and self.dependent.isdisjoint(independent)
 
     def dags(self):
         markov = [arrows for arrows in all_dags(self.variables) if self._fits(arrows)]
@@ -138,7 +202,8 @@ def holds(kind, nodes, arrows):
         return adjacent(*nodes) == (kind == "edge")
     a, b, c = nodes
     collides = (a, b) in heads and (c, b) in heads
-    return adjacent(a, b) and adjacent(b, c) and not adjacent(a, c) and collides == (kind == "collider")
+    as_said = collides != kind.endswith("noncollider")
+    return adjacent(a, b) and adjacent(b, c) and (kind.startswith("conditional") if adjacent(a, c) else as_said)
 
 
 def verdict(kind, nodes, dags):

@@ -53,8 +53,7 @@ class MagTwin(twin.Twin):
             self.required <= directed(mag)
             and self.forbidden.isdisjoint(directed(mag))
             and self.gaps.isdisjoint(mag)
-            and self.dependent.isdisjoint(separated)
-            and (not self.faithful or self.independent <= separated)
+            and self._explains(mag, separated)
         )
 
     def dags(self):

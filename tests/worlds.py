@@ -1,7 +1,7 @@
 """Hypothesis strategies for small problems, each with its brute-force twin."""
 
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 import networkx as nx
 from hypothesis import strategies as st
@@ -28,14 +28,18 @@ class World:
 
     @property
     def options(self):
-        return {"assume": self.assume, "knowledge": rl.Knowledge(**self.knowledge), "hidden_causes": self.hidden_causes}
+        claims = {key: [rl.Claim(*claim) for claim in self.knowledge.get(key, ())] for key in ("holds", "fails")}
+        knowledge = rl.Knowledge(**self.knowledge | claims)
+        return {"assume": self.assume, "knowledge": knowledge, "hidden_causes": self.hidden_causes}
 
     @property
     def twin(self):
         return self.twin_of(self.facts, **self.knowledge)
 
     def twin_of(self, facts, **knowledge):
-        return (MagTwin if self.hidden_causes else twin.Twin)(self.variables, facts, self.assume, **knowledge)
+        axioms = twin.default_axioms(self.variables, self.facts, self.assume)
+        kind = MagTwin if self.hidden_causes else twin.Twin
+        return kind(self.variables, facts, self.assume, axioms=axioms, **knowledge)
 
 
 def random_dag(rng, variables, density):
@@ -55,7 +59,7 @@ def random_world(rng, size, complete=False, with_knowledge=True, assume=None, hi
     kept = 1 if complete else rng.choice([1, 1, 0.8, 0.4, 0.1])
     facts = {}
     for statement in twin.statements(variables):
-        apart = statement[:2] in gaps or assume in WEAKER
+        apart = statement[:2] in gaps or assume in (*WEAKER, "markov", "orientation-faithful")
         if rng.random() < kept:
             facts[statement] = (statement in separated or (apart and rng.random() < extra)) != (rng.random() < flipped)
     knowledge = {}
@@ -66,8 +70,23 @@ def random_world(rng, size, complete=False, with_knowledge=True, assume=None, hi
             "forbidden": rng.sample(arrows, rng.randint(0, 2)),
             "tiers": [[name] for name in rng.sample(variables, rng.choice([0, 0, 2]))],
         }
+    if with_knowledge and size > 1 and (with_knowledge == "claims" or rng.random() < 0.25):
+        knowledge |= random_claims(rng, variables, dag, hidden_causes, assume)
     assume = assume or ("faithful" if not complete and rng.random() < 0.3 else "adjacency-faithful")
     return World(variables, facts, assume, knowledge, hidden_causes)
+
+
+def random_claims(rng, variables, dag, hidden_causes, assume):
+    """Mostly true of the DAG."""
+    kinds = ["arrow", "edge", "gap", "ancestor", "ancestor", *["arrowhead", "tail", "bidirected"] * hidden_causes]
+    triples = ["collider", "noncollider", "conditional collider", "conditional noncollider"] * (len(variables) > 2)
+    claims = {"holds": [], "fails": [], "exogenous": rng.sample(variables, rng.choice([0, 0, 0, 1]))}
+    for kind in rng.choices(kinds + triples, k=rng.randint(1, 3)):
+        nodes = tuple(rng.sample(variables, 3 if kind in triples else 2))
+        key = "holds" if twin.holds(kind, nodes, dag) != (rng.random() < 0.3) else "fails"
+        if not (key == "fails" and kind in triples and assume in ("minimal", "triangle-faithful")):
+            claims[key].append((kind, nodes))
+    return claims
 
 
 def random_pattern(rng, variables):
@@ -76,6 +95,10 @@ def random_pattern(rng, variables):
         key = rng.choice(["directed", "directed", "undirected", "possible", None, None])
         if key:
             pattern[key].append(rng.sample([x, y], 2))
+    edges = twin.skeleton(pattern["directed"] + pattern["undirected"])
+    for (a, c), b in product(pattern["possible"], variables):
+        if twin.skeleton([(a, b), (b, c)]) <= edges and (key := rng.choice(["colliders", "noncolliders", None])):
+            pattern.setdefault(key, []).append((a, b, c))
     return rl.Pattern.from_dict(pattern).as_cpdag()
 
 

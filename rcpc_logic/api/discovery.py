@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Unpack
 
 from rcpc_logic.algorithms.procedures import PROCEDURES, CutShort, Runs
@@ -42,14 +43,14 @@ def discover(
             f"--{unused[0].replace('_', '-')} says what a consistent graph is, and {name_of(algorithm)} takes no "
             "notice of it. Use --algorithm exact, or `verify` the algorithm's graph"
         )
-    run = runner(oracle, max_depth=max_depth, start=start, **terms)
+    run = runner_of(question := question_of(oracle, **terms), max_depth, start)
     try:
         with limited(time_limit):
             return run(algorithm)
     except CutShort as cut:
         if time_limit is None:  # the limit is that of a caller, who did not ask for half a graph
             raise
-        return cut.pattern
+        return _with_unused_knowledge(cut.pattern, question)
 
 
 def _is_default(term: object) -> bool:
@@ -71,13 +72,27 @@ def runner_of(question: Question, max_depth: int | None, start: str | None) -> C
         if algorithm == "exact":
             return judge_of(question).exact()
         if isinstance(algorithm, str) and algorithm in PROCEDURES:
-            return runs.pattern(PROCEDURES[algorithm])
+            return _with_unused_knowledge(runs.pattern(PROCEDURES[algorithm]), question)
         options = {"knowledge": knowledge, "max_depth": max_depth, "start": start}
         # It is loaded where it runs, so that a slow import counts against the time limit.
         importable = isinstance(algorithm, str) and ":" in algorithm and "+" not in algorithm
-        return run_function(name_of(algorithm), algorithm if importable else _function_of(algorithm), oracle, options)
+        found = run_function(name_of(algorithm), algorithm if importable else _function_of(algorithm), oracle, options)
+        from_rules = isinstance(algorithm, str) and "+" in algorithm
+        return _with_unused_knowledge(found, question) if from_rules else found
 
     return run
+
+
+def _with_unused_knowledge(pattern: Pattern, question: Question) -> Pattern:
+    """The built-in algorithms know only of required and forbidden arrows."""
+    notes = tuple(
+        f'the knowledge that "{known.constraint}" was '
+        + ("used only to forbid arrows" if known.forbidden else "not used")
+        + "; --algorithm exact uses it in full"
+        for known in question.known_claims
+        if not known.only_arrows
+    )
+    return replace(pattern, notes=(*pattern.notes, *notes)) if notes else pattern
 
 
 def refuse_search_options(subject: str, max_depth: int | None, start: str | None) -> None:

@@ -28,7 +28,7 @@ def read_inputs(oracle: object, knowledge: KnowledgeLike) -> tuple[Oracle, Knowl
     given, own = knowledge_of(knowledge, source.variables, getattr(source, "reading", None)), source.knowledge
     if given is None or own is None:
         return source, own if given is None else given
-    both = {"required": given.required + own.required, "forbidden": given.forbidden + own.forbidden}
+    both: dict[str, Any] = {"required": given.required + own.required, "forbidden": given.forbidden + own.forbidden}
     return source, Knowledge(**given.to_dict() | both)
 
 

@@ -17,6 +17,7 @@ from rcpc_logic.model.classes import DAGS
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError, OutOfTime
 from rcpc_logic.model.names import listed
+from rcpc_logic.model.negation import denied_in, negated
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Explanation, Inconsistent, Report
 
@@ -128,14 +129,14 @@ def compare(
 
 
 def _by_assumption(question: Question) -> dict[str, Report | str]:
-    from rcpc_logic.logic.assumptions.by_name import ASSUMPTIONS
+    from rcpc_logic.logic.assumptions.by_name import COMPARED
 
     if question.assume is not None:
         raise InputError("--assumptions tries every assumption, so leave --assume out")
     judges: dict[str, Judge] = {}
     results: dict[str, Report | str] = {}
     heads: set[tuple[str, ...]] = set()
-    for name in ASSUMPTIONS:
+    for name in COMPARED:
         try:
             judge = judge_of(replace(question, assume=name, margin=question.margin if name == "frugal" else None))
             forced = judge.exact()
@@ -148,7 +149,7 @@ def _by_assumption(question: Question) -> dict[str, Report | str]:
             heads.update(claim.nodes for claim in forced.claims() if claim.kind in ("arrow", "arrowhead"))
     pattern = Pattern.from_dict({"variables": question.oracle.variables, "directed": heads})
     results |= {name: judge.reports([pattern])[0] for name, judge in judges.items()}
-    return {name: results[name] for name in ASSUMPTIONS}
+    return {name: results[name] for name in COMPARED}
 
 
 def explain(
@@ -158,9 +159,13 @@ def explain(
 
     A claim is "A -> B", "A - B" (an edge), "A -/- B" (a gap), "A -> B <- C", "A - B - C" (a non-collider) or
     "A ~> B" (a directed path); with hidden causes also "A *-> B" (an arrowhead), "A --* B" (a tail) or "A <-> B".
+    On facts, "not" before any of these asks about its negation.
     """
     judge = judge_of(question := question_of(oracle, **terms))
-    wanted = _claim(claim, judge)
+    denied = denied_in(claim, judge.oracle.variables) if isinstance(claim, str) else None
+    if denied is not None and question.oracle.data is not None:
+        raise InputError(f'on data, ask about "{denied}" itself: the answer says whether it is contradicted')
+    wanted = denied or _claim(claim, judge)
     with limited(time_limit):
         result = judge.explain(wanted)
         settled = result.verdict not in ("inconsistent", "undecided")
@@ -171,4 +176,4 @@ def explain(
                 from rcpc_logic.api.cancellation import cancellation_notes
 
                 result = replace(result, notes=(*result.notes, *cancellation_notes(question.oracle, wanted.nodes)))
-    return result
+    return result if denied is None else negated(result)

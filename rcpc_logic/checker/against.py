@@ -11,13 +11,14 @@ from itertools import combinations
 
 import numpy as np
 
-from rcpc_logic.checker.assumptions import is_faithful
+from rcpc_logic.checker.assumptions import check_independences
+from rcpc_logic.checker.axioms import obeys_axioms
 from rcpc_logic.checker.graphs import Graph, Questions
-from rcpc_logic.checker.premises import Premises
+from rcpc_logic.checker.premises import GAPS_FROM_INDEPENDENCES, Premises
 from rcpc_logic.checker.steps import Invalid, require, step
 from rcpc_logic.model.bits import mask_of, subsets
 from rcpc_logic.model.graphs import arrows_of, from_arrows, skeleton_of
-from rcpc_logic.oracles.arrays import DEPENDENT, UNKNOWN, Bools, unpack
+from rcpc_logic.oracles.arrays import DEPENDENT, INDEPENDENT, UNKNOWN, Bools, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.table import FactTable, Rows
 from rcpc_logic.search.edges import try_edges
@@ -40,25 +41,30 @@ def check_against(premises: Premises, graphs: Sequence[Graph], source: Graph | N
             require(source.edges == set(arrows_of(skeleton_of(oracle.mag or ()))), "its edges are not the input's")
     elif isinstance(oracle, Sample):
         _check_listed(premises, graphs, _rejections(premises, oracle))
-    elif oracle.on_demand and (oracle.compositional or not premises.hidden_causes):
+    elif oracle.on_demand and (oracle.compositional or not premises.hidden_causes) and _only_gaps(premises):
         _check_distribution(premises, graphs, oracle)
     else:
         with step("input"):
             require(premises.evidence == "facts", "it is not a large distribution, as the gaps in bulk need")
         _check_listed(premises, graphs, oracle.table)
+    for number, graph in enumerate(graphs) if premises.axioms != "none" else ():
+        with step(f"DAG {number}, against the input"):
+            obeys_axioms(premises, graph, oracle.answers == INDEPENDENT, oracle.answers == DEPENDENT)
+
+
+def _only_gaps(premises: Premises) -> bool:
+    return len(premises.used) == 1 and premises.used[0] in GAPS_FROM_INDEPENDENCES
 
 
 def _check_listed(premises: Premises, graphs: Sequence[Graph], table: FactTable) -> None:
     statements = (fact.statement(premises.size) for fact in premises.facts)
     # On data a test is listed under one of its ends, and is UNKNOWN, the least answer, under the other.
     _check_answers(premises, [max(table.answer((x, y, s)), table.answer((y, x, s))) for x, y, s in statements])
-    questions = Questions(table.rows.source, table.rows.free, table.dependent, table.independent)
+    questions = Questions.from_table(table)
     for number, graph in enumerate(graphs):
         with step(f"DAG {number}, against the input"):
-            require(not any(table.independent[y] & table.rows.source[x] for x, y in graph.edges), "it bridges a gap")
             require(graph.is_markov(questions), "it d-separates two variables that are dependent")
-            if premises.assume == "faithful":
-                is_faithful(premises, graph, questions, lambda clause: None)
+            check_independences(premises, graph, questions)
 
 
 def _rejections(premises: Premises, oracle: Sample) -> FactTable:
@@ -86,7 +92,7 @@ def _check_answers(premises: Premises, answers: Sequence[int]) -> None:
 def _check_distribution(premises: Premises, graphs: Sequence[Graph], oracle: Oracle) -> None:
     moral = _pairs(oracle.moral_graph())
     with step("input"):
-        require(premises.assume != "faithful" or oracle.faithful, "it is too large to assume faithfulness")
+        require("faithful" not in premises.used or oracle.faithful, "it is too large to assume faithfulness")
     with step("gaps"):
         require(premises.moral is None or moral <= premises.moral, "a pair left out is dependent given the rest")
     asked = iter(oracle.ask_each([fact.statement(premises.size) for fact in premises.facts if fact.given is not None]))

@@ -8,8 +8,9 @@ from itertools import combinations, permutations
 from typing import NamedTuple
 
 from rcpc_logic.checker.graphs import Graph, Questions
+from rcpc_logic.checker.knowledge import agrees
 from rcpc_logic.checker.lemmas import Lemma, LemmaCheck
-from rcpc_logic.checker.premises import Known, Premises
+from rcpc_logic.checker.premises import BY_RIVALS, Known, Premises
 from rcpc_logic.checker.steps import require
 from rcpc_logic.model.bits import members, others, subsets
 from rcpc_logic.oracles.arrays import DEPENDENT, INDEPENDENT
@@ -45,6 +46,16 @@ def triangle(premises: Premises, lemma: Lemma) -> None:
     require(lemma.fact(independent=True).conditions_on(y) == ({(x, y), (z, y)} <= arrows), "its fact closes the path")
 
 
+def unshielded(premises: Premises, lemma: Lemma) -> None:
+    """Either the ends are adjacent, or the clause denies two edges through the middle that the fact leaves open."""
+    x, y, z = lemma.nodes
+    lemma.has(premises.edge(x, z))
+    sides = [[atom for atom in premises.edge(end, y) if -atom in lemma.literals] for end in (x, z)]
+    require([len(side) for side in sides] == [1, 1], "it is not that triple")
+    collides = sides[0][0] in premises.head(x, y) and sides[1][0] in premises.head(z, y)
+    require(lemma.fact(independent=True).conditions_on(y) == collides, "its fact closes the path")
+
+
 def open_(premises: Premises, lemma: Lemma) -> None:
     (x, y, *given), *_ = lemma.denies("separated")
     lemma.denies_an_open_walk(Known(x, y, frozenset(given), True))
@@ -68,9 +79,22 @@ def _connected_for_nothing(premises: Premises, dag: Graph) -> list[tuple[int, ..
     ]
 
 
+def bridges_no_gap(premises: Premises, graph: Graph, questions: Questions, follows: Follows) -> None:
+    require(not any(questions.independent[y] & questions.starts[x] for x, y in graph.edges), "it bridges a gap")
+
+
+def is_orientation_faithful(premises: Premises, graph: Graph, questions: Questions, follows: Follows) -> None:
+    for y in range(premises.size):
+        heads = graph.parents[y] | graph.spouses[y]
+        for x, z in set(permutations(heads | graph.children[y], 2)) - graph.edges:
+            separating = questions.independent[z] & questions.starts[x]
+            opening = ~questions.open_at[y] if {x, z} <= heads else questions.open_at[y]
+            require(not separating & opening, "an independence goes against one of its unshielded triples")
+
+
 def has_inseparable_edges(premises: Premises, graph: Graph, questions: Questions, follows: Follows) -> None:
     """Every Markov DAG has such edges. So where frugality is shown by way of this assumption, none is sparser."""
-    if premises.table is None:
+    if premises.table is None or not premises.by_way_of:
         return
     for x, y in graph.arrows:
         sets = list(subsets(others(premises.size, x, y)))
@@ -98,8 +122,11 @@ def is_frugal(premises: Premises, graph: Graph, questions: Questions, follows: F
 
 
 def is_minimal(premises: Premises, graph: Graph, questions: Questions, follows: Follows) -> None:
-    spare = (arrow for arrow in graph.arrows - premises.required if graph.is_markov(questions, without=arrow))
-    require(next(spare, None) is None, "it is Markov without one of its arrows")
+    require(all(len(claim.nodes) < 3 for claim in premises.knowledge.fails), "one arrow at a time cannot show that")
+    for arrow in graph.arrows - premises.required:
+        if graph.is_markov(questions, without=arrow):
+            rest = Graph(premises, [list(premises.names.at(other)) for other in graph.arrows - {arrow}])
+            require(not agrees(premises, rest), "it is Markov without one of its arrows")
 
 
 def is_p_minimal(premises: Premises, graph: Graph, questions: Questions, follows: Follows) -> None:
@@ -129,8 +156,16 @@ class Assumption(NamedTuple):
 
 
 ASSUMPTIONS = {
-    "adjacency-faithful": Assumption("no set separates two adjacent variables", {"gap": gap}, (has_inseparable_edges,)),
-    "faithful": Assumption("every independence is a separation", {"gap": gap, "walk": walk}, (is_faithful,)),
+    "adjacency-faithful": Assumption(
+        "no set separates two adjacent variables", {"gap": gap}, (bridges_no_gap, has_inseparable_edges)
+    ),
+    "markov": Assumption("nothing more", {}, ()),
+    "orientation-faithful": Assumption(
+        "no independence goes against an unshielded triple", {"unshielded": unshielded}, (is_orientation_faithful,)
+    ),
+    "faithful": Assumption(
+        "every independence is a separation", {"gap": gap, "walk": walk}, (bridges_no_gap, is_faithful)
+    ),
     "frugal": Assumption("no Markov DAG has fewer edges", {"sparser": sparser}, (is_frugal,)),
     "p-minimal": Assumption(
         "no Markov DAG has more d-separations", {"open": open_, "dominated": dominated}, (is_p_minimal,)
@@ -144,6 +179,13 @@ ASSUMPTIONS = {
 }
 
 
+def check_independences(premises: Premises, graph: Graph, questions: Questions) -> None:
+    """What the assumptions that go fact by fact ask of a graph, for independences beyond those in the certificate."""
+    for name in premises.used:
+        for demand in ASSUMPTIONS[name].demands if name not in BY_RIVALS else ():
+            demand(premises, graph, questions, lambda clause: None)
+
+
 def in_words(premises: Premises) -> list[str]:
     """From the certificate's identifiers. Its own sentences are for the reader, and prove nothing."""
     graph = "a MAG: no feedback and no selection" if premises.hidden_causes else "a DAG, with no hidden common cause"
@@ -152,7 +194,9 @@ def in_words(premises: Premises) -> list[str]:
         words.append(f"skeleton: the edges are those that the tests give at alpha {premises.data['alpha']:g}")
         words.append(f"tests: a dependence with p below {premises.threshold:.3g} is real")
     else:
-        words.append(f"{premises.stated}: {ASSUMPTIONS[premises.stated].words}")
+        words += (f"{name}: {ASSUMPTIONS[name].words}" for name in premises.stated)
+    if premises.axioms != "none":
+        words.append(f"axioms: the independences, listed or not, form a {premises.axioms}")
     if premises.proviso:
         words.append("some consistent DAG exists: no set that was left untried separates an edge")
     if premises.knowledge:

@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import dratify
 
+from rcpc_logic.checker import axioms
 from rcpc_logic.checker.assumptions import ASSUMPTIONS, in_words
 from rcpc_logic.checker.claims import holds, to_prove, verdicts_allowed
 from rcpc_logic.checker.graphs import Graph, Questions, source_of_facts
+from rcpc_logic.checker.knowledge import agrees, known
 from rcpc_logic.checker.lemmas import ALWAYS, Lemma
 from rcpc_logic.checker.migration import migrated
 from rcpc_logic.checker.premises import Premises
 from rcpc_logic.checker.result import Check
 from rcpc_logic.checker.steps import Invalid, item, items, require, step
+from rcpc_logic.model.classes import class_for
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
@@ -43,12 +46,14 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
     premises = Premises(certificate)
     if knowledge is not None and (expected := knowledge(premises.names.variables)) is not None:
         with step("knowledge"):
-            require(expected.known_arrows(premises.names) == premises.known, "it is not the knowledge given")
-    assumption, questions = ASSUMPTIONS[premises.assume], Questions.of(premises)
-    kinds = ALWAYS | assumption.lemmas
+            require(_says(expected, premises) == _says(premises.knowledge, premises), "it is not the knowledge given")
+    assumptions, questions = [ASSUMPTIONS[name] for name in premises.used], Questions.of(premises)
+    kinds = ALWAYS | {"known": known} | axioms.LEMMAS[premises.axioms]
+    kinds |= {kind: check for assumption in assumptions for kind, check in assumption.lemmas.items()}
 
     def markov(listed: object) -> Graph:
         graph = Graph(premises, listed)
+        require(agrees(premises, graph), "it goes against the knowledge")
         require(graph.is_markov(questions), "it d-separates two variables that are dependent")
         return graph
 
@@ -59,7 +64,7 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
 
     def consistent(listed: object) -> Graph:
         graph = markov(listed)
-        for demand in assumption.demands:
+        for demand in (demand for assumption in assumptions for demand in assumption.demands):
             demand(premises, graph, questions, follows)
         return graph
 
@@ -80,6 +85,8 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
     follows = _unit_propagation(lemmas)
     steps = _each(certificate, "proof", "proof step", lambda clause: follows(premises.clause(clause)))
     graphs = _each(certificate, "dags", "DAG", consistent)
+    if premises.axioms != "none":
+        axioms.check_graphs(premises, graphs, certificate)
     verdicts = Counter(_each(certificate, "claims", "claim", lambda claim: judge(claim, claim["verdict"])))
     verdicts.update(_each(certificate, "further", "further claim", lambda claim: judge(claim, claim["verdict"])))
     for key, name in (("missed", "missed claim"), ("ancestors", "ancestor")):
@@ -101,6 +108,12 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
         f"{len(steps):,} proof steps, each by unit propagation",
     ]
     return _valid(premises, certificate["status"], proof, +verdicts, len(graphs), against is not None)
+
+
+def _says(knowledge: Knowledge, premises: Premises) -> object:
+    graphs = class_for(premises.hidden_causes)
+    more = {claim.constraint for claim in knowledge.known_claims(premises.names, graphs) if not claim.only_arrows}
+    return knowledge.known_arrows(premises.names, graphs), more
 
 
 def _valid(

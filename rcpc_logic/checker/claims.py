@@ -11,7 +11,8 @@ from rcpc_logic.checker.graphs import Graph, reachable
 from rcpc_logic.checker.premises import Premises
 from rcpc_logic.checker.steps import Invalid, items, require
 
-_TRIPLES = ("collider", "noncollider")
+_CONDITIONAL = ("conditional collider", "conditional noncollider")
+_TRIPLES = ("collider", "noncollider", *_CONDITIONAL)
 _OF_MAGS = ("arrowhead", "tail", "bidirected")
 
 
@@ -36,9 +37,10 @@ def meaning(premises: Premises, claim: Mapping[str, Any]) -> list[list[int]]:
         return apart
     if kind == "collider":
         return [premises.head(a, b), premises.head(c, b), *apart]
-    if kind == "noncollider":
-        not_both = [[-left, -right] for left, right in product(premises.head(a, b), premises.head(c, b))]
-        return [premises.edge(a, b), premises.edge(c, b), *not_both, *apart]
+    if kind in _TRIPLES:
+        edges, heads = [premises.edge(a, b), premises.edge(c, b)], [premises.head(a, b), premises.head(c, b)]
+        marks = heads if kind == "conditional collider" else [[-left, -right] for left, right in product(*heads)]
+        return edges + ([mark + premises.edge(a, c) for mark in marks] if kind in _CONDITIONAL else marks + apart)
     if kind == "ancestor":
         if ("ancestor", a, b) in premises.atom:
             return [[premises.atom["ancestor", a, b]]]
@@ -73,7 +75,7 @@ def verdicts_allowed(premises: Premises, claim: Mapping[str, Any]) -> tuple[str,
     if premises.skeleton is None or premises.evidence != "tests" or claim["kind"] in ("ancestor", "adjustment"):
         return proved
     kind, nodes = claim["kind"], premises.vertices(claim["nodes"])
-    wanted = {(nodes[0], nodes[-1]): kind not in ("gap", *_TRIPLES)}
+    wanted = {} if kind in _CONDITIONAL else {(nodes[0], nodes[-1]): kind not in ("gap", *_TRIPLES)}
     wanted |= dict.fromkeys(pairwise(nodes), True) if kind in _TRIPLES else {}
     if any((pair in premises.skeleton) != adjacent for pair, adjacent in wanted.items()):
         return ("undecided",)

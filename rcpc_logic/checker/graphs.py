@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from rcpc_logic.checker.premises import Arrow, Known, Premises
 from rcpc_logic.checker.steps import Invalid, items, require
+from rcpc_logic.oracles.table import FactTable
 
 Neighbours = Callable[[int], Iterable[int]]
 
@@ -24,12 +25,13 @@ class Questions(NamedTuple):
     independent: Sequence[int]
 
     @classmethod
+    def from_table(cls, table: FactTable) -> Questions:
+        return cls(table.rows.source, table.rows.free, table.dependent, table.independent)
+
+    @classmethod
     def of(cls, premises: Premises) -> Questions:
         if premises.table is not None:
-            from rcpc_logic.oracles.table import FactTable
-
-            table = FactTable.full(premises.table)
-            return cls(table.rows.source, table.rows.free, table.dependent, table.independent)
+            return cls.from_table(FactTable.full(premises.table))
         starts, listed, dependent, independent = ([0] * premises.size for _ in range(4))
         bits: dict[object, int] = {}
         given_rest = 0
@@ -53,6 +55,8 @@ class Graph:
         heads: set[Arrow] = {(tail, head) for tail, head in map(premises.vertices, items(listed))}
         self.bidirected = {(x, y) for x, y in heads if (y, x) in heads and premises.hidden_causes}
         self.arrows = heads - self.bidirected
+        self.gaussoid: list[Known] = []
+        """Independences that are said to make its separations a gaussoid."""
         self.edges = heads | {(y, x) for x, y in heads}
         self.parents: list[set[int]] = [set() for _ in range(premises.size)]
         self.children: list[set[int]] = [set() for _ in range(premises.size)]

@@ -28,12 +28,23 @@ class Lemma:
         return rival
 
     def fact(self, independent: bool) -> Known:
-        """From the first of the lemma's nodes to the last, if it has any."""
-        fact: Known = item(self.premises.facts, self._entry["fact"])
+        """From the first of the lemma's nodes to the last, if it has any.
+
+        A lemma that cites none may suppose one: its clause then also holds if that statement goes the other way.
+        """
+        cited = "fact" in self._entry
+        fact: Known = item(self.premises.facts, self._entry["fact"]) if cited else self._supposed()
         require(fact.independent == independent, f"it needs {'an independence' if independent else 'a dependence'}")
         x, *_, y = self.nodes if "nodes" in self._entry else fact[:2]
         require(sorted((x, y)) == [fact.x, fact.y], "its fact is of other variables")
         return fact._replace(x=x, y=y)
+
+    def _supposed(self) -> Known:
+        about = ((literal, self.premises.meanings[abs(literal) - 1]) for literal in self.clause)
+        supposed = [(literal, meaning[1:]) for literal, meaning in about if meaning[0] == "independent"]
+        require(len(supposed) == 1, "it cites no fact")
+        literal, (x, y, *given) = supposed[0]
+        return Known(x, y, None if len(given) == self.premises.size - 2 else frozenset(given), literal < 0)
 
     def has(self, literals: Iterable[int]) -> None:
         require(self.literals.issuperset(literals), "the clause says more than its reason gives")

@@ -19,7 +19,9 @@ def migrated(certificate: object) -> dict[str, Any]:
         require(type(version) is int and 1 <= version <= VERSION, f"found version {shown(version)}, expected 1 to 3")
         if version == 1:
             certificate = _from_version_1(certificate)
-        return certificate if version == VERSION else {**certificate, "version": VERSION, "further": []}
+        return (
+            certificate if version == VERSION else {**certificate, "version": VERSION, "further": [], "axioms": "none"}
+        )
 
 
 def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:

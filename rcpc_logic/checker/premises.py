@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 from rcpc_logic.checker.steps import Invalid, items, require, step
 from rcpc_logic.model.bits import mask_of, members, others
 from rcpc_logic.model.errors import shown
-from rcpc_logic.model.knowledge import Knowledge
+from rcpc_logic.model.knowledge import Knowledge, KnownArrows
 from rcpc_logic.model.names import Names
 
 Arrow = tuple[int, int]
 
 GAPS_FROM_INDEPENDENCES = ("adjacency-faithful", "faithful")
 BY_RIVALS = ("frugal", "p-minimal", "minimal", "triangle-faithful")
+_FACT_BY_FACT = (*GAPS_FROM_INDEPENDENCES, "orientation-faithful", "markov")
+_MOST_UNDER_AXIOMS = 12  # variables: each graph takes a table of all statements
 _MOST_OPEN_ARROWS = 10**6  # a short file must not make the checker list all pairs of 10,000 variables
 
 
@@ -34,18 +36,23 @@ class Known(NamedTuple):
 
 
 class Premises:
-    """`assume` is the assumption that the proof uses. `parents`, `children` and `spouses` are the possible ones."""
+    """`stated` are the assumptions named, and `used` those that the proof uses.
+
+    `parents`, `children` and `spouses` are the possible ones.
+    """
 
     def __init__(self, certificate: Mapping[str, Any]) -> None:
         with step("header"):
             self._read_header(certificate)
         with step("knowledge"):
             self.knowledge = Knowledge(**certificate["knowledge"])
-            self.known = self.knowledge.known_arrows(self.names)
+            self.exogenous = self.names.numbers(self.knowledge.exogenous)
+            self.known = self._known_arrows()
             self.required = {(tail, head) for head, mask in enumerate(self.known.required) for tail in members(mask)}
         with step("facts"):
             self.facts = [self._fact(number, fact) for number, fact in enumerate(items(certificate["facts"]))]
             self.dependences = {fact[:3] for fact in self.facts if not fact.independent}
+            require(self.dependences.isdisjoint(f[:3] for f in self.facts if f.independent), "one is listed both ways")
         with step("table"):
             self._read_table(certificate)
         with step("gaps"):
@@ -91,42 +98,72 @@ class Premises:
     def _read_header(self, certificate: Mapping[str, Any]) -> None:
         self.names = Names(items(certificate["variables"]))
         self.size = len(self.names)
-        self.evidence, self.stated = certificate["evidence"], certificate["assume"]
-        self.assume = certificate.get("via", self.stated)
+        self.evidence, self.axioms, assume = certificate["evidence"], certificate["axioms"], certificate["assume"]
+        self.stated = (assume,) if isinstance(assume, str) else tuple(items(assume))
+        self.used = (certificate["via"],) if "via" in certificate else self.stated
         self.hidden_causes, self.proviso = certificate["hidden_causes"], certificate["proviso"]
         require(type(self.hidden_causes) is type(self.proviso) is bool, "a flag is not true or false")
         supported = {
-            "facts": GAPS_FROM_INDEPENDENCES + BY_RIVALS,
+            "facts": _FACT_BY_FACT + BY_RIVALS,
             "distribution": GAPS_FROM_INDEPENDENCES,
             "graph": GAPS_FROM_INDEPENDENCES,
             "tests": ("adjacency-faithful",),
         }
-        require(self.assume in supported[self.evidence], "unknown assumption, for this evidence")
-        require(self.stated in GAPS_FROM_INDEPENDENCES or not self.hidden_causes, "that assumption is for DAGs")
-        by_way_of = (self.stated, self.assume) == ("frugal", "adjacency-faithful") and self.evidence in (
+        require(self.used and set(self.used) <= set(supported[self.evidence]), "unknown assumption, for this evidence")
+        self.by_rivals = not set(self.stated) <= set(_FACT_BY_FACT)
+        require(not (self.by_rivals and self.hidden_causes), "that assumption is for DAGs")
+        # Under these two, the lemmas must also rule out rivals, which need not obey any other assumption.
+        may_combine = self.evidence == "facts" and {"frugal", "p-minimal"}.isdisjoint(self.stated)
+        require(len(self.stated) == 1 or may_combine, "those assumptions cannot be checked together")
+        require(self.axioms in ("none", "semigraphoid", "gaussoid"), "unknown axioms")
+        takes_axioms = self.evidence == "facts" and not self.by_rivals and self.size <= _MOST_UNDER_AXIOMS
+        require(self.axioms == "none" or takes_axioms, "axioms do not go with this evidence, assumption or size")
+        by_way_of = self.stated + self.used == ("frugal", "adjacency-faithful") and self.evidence in (
             "facts",
             "distribution",
         )
         require("via" not in certificate or by_way_of, "only frugality may be shown by way of another assumption")
         require(("data" in certificate) == (self.evidence == "tests"), "data go with tests, and tests with data")
         if self.evidence == "graph":  # a Markov graph with no edges but a faithful graph's is equivalent to it
-            self.assume = "faithful"
+            self.used = ("faithful",)
         self.by_way_of = "via" in certificate
         self.data, self.threshold = certificate.get("data"), certificate.get("threshold")
         if self.evidence == "tests":
             require(0 < certificate["threshold"] <= certificate["data"]["alpha"] < 1, "the threshold is above alpha")
 
+    def _known_arrows(self) -> KnownArrows:
+        """Those stated, and those that the known claims require or forbid outright."""
+        given = self.knowledge
+        known = Knowledge(given.required, given.forbidden, given.tiers).known_arrows(self.names)
+        required: list[Arrow] = []
+        forbidden = [(other, vertex) for vertex in self.exogenous for other in range(self.size) if other != vertex]
+        for claim in given.holds:
+            a, b, *_ = nodes = self.names.numbers(claim.nodes)
+            c = nodes[-1]
+            if claim.kind in ("arrow", "tail") or (claim.kind == "collider" and not self.hidden_causes):
+                required += [(end, b) for end in nodes if end != b]
+            apart = [(a, c), (c, a)] if claim.kind in ("gap", "collider", "noncollider") else []
+            forbidden += [(b, a)] if claim.kind == "ancestor" else apart
+        for claim in given.fails:
+            a, b, *_ = self.names.numbers(claim.nodes)
+            forbidden += [(a, b)] if claim.kind in ("arrow", "tail", "arrowhead", "ancestor", "edge") else []
+            forbidden += [(b, a)] if claim.kind == "edge" else []
+        for masks, arrows in (known.required, required), (known.forbidden, forbidden):
+            for tail, head in arrows:
+                masks[head] |= 1 << tail
+        return known
+
     def _read_table(self, certificate: Mapping[str, Any]) -> None:
         self.table = self.most_edges = self.affordable = None
         self.fewest_edges = 0
-        if self.stated in BY_RIVALS and self.evidence == "facts":
+        if self.by_rivals and self.evidence == "facts":
             from rcpc_logic.checker.table import by_orders, read_table
 
             self.table = table = read_table(certificate["table"], self.size)
             for fact in self.facts:
                 x, y, given = fact.statement(self.size)
                 require(table[x, given, y] == fact.independent, "it differs from a listed fact")
-            if self.assume == "frugal" and "orders_within" in certificate:
+            if self.used == ("frugal",) and "orders_within" in certificate:
                 self.most_edges = int(certificate["orders_within"])
                 self.fewest_edges, self.affordable = by_orders(table, self.known, self.most_edges)
 
@@ -147,7 +184,7 @@ class Premises:
         if pairs is None:
             require(self.size**2 <= 2 * len(self.facts) + _MOST_OPEN_ARROWS, "too few gaps for so many variables")
             pairs = {(x, y) for x in range(self.size) for y in range(self.size) if x != y}
-        if self.assume in GAPS_FROM_INDEPENDENCES:
+        if not set(self.used).isdisjoint(GAPS_FROM_INDEPENDENCES):
             pairs = pairs - {arrow for f in self.facts if f.independent for arrow in ((f.x, f.y), (f.y, f.x))}
         self.parents: list[set[int]] = [set() for _ in range(self.size)]
         self.children: list[set[int]] = [set() for _ in range(self.size)]
@@ -177,7 +214,7 @@ class Premises:
                     raise Invalid(f"{edge} has no atom, and nothing rules it out")
 
     def _meaning(self, kind: str, *about: Any) -> tuple[Any, ...]:
-        if kind == "separated":
+        if kind in ("separated", "independent"):
             x, y, *given = self.vertices(list(about))
             return kind, min(x, y), max(x, y), *sorted(given)
         if kind == "adjustment":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,10 @@ if TYPE_CHECKING:
     from rcpc_logic.api.judges import Terms
     from rcpc_logic.oracles.base import Oracle
 
-ASSUMPTIONS = ("adjacency-faithful", "faithful", "frugal", "p-minimal", "minimal", "triangle-faithful")
+ASSUMPTIONS = (
+    *("adjacency-faithful", "faithful", "orientation-faithful", "triangle-faithful"),
+    *("frugal", "p-minimal", "minimal", "markov"),
+)
 FORMATS = "json, tetrad, dagitty, dot, bif, or a matrix convention: causal-learn, pcalg, adjacency, pcalg-pag"
 INPUT = "a case file (.toml), a data table, a covariance file, or a DAG in any graph format"
 
@@ -24,10 +27,16 @@ def add_input(parser: ArgumentParser) -> None:
     common = parser.add_argument_group("common options")
     add_assumption(common)
     common.add_argument(
+        "--axioms",
+        choices=("semigraphoid", "gaussoid", "none"),
+        type=str.lower,
+        help="what partial facts obey besides (default: semigraphoid, as every distribution does)",
+    )
+    common.add_argument(
         "--margin", type=amount, metavar="NUMBER", help="on data, how much more than the best a plausible DAG may cost"
     )
     common.add_argument(
-        "--knowledge", metavar="FILE", help="required and forbidden arrows and tiers, in TOML or Tetrad's format"
+        "--knowledge", metavar="FILE", help="arrows, tiers and other claims that are known, in TOML or Tetrad's format"
     )
     add_time_limit(common)
     common.add_argument("--graph-format", metavar="NAME", help=f"of --graph or --out, or else of INPUT: {FORMATS}")
@@ -56,9 +65,23 @@ def input_arguments(options: Namespace, without: Sequence[str] = ()) -> list[str
     return arguments
 
 
+class _OneOrList(Action):
+    """The value if the option is given once, and a list if it repeats."""
+
+    def __call__(self, parser: ArgumentParser, options: Namespace, value: Any, flag: str | None = None) -> None:
+        earlier = getattr(options, self.dest) or []
+        values = list(dict.fromkeys([*([earlier] if isinstance(earlier, str) else earlier), value]))
+        setattr(options, self.dest, values if len(values) > 1 else value)
+
+
 def add_assumption(parser: Any) -> None:
     parser.add_argument(
-        "--assume", choices=ASSUMPTIONS, type=str.lower, help="(default: frugal on data, else adjacency-faithful)"
+        "--assume",
+        action=_OneOrList,
+        choices=ASSUMPTIONS,
+        type=str.lower,
+        metavar="NAME",
+        help=f"{', '.join(ASSUMPTIONS)}. Repeat it for all of several (default: frugal on data, else the first)",
     )
     parser.add_argument("--hidden-causes", action="store_true", help="allow them, and judge marks over MAGs")
 
@@ -81,6 +104,7 @@ def terms_of(options: Namespace, variables: Sequence[str], data: Mapping[str, An
     return {
         "knowledge": None if options.knowledge is None else as_knowledge(options.knowledge, variables, data),
         "assume": options.assume,
+        "axioms": options.axioms,
         "margin": options.margin,
         "hidden_causes": options.hidden_causes,
     }

@@ -12,7 +12,7 @@ from rcpc_logic.model.errors import check_keys, located
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.names import Names, listed
 
-_KEYS = ("required", "forbidden", "tiers")
+_KEYS = ("required", "forbidden", "tiers", "holds", "fails", "exogenous")
 
 
 def as_knowledge(
@@ -39,6 +39,9 @@ def _without(knowledge: Knowledge, names: set[str]) -> Knowledge:
     for key in ("required", "forbidden"):
         table[key] = [arrow for arrow in table[key] if names.isdisjoint(arrow)]
     table["tiers"] = [[name for name in tier if name not in names] for tier in table["tiers"]]
+    for key in ("holds", "fails"):
+        table[key] = [claim for claim in getattr(knowledge, key) if names.isdisjoint(claim.nodes)]
+    table["exogenous"] = [name for name in knowledge.exogenous if name not in names]
     return Knowledge(**table)
 
 

@@ -63,7 +63,7 @@ class Engine:
         return ()
 
     def assumptions(self) -> list[str]:
-        """In words, besides the class of graphs, the proviso and the knowledge."""
+        """In words, besides the class of graphs and the knowledge."""
         raise NotImplementedError
 
     def proviso(self) -> str | None:

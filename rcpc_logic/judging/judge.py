@@ -24,10 +24,6 @@ class Judge:
 
     def assumptions(self) -> tuple[str, ...]:
         words = [self.graphs.words, *self.engine.assumptions()]
-        if proviso := self.proviso():
-            words.append(
-                f"{proviso}: some edges have separating sets left untried, so only a certified verdict is final"
-            )
         if knowledge := self.question.knowledge:
             words.append(f"knowledge: {knowledge.summary}")
         return tuple(words)
@@ -63,6 +59,7 @@ class Judge:
         """A report on each pattern, with any further `claims`. At the time limit, what is left is undecided."""
         engine, patterns = self.engine, [pattern.over(self.graphs) for pattern in patterns]
         self._check(claims)
+        self._check([claim for pattern in patterns if pattern.possible for claim in pattern.claims()])
         if certificate and claims and self.oracle.data is not None:
             raise InputError("on data, a certificate covers only the claims of the graph; leave it or the others out")
         if certificate and (own := [claim for claim in claims if claim.kind not in KINDS]):
@@ -111,6 +108,8 @@ class Judge:
     def _check(self, claims: Sequence[Claim]) -> None:
         for claim in claims:
             claim.arguments(self.oracle.names)  # refuses an unknown name
+            if claim.kind.startswith("conditional ") and self.oracle.data is not None:
+                raise InputError(f'on data, a triple whose ends may be adjacent is not judged; leave out "{claim}"')
             if claim.kind in self.graphs.refused_kinds:
                 raise InputError(
                     f'"{claim}" is a claim about hidden causes; give --hidden-causes, or ask about an arrow'

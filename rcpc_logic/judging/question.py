@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Protocol
 
 from rcpc_logic.model.classes import DAGS, GraphClass
+from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.graphs import Pair
-from rcpc_logic.model.knowledge import Knowledge, KnownArrows
+from rcpc_logic.model.knowledge import Knowledge, KnownArrows, KnownClaim
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.base import Oracle
 
@@ -24,15 +25,17 @@ class OwnAssumption(Protocol):
 class Question:
     """Which graphs of the class are consistent with the oracle and the knowledge, under the assumption?
 
-    `margin` is for data. `offered` has separating sets that an algorithm found and the oracle confirms.
+    `margin` is for data, and `axioms` for facts. `offered` has separating sets that an algorithm found and the
+    oracle confirms.
     """
 
     oracle: Oracle
     knowledge: Knowledge = field(default_factory=Knowledge)
-    assume: str | OwnAssumption | None = None
+    assume: str | OwnAssumption | Sequence[str | OwnAssumption] | None = None
     graphs: GraphClass = DAGS
     margin: float | None = None
     offered: Mapping[Pair, int] = field(default_factory=dict)
+    axioms: str | None = None
 
     def admitting(self, pattern: Pattern) -> Question:
         """A PAG is judged over MAGs, whether or not they were asked for."""
@@ -40,4 +43,12 @@ class Question:
 
     @cached_property
     def known(self) -> KnownArrows:
-        return self.knowledge.known_arrows(self.oracle.names)
+        return self.knowledge.known_arrows(self.oracle.names, self.graphs)
+
+    @cached_property
+    def known_claims(self) -> tuple[KnownClaim, ...]:
+        """`known` has their arrows. An engine must honour, or else refuse, those that say more."""
+        for claim in (*self.knowledge.holds, *self.knowledge.fails):
+            if claim.kind in self.graphs.refused_kinds:
+                raise InputError(f'knowledge: "{claim}" is about hidden causes; give --hidden-causes, or use an arrow')
+        return self.knowledge.known_claims(self.oracle.names, self.graphs)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.remarks import proviso_of
 from rcpc_logic.logic.solve.claims import ClaimSolver
 from rcpc_logic.logic.solve.formula import Formula, Lemma, new_sat, solve
 from rcpc_logic.logic.solve.on_demand import OnDemand
@@ -73,8 +74,12 @@ def certify(verdicts: ClaimSolver, report: Report, knowledge: Knowledge, assumpt
                     negation(verdicts.clauses(claim)) if claim.verdict == "contradicted" else verdicts.clauses(claim)
                 )
     claim_entries, further_entries = list(map(claim_entry, claims)), list(map(claim_entry, further))
-    for graph in graphs:
-        goals += assumption.obligations(solver, tuple(from_arrows(len(names), map(names.arrow, graph))))
+    numbered = [tuple(from_arrows(len(names), map(names.arrow, graph))) for graph in graphs]
+    for graph in numbered:
+        goals += assumption.obligations(solver, graph)
+    if evidence.axioms == "gaussoid" and (axioms := solver.loop.axioms):
+        chosen = (axioms.choices[graph] for graph in numbered)
+        its_keys["gaussoids"] = [[[names[x], names[y], *names.of(s)] for x, y, s in each] for each in chosen]
     lemmas = list(map(lemma_entry, solver.formula.lemmas))
     pattern = report.pattern.to_dict()
     return {
@@ -82,9 +87,10 @@ def certify(verdicts: ClaimSolver, report: Report, knowledge: Knowledge, assumpt
         "version": 3,
         "status": report.status,
         "variables": list(names.variables),
-        "assume": assumption.name,
+        "assume": assumption.name if len(assumption.parts) == 1 else [part.name for part in assumption.parts],
+        "axioms": evidence.axioms or "none",
         "hidden_causes": evidence.graphs.hidden_causes,
-        "proviso": report.proviso is not None,
+        "proviso": proviso_of(assumption, solver) is not None,
         "assumptions": list(report.assumptions),
         "knowledge": knowledge.to_dict(),
         **its_keys,

@@ -14,7 +14,7 @@ from rcpc_logic.oracles.base import MAX_TABULATED, Oracle
 def assumptions_in_words(oracle: Oracle, assumption: Assumption) -> list[str]:
     markov = "Markov: variables depend on each other only through an open path (a d-connection)"
     if not oracle.data:
-        return [markov, f"{assumption.name}: {assumption.words}"]
+        return [markov, *(f"{part.name}: {part.words}" for part in assumption.parts)]
     return [
         markov,
         f"skeleton: the variables that are joined are those that the tests join at alpha {oracle.data['alpha']:g}",
@@ -35,7 +35,7 @@ def proviso_of(assumption: Assumption, solver: Solver | None) -> str | None:
 def advice_if_inconsistent(question: Question, assumption: Assumption) -> tuple[str, ...]:
     if question.oracle.data:
         return ("without --assume, data are judged by the DAGs that fit best, and there always are some",)
-    if question.graphs not in Frugal.classes or assumption.name in ("frugal", "p-minimal", "minimal"):
+    if question.graphs not in Frugal.classes or assumption.name in ("frugal", "p-minimal", "minimal", "markov"):
         return ()
     if question.oracle.size > MAX_TABULATED:
         return (f"--assume frugal will answer for up to {MAX_TABULATED} of these variables: it lets edges cancel",)

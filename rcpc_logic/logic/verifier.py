@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from rcpc_logic.judging.engine import Engine, Subject
 from rcpc_logic.judging.question import Question
+from rcpc_logic.logic.assumptions.axioms import AxiomUse, axioms_for, broken_axiom_notes
 from rcpc_logic.logic.assumptions.base import Assumption
 from rcpc_logic.logic.assumptions.by_name import assumption_of, solver_for
 from rcpc_logic.logic.remarks import advice_if_inconsistent, assumptions_in_words, own_graph_notes, proviso_of
@@ -39,6 +40,10 @@ class Solved:
         self._conflicts: tuple[Conflict, ...] = ()
 
     @cached_property
+    def axiom_notes(self) -> tuple[str, ...]:
+        return broken_axiom_notes(self.question, self.solver)
+
+    @cached_property
     def explainer(self) -> Explainer:
         from rcpc_logic.logic.explain.explainer import Explainer
 
@@ -56,9 +61,12 @@ class Solved:
         solver = self.solver
         with suppress(OutOfTime):
             if not solver.assumption.fact_by_fact and (plain := self.assumption.for_conflicts()).fact_by_fact:
-                solver, _ = solver_for(self.question, plain)
+                solver, _ = solver_for(replace(self.question, axioms="none"), plain)
             self._conflicts = self._conflicts or (find_conflicts(solver) if solver.assumption.fact_by_fact else ())
-        return Inconsistent(self._conflicts, advice_if_inconsistent(self.question, self.assumption))
+        # The weaker assumptions would answer, but only by leaving the axioms out.
+        impossible = any(conflict.axioms for conflict in self._conflicts)
+        advice = () if impossible else advice_if_inconsistent(self.question, self.assumption)
+        return Inconsistent(self._conflicts, advice)
 
 
 class Verifier(Engine):
@@ -68,10 +76,13 @@ class Verifier(Engine):
         self.data = question.oracle.data
         self.other_gaps = "assumed" if self.data else "certified"
         self._solved: Solved | None = None
+        self._axioms = AxiomUse()
 
     @property
     def solved(self) -> Solved:
-        self._solved = self._solved or Solved(self.question, self.assumption)
+        if self._solved is None:
+            self._axioms = axioms_for(self.question, self.assumption)
+            self._solved = Solved(self.question, self.assumption)
         return self._solved
 
     def settle(self, subject: Subject) -> None:
@@ -79,6 +90,7 @@ class Verifier(Engine):
         solver, claims = self.solved.solver, self.solved.claims
         clashes = solver.evidence.search.clashes if isinstance(solver.evidence, Sampled) else ()
         self.notes = (*clashes, *own_graph_notes(solver))
+        self.notes += self.solved.axiom_notes
         if solver.graph is None:
             raise self.solved.inconsistency()
         claims.settle(
@@ -109,9 +121,18 @@ class Verifier(Engine):
         return unexplained(self.solved.solver, pattern)
 
     def assumptions(self) -> list[str]:
-        return assumptions_in_words(self.question.oracle, self.assumption)
+        words = assumptions_in_words(self.question.oracle, self.assumption)
+        if untried := self._untried():
+            words.append(
+                f"{untried}: some edges have separating sets left untried, so only a certified verdict is final"
+            )
+        return [*words, f"axioms: {self._axioms.words}"] if self._axioms.words else words
 
     def proviso(self) -> str | None:
+        consistent = self._solved is not None and self._solved.solver.graph is not None
+        return self._untried() or (self._axioms.proviso if consistent else None)
+
+    def _untried(self) -> str | None:
         return proviso_of(self.assumption, self._solved.solver if self._solved else None)
 
     def certificate(self, report: Report) -> dict[str, Any] | None:
@@ -126,7 +147,8 @@ class Verifier(Engine):
         if solved.solver.graph is None:
             raise solved.inconsistency()
         result = solved.explainer.explain(blank, brief)
-        return replace(result, notes=(*result.notes, *solved.remarks, *self.assumption.remarks(solved.solver)))
+        remarks = *solved.remarks, *self.assumption.remarks(solved.solver), *solved.axiom_notes
+        return replace(result, notes=(*result.notes, *remarks))
 
     def deciding_tests(self, claim: Claim) -> tuple[Fact, ...]:
         evidence = self.solved.solver.evidence

@@ -155,6 +155,34 @@ class Noncollider(Kind):
         return [atoms.edge(a, b), atoms.edge(b, c), *no_collider(atoms, a, b, c), *negation([atoms.edge(a, c)])]
 
 
+class ConditionalCollider(Kind):
+    """Both edges are there, and if the ends are not adjacent, they make a collider (Spirtes and Zhang 2014)."""
+
+    name, noun, signs, symmetric = "conditional collider", "conditional collider", ("?->", "<-?"), True
+    adjacencies: ClassVar = {(0, 1): True, (1, 2): True}
+    unshielded: ClassVar[Kind] = Collider()
+
+    def holds(self, graph: Dag, nodes: Sequence[int]) -> bool:
+        a, b, c = nodes
+        triangle = adjacent(graph, a, b) and adjacent(graph, b, c) and adjacent(graph, a, c)
+        return triangle or self.unshielded.holds(graph, nodes)
+
+    def clauses(self, atoms: Atoms, nodes: Sequence[int]) -> list[Clause]:
+        a, b, c = nodes
+        return [atoms.edge(a, b), atoms.edge(b, c), *(mark + atoms.edge(a, c) for mark in self.marks(atoms, a, b, c))]
+
+    def marks(self, atoms: Atoms, a: int, b: int, c: int) -> list[Clause]:
+        return [atoms.head(a, b), atoms.head(c, b)]
+
+
+class ConditionalNoncollider(ConditionalCollider):
+    name, noun, signs = "conditional noncollider", "conditional non-collider", ("?-", "-?")
+    unshielded = Noncollider()
+
+    def marks(self, atoms: Atoms, a: int, b: int, c: int) -> list[Clause]:
+        return no_collider(atoms, a, b, c)
+
+
 class Ancestor(Kind):
     """A directed path. It can be forced where no single path is."""
 
@@ -189,7 +217,10 @@ class Adjustment(Kind):
 
 KINDS = {
     kind.name: kind()
-    for kind in (Arrow, Arrowhead, Tail, Bidirected, Edge, Gap, Collider, Noncollider, Ancestor, Adjustment)
+    for kind in (
+        *(Arrow, Arrowhead, Tail, Bidirected, Edge, Gap),
+        *(Collider, Noncollider, ConditionalCollider, ConditionalNoncollider, Ancestor, Adjustment),
+    )
 }
 """The built-in kinds. Nothing adds to them or replaces one."""
 

@@ -1,27 +1,33 @@
-"""Background knowledge: arrows that must, or must not, be in the DAG."""
+"""Background knowledge: arrows, tiers, claims that hold or fail, and variables that nothing causes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
+from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.classes import DAGS, GraphClass
 from rcpc_logic.model.errors import InputError, located
-from rcpc_logic.model.graphs import from_arrows
+from rcpc_logic.model.graphs import Dag, Pair, from_arrows
+from rcpc_logic.model.kinds import KINDS, Atoms, Clause, negation
 from rcpc_logic.model.names import Names, joined, listed, parse_arrow, quote
 
 ArrowLike = str | Sequence[str]
 
 
 class Constraint(NamedTuple):
-    """One piece of knowledge. Tiers come down to forbidden arrows."""
+    """One piece of knowledge. Tiers come down to forbidden arrows. `claim` is the kind of one that holds or fails."""
 
-    kind: Literal["required", "forbidden"]
+    kind: Literal["required", "forbidden", "holds", "fails", "exogenous"]
     nodes: tuple[str, ...]
+    claim: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {"kind": self.kind, "nodes": list(self.nodes)}
+        return {"kind": self.kind, "nodes": list(self.nodes), **({"claim": self.claim} if self.claim else {})}
 
     def __str__(self) -> str:
+        if self.claim is not None:
+            return f"{Claim(self.claim, self.nodes)} {self.kind}"
         return f"{joined(self.nodes, ' -> ')} is {self.kind}"
 
 
@@ -31,11 +37,45 @@ class KnownArrows(NamedTuple):
     required: list[int]
     forbidden: list[int]
 
+    def with_arrows_of(self, claims: Iterable[KnownClaim]) -> KnownArrows:
+        known = KnownArrows(list(self.required), list(self.forbidden))
+        for claim in claims:
+            for masks, arrows in zip(known, (claim.required, claim.forbidden), strict=True):
+                for tail, head in arrows:
+                    masks[head] |= 1 << tail
+        return known
+
+
+class KnownClaim(NamedTuple):
+    """An entry of `holds`, `fails` or `exogenous` by number, with the arrows that it requires and forbids.
+
+    `only_arrows` says that those are all that it means, in the class of graphs for which it was numbered.
+    """
+
+    constraint: Constraint
+    nodes: tuple[int, ...]
+    required: tuple[Pair, ...] = ()
+    forbidden: tuple[Pair, ...] = ()
+    only_arrows: bool = False
+
+    def clauses(self, atoms: Atoms, size: int) -> list[Clause]:
+        if (kind := self.constraint.claim) is None:
+            (vertex,) = self.nodes
+            return [(-atom,) for other in range(size) if other != vertex for atom in atoms.head(other, vertex)]
+        clauses = KINDS[kind].clauses(atoms, self.nodes)
+        return clauses if self.constraint.kind == "holds" else negation(clauses)
+
+    def agrees_with(self, graph: Dag) -> bool:
+        if (kind := self.constraint.claim) is None:
+            return not graph[self.nodes[0]]
+        return KINDS[kind].holds(graph, self.nodes) == (self.constraint.kind == "holds")
+
 
 class Knowledge:
     """Required arrows, forbidden arrows, and tiers: no arrow goes from a later tier to an earlier one.
 
-    An arrow is "A -> B" or ("A", "B"). Forbidding one direction leaves the other.
+    An arrow is "A -> B" or ("A", "B"). Forbidding one direction leaves the other. `holds` and `fails` take claims,
+    such as "A ~> B". Nothing causes an `exogenous` variable, and it shares no hidden cause.
     """
 
     def __init__(
@@ -43,6 +83,10 @@ class Knowledge:
         required: Iterable[ArrowLike] = (),
         forbidden: Iterable[ArrowLike] = (),
         tiers: Iterable[Iterable[str]] = (),
+        *,
+        holds: Iterable[str | Claim] = (),
+        fails: Iterable[str | Claim] = (),
+        exogenous: Iterable[str] = (),
     ) -> None:
         with located("required"):
             self.required = tuple(sorted({parse_arrow(arrow) for arrow in listed(required)}))
@@ -50,6 +94,12 @@ class Knowledge:
             self.forbidden = tuple(sorted({parse_arrow(arrow) for arrow in listed(forbidden)}))
         with located("tiers"):
             self.tiers = tuple(tuple(map(str, listed(tier))) for tier in listed(tiers))
+        with located("holds"):
+            self.holds = tuple(sorted(set(map(_claim, listed(holds))), key=str))
+        with located("fails"):
+            self.fails = tuple(sorted(set(map(_claim, listed(fails))), key=str))
+        with located("exogenous"):
+            self.exogenous = tuple(sorted(set(map(str, listed(exogenous)))))
         placed: set[str] = set()
         for tier in self.tiers:
             if twice := placed.intersection(tier):
@@ -57,19 +107,24 @@ class Knowledge:
             placed.update(tier)
 
     def __bool__(self) -> bool:
-        return bool(self.required or self.forbidden or any(self.tiers))
+        return bool(self.required or self.forbidden or any(self.tiers) or self._further())
 
     def __repr__(self) -> str:
-        return f"Knowledge(required={self.required}, forbidden={self.forbidden}, tiers={self.tiers})"
+        further = "".join(f", {key}={entries}" for key, entries in self._further().items())
+        return f"Knowledge(required={self.required}, forbidden={self.forbidden}, tiers={self.tiers}{further})"
 
     @property
     def summary(self) -> str:
-        return f"{len(self.required)} required, {len(self.forbidden)} forbidden, {len(self.tiers)} tiers"
+        counts = {"required": self.required, "forbidden": self.forbidden, "tiers": self.tiers}
+        further = "".join(f", {len(entries)} under {key}" for key, entries in self._further().items())
+        return ", ".join(f"{len(entries)} {key}" for key, entries in counts.items()) + further
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: list(map(list, getattr(self, key))) for key in ("required", "forbidden", "tiers")}
+        arrows = {key: list(map(list, getattr(self, key))) for key in ("required", "forbidden", "tiers")}
+        return arrows | self._further()
 
-    def known_arrows(self, names: Names) -> KnownArrows:
+    def known_arrows(self, names: Names, graphs: GraphClass = DAGS) -> KnownArrows:
+        """All the arrows that it requires or forbids. `known_claims` has whatever more it says."""
         with located("knowledge"):
             required = from_arrows(len(names), map(names.arrow, self.required))
             forbidden = from_arrows(len(names), map(names.arrow, self.forbidden))
@@ -78,4 +133,68 @@ class Knowledge:
                 for vertex in names.numbers(tier):
                     forbidden[vertex] |= later
                 later |= names.mask(tier)
-        return KnownArrows(required, forbidden)
+        return KnownArrows(required, forbidden).with_arrows_of(self.known_claims(names, graphs))
+
+    def known_claims(self, names: Names, graphs: GraphClass = DAGS) -> tuple[KnownClaim, ...]:
+        constraints = (
+            *(Constraint("holds", claim.nodes, claim.kind) for claim in self.holds),
+            *(Constraint("fails", claim.nodes, claim.kind) for claim in self.fails),
+            *(Constraint("exogenous", (name,)) for name in self.exogenous),
+        )
+        with located("knowledge"):
+            return tuple(_numbered(constraint, names, graphs) for constraint in constraints)
+
+    def _further(self) -> dict[str, list[str]]:
+        entries = {key: list(map(str, getattr(self, key))) for key in ("holds", "fails", "exogenous")}
+        return {key: texts for key, texts in entries.items() if texts}
+
+
+def _claim(entry: str | Claim) -> Claim:
+    claim = entry if isinstance(entry, Claim) else Claim.parse(entry)
+    if claim.kind not in KINDS or claim.sets:
+        raise InputError(f'"{claim}" cannot be knowledge; expected an edge, a gap, a mark, a triple or an ancestor')
+    return Claim(claim.kind, min(claim.nodes, claim.nodes[::-1]) if KINDS[claim.kind].symmetric else claim.nodes)
+
+
+def _numbered(constraint: Constraint, names: Names, graphs: GraphClass) -> KnownClaim:
+    """Its arrows are its clauses of one literal about an arrow, and the one that would go against a path."""
+    known, atoms = KnownClaim(constraint, names.numbers(constraint.nodes)), _AnyGraph(len(names), graphs)
+    clauses = known.clauses(atoms, len(names))
+    units = [clause[0] for clause in clauses if len(clause) == 1 and abs(clause[0]) in atoms.arrows]
+    required, forbidden = ([atoms.arrows[sign * unit] for unit in units if sign * unit > 0] for sign in (1, -1))
+    if constraint.claim == "ancestor":
+        cause, effect = known.nodes
+        forbidden.append((effect, cause) if constraint.kind == "holds" else (cause, effect))
+    return known._replace(required=tuple(required), forbidden=tuple(forbidden), only_arrows=len(units) == len(clauses))
+
+
+class _AnyGraph:
+    """Atoms for a graph of the class in which nothing is ruled out."""
+
+    def __init__(self, size: int, graphs: GraphClass) -> None:
+        self._spouses = graphs.possible_spouses([(1 << size) - 1] * size)
+        self._numbers: dict[tuple[object, ...], int] = {}
+        self.arrows: dict[int, Pair] = {}
+
+    def _atom(self, *meaning: object) -> Clause:
+        return (self._numbers.setdefault(meaning, len(self._numbers) + 1),)
+
+    def arrow(self, tail: int, head: int) -> Clause:
+        (atom,) = self._atom("arrow", tail, head)
+        self.arrows[atom] = tail, head
+        return (atom,)
+
+    def bidirected(self, x: int, y: int) -> Clause:
+        return self._atom("bidirected", min(x, y), max(x, y)) if self._spouses[x] else ()
+
+    def head(self, other: int, end: int) -> Clause:
+        return self.arrow(other, end) + self.bidirected(other, end)
+
+    def edge(self, x: int, y: int) -> Clause:
+        return self.arrow(x, y) + self.head(y, x)
+
+    def ancestor(self, cause: int, effect: int) -> Clause:
+        return self._atom("ancestor", cause, effect)
+
+    def adjustment(self, cause: int, outcome: int, given: int) -> Clause:
+        return self._atom("adjustment", cause, outcome, given)

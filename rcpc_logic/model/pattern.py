@@ -36,7 +36,10 @@ Group = tuple[tuple[str, ...], ...]
 class Pattern:
     """Edges and unshielded triples, which it sorts by name. `from_dict` also checks them.
 
-    `possible` pairs claim nothing. With `hidden_causes` it is a PAG: `partial` has each A o-> B and `circles` each
+    `possible` pairs claim nothing. A listed triple whose ends are such a pair is what it is listed as if they are not
+    adjacent.
+
+    With `hidden_causes` it is a PAG: `partial` has each A o-> B and `circles` each
     A o-o B, and a bidirected edge is no fault.
 
     The fields from `rules` on are remarks, and take no part in equality: the rule that drew each arrow and the
@@ -198,9 +201,20 @@ class Pattern:
             *(Claim(self.graphs.head_kind, nodes) for nodes in heads),
             *(Claim("tail", nodes) for nodes in (self.directed if self.hidden_causes else ())),
             *(Claim("edge", nodes) for nodes in self.undirected + self.circles),
-            *(Claim("collider", nodes) for nodes in self.colliders),
-            *(Claim("noncollider", nodes) for nodes in self.noncolliders),
+            *(
+                Claim(kind if self.is_unshielded(nodes) else f"conditional {kind}", nodes)
+                for kind, triples in (("collider", self.colliders), ("noncollider", self.noncolliders))
+                for nodes in triples
+            ),
         ]
+
+    def is_unshielded(self, triple: tuple[str, ...]) -> bool:
+        """For a listed triple. The ends of any other are a possible pair."""
+        return (triple[0], triple[-1]) not in self._possible
+
+    @cached_property
+    def _possible(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(self.possible)
 
     def count_gaps(self) -> int:
         size = len(self.variables)
@@ -271,7 +285,7 @@ def _check_unshielded(groups: Mapping[str, set[tuple[str, ...]]]) -> None:
     adjacent = {arc for key in ADJACENT_KEYS for pair in groups[key] for arc in (pair, pair[::-1])}
     for key in TRIPLE_KEYS:
         for a, b, c in sorted(groups[key]):
-            if (a, b) not in adjacent or (b, c) not in adjacent or (a, c) in adjacent or (a, c) in groups["possible"]:
+            if (a, b) not in adjacent or (b, c) not in adjacent or (a, c) in adjacent:
                 raise InputError(
                     f"{key}: {joined((a, b, c))} is not an unshielded triple; expected the middle, named "
                     "second, to be adjacent to both ends, and the ends not to each other"

@@ -29,6 +29,8 @@ class Conflict:
     skeleton_given: bool = False
     minimal: bool = True
     """False where the search for facts to drop was cut short."""
+    axioms: tuple[str, ...] = ()
+    """The instances of the axioms that it needs, in words."""
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -43,10 +45,11 @@ class Conflict:
             "variables": list(self.variables),
             "skeleton_given": self.skeleton_given,
             "minimal": self.minimal,
+            **({"axioms": list(self.axioms)} if self.axioms else {}),
         }
 
     def __str__(self) -> str:
-        return "; ".join(map(str, (*self.facts, *self.knowledge)))
+        return "; ".join(map(str, (*self.facts, *self.knowledge, *self.axioms)))
 
 
 class Inconsistent(Exception):
@@ -186,6 +189,7 @@ class Explanation:
     data: Mapping[str, Any] | None = None
     argument: tuple[Step, ...] = field(default=(), repr=False)
     rivals: tuple[Arrows, ...] = ()
+    axioms: tuple[str, ...] = ()
     proviso: str | None = None
     graphs: GraphClass = field(default=DAGS, repr=False)
     fit: Fit | None = None
@@ -234,6 +238,7 @@ class Explanation:
             "data": dict(self.data or {}),
             "steps": list(self.steps),
             "argument": [step.to_dict() for step in self.argument],
+            "axioms": list(self.axioms),
             "rivals": [arrow_lists(dag) for dag in self.rivals],
             "proviso": self.proviso,
             "hidden_causes": self.hidden_causes,

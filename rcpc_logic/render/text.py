@@ -127,6 +127,7 @@ def explanation_text(result: Explanation) -> str:
     for number, (fact, meaning_of_fact) in enumerate(lines, 1):
         blocks[-1] += [*wrapped(fact, f"{number:>3}. ", 7), *wrapped(meaning_of_fact, " " * 7, 9)]
     blocks.append(listing("Knowledge", [str(constraint) for constraint in result.knowledge], None))
+    blocks.append(listing("Axioms used", result.axioms, None))
     rivals = [arrow_text(rival) for rival in result.rivals]
     blocks.append(listing("Together with these Markov DAGs, which the assumption prefers to others", rivals, 3))
     steps = [line for step in result.steps for line in wrapped(step, "  ", 4 + len(step) - len(step.lstrip()))]

@@ -11,6 +11,7 @@ from rcpc_logic.model.claims import Arrows, Claim, arrow_text
 from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.names import joined, quote
+from rcpc_logic.model.negation import Negation
 from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report
 
 MEANINGS = {
@@ -53,7 +54,11 @@ def described(claim: Claim) -> str:
     first, second = quote(claim.nodes[0]), quote(claim.nodes[-1])
     glosses = {"arrowhead": f": {second} does not cause {first}", "tail": f": {first} causes {second}"}
     noun = kinds.kind_of(claim.kind).noun
-    return str(claim) if claim.kind == "arrow" else f"{claim} ({noun}{glosses.get(claim.kind, '')})"
+    return (
+        str(claim)
+        if claim.kind == "arrow" or isinstance(claim, Negation)
+        else f"{claim} ({noun}{glosses.get(claim.kind, '')})"
+    )
 
 
 def provided(answer: str, proviso: str | None) -> str:
@@ -112,7 +117,8 @@ def dag_text(dag: Arrows, claim: Claim) -> str:
 
 
 def conflict_lines(conflict: Conflict, size: int) -> list[str]:
-    return [*(fact.described(size) for fact in conflict.facts), *(f"knowledge: {c}" for c in conflict.knowledge)]
+    knowledge = (f"knowledge: {constraint}" for constraint in conflict.knowledge)
+    return [*(fact.described(size) for fact in conflict.facts), *knowledge, *conflict.axioms]
 
 
 def suggestion(conflict: Conflict, on_data: bool) -> str | None:
@@ -140,19 +146,28 @@ def route_text(path: Sequence[str], fact: Fact, graphs: GraphClass) -> str:
     return quote(path[0]) + "".join(signs[a in fact.given, b in fact.given] + quote(b) for a, b in pairwise(path))
 
 
+def _meaning_of_independence(fact: Fact, assumed: set[str]) -> str:
+    apart = f"{joined((fact.x, fact.y), ' and ')} are not adjacent"
+    meanings = {
+        "faithful": f"{apart}, and no path between them is open",
+        "adjacency-faithful": apart,
+        "frugal": apart,  # it cites an independence only where the frugal DAGs are the adjacency-faithful ones
+        "orientation-faithful": "in an unshielded triple between them, the path through the middle is closed",
+        "triangle-faithful": "in a triangle with them, the path through the third corner is closed",
+    }
+    said = [meaning for name, meaning in meanings.items() if name in assumed]
+    return f"so {', and '.join(dict.fromkeys(said))}" if said else "the axioms start from this"
+
+
 def reason_lines(result: Explanation) -> list[tuple[str, str]]:
     """Each fact of an explanation, with what it says of the DAG."""
-    faithful = any(assumption.startswith("faithful") for assumption in result.assumptions)
-    by_triangles = any(assumption.startswith("triangle") for assumption in result.assumptions)
+    assumed = {assumption.partition(":")[0] for assumption in result.assumptions}
     lines = []
     for fact in result.facts:
         if result.data and result.verdict in ("assumed", "undecided"):
             meaning = "this test removed the edge" if fact.independent else "no test came nearer to removing the edge"
-        elif fact.independent and by_triangles:
-            meaning = "so in a triangle with them, the path through the third corner is closed"
         elif fact.independent:
-            meaning = f"so {joined((fact.x, fact.y), ' and ')} are not adjacent"
-            meaning += ", and no path between them is open" if faithful else ""
+            meaning = _meaning_of_independence(fact, assumed)
         elif routes := result.routes.get(fact):
             paths = ";  ".join(route_text(path, fact, result.graphs) for path in routes)
             meaning = (

@@ -16,6 +16,7 @@ from twin_mags import MagTwin
 from worlds import WEAKER, random_dag, random_pattern, random_world
 
 VERDICTS = ("certified", "unsupported", "contradicted")
+OTHERS = (*WEAKER, "orientation-faithful")
 
 
 def literal(rng, certificate):
@@ -92,7 +93,8 @@ def forge_by_rat(rng, c):
 
 def forge_lemma(rng, c):
     atom, fact = claim_an_arrow(rng, c), rng.randrange(len(c["facts"]))
-    kind = rng.choice(["cut", "parents", "edge", "walk", "gap", "required", "given", "cycle", "order", "exit", "path"])
+    kinds = ["cut", "parents", "edge", "walk", "gap", "required", "given", "cycle", "order", "exit", "path"]
+    kind = rng.choice([*kinds, "known", "unshielded", "fact", "markov", "semigraphoid"])
     nodes = rng.sample([c["facts"][fact]["x"], c["facts"][fact]["y"]], 2)
     extra = [literal(rng, c) for _ in range(rng.randrange(2))]
     c["lemmas"].append({"kind": kind, "clause": [atom, *extra], "fact": fact, "nodes": nodes})
@@ -116,7 +118,8 @@ def drop_knowledge(rng, c):
 
 
 def change_assumption(rng, c):
-    c["assume"] = rng.choice(["adjacency-faithful", "faithful", *WEAKER])
+    c["assume"] = rng.choice(["adjacency-faithful", "faithful", "markov", "orientation-faithful", *WEAKER])
+    c["axioms"] = rng.choice(["none", "none", "semigraphoid"])
 
 
 def change_lemma(rng, c):
@@ -178,7 +181,9 @@ CHANGES = [
 
 
 def twin_of(c, facts):
-    return (MagTwin if c["hidden_causes"] else twin.Twin)(c["variables"], facts, c["assume"], **c["knowledge"])
+    claims = {key: [rl.Claim.parse(text).key[:2] for text in c["knowledge"].get(key, ())] for key in ("holds", "fails")}
+    kind = MagTwin if c["hidden_causes"] else twin.Twin
+    return kind(c["variables"], facts, c["assume"], axioms=c["axioms"], **c["knowledge"] | claims)
 
 
 def own_facts(c):
@@ -223,8 +228,8 @@ def certificate_of(rng, oracle, **options):
 
 @pytest.mark.parametrize(
     ("options", "rounds"),
-    [({}, 120), ({"hidden_causes": True}, 30), *(({"assume": assume}, 20) for assume in WEAKER)],
-    ids=["plain", "hidden", *WEAKER],
+    [({}, 120), ({"hidden_causes": True}, 30), *(({"assume": assume}, 20) for assume in OTHERS)],
+    ids=["plain", "hidden", *OTHERS],
 )
 def test_on_listed_facts(options, rounds, monkeypatch):
     rng, refused = random.Random(0), Counter()

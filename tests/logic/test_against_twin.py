@@ -73,11 +73,22 @@ def subsets_of_premises(world, facts, knowledge):
     """The DAGs that fit all the premises, and then those that fit all but one, for each in turn."""
     premises = [*twin.facts_from([fact.to_dict() for fact in facts]), *knowledge]
     assert all(world.facts[statement] == holds for statement, holds in premises[: len(facts)])
-    assert all(piece.nodes in getattr(world.twin, piece.kind) for piece in knowledge)
+    given = world.options["knowledge"]
+    stated = {
+        "required": world.twin.required,
+        "forbidden": world.twin.forbidden,
+        "exogenous": given.exogenous,
+        **{key: [claim.key[:2] for claim in getattr(given, key)] for key in ("holds", "fails")},
+    }
+
+    def entry(piece):
+        return (piece.claim, piece.nodes) if piece.claim else piece.nodes if len(piece.nodes) > 1 else piece.nodes[0]
+
+    assert all(entry(piece) in stated[piece.kind] for piece in knowledge)
     for left_out in [None, *premises]:
         kept = [premise for premise in premises if premise is not left_out]
-        arrows = {kind: [nodes for is_kind, nodes in kept if is_kind == kind] for kind in ("required", "forbidden")}
-        yield world.twin_of([p for p in kept if p[0] not in arrows], **arrows).dags()
+        known = {kind: [entry(piece) for piece in kept if piece[0] == kind] for kind in stated}
+        yield world.twin_of([p for p in kept if p[0] not in known], **known).dags()
 
 
 @given((worlds() | worlds(4, hidden_causes=True)).filter(lambda world: len(world.variables) > 2), randoms)

@@ -22,7 +22,7 @@ class OneCause(rl.Assumption):
 
 
 def forests(world):
-    markov = twin.Twin(world.variables, world.facts, "markov", **world.knowledge).dags()
+    markov = twin.Twin(world.variables, world.facts, "markov", axioms="none", **world.knowledge).dags()
     return [dag for dag in markov if len({head for _, head in dag}) == len(dag)]
 
 

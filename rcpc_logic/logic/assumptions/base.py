@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.solve.evidence import Evidence, Listed
+from rcpc_logic.logic.solve.formula import Formula, Lemma
 from rcpc_logic.logic.solve.proposer import Proposal
 from rcpc_logic.logic.solve.solver import Loop, Solver
 from rcpc_logic.model.classes import DAGS, GraphClass
 from rcpc_logic.model.errors import InputError, LimitError
+from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Dag, complete_graph
 from rcpc_logic.model.kinds import Clause
 from rcpc_logic.oracles.base import MAX_TABULATED
@@ -35,6 +38,12 @@ class Assumption:
     """Whether equivalent DAGs that agree with the knowledge are consistent together."""
     fact_by_fact = False
     """Whether each fact alone accepts a graph or not. Then a subset of the facts leaves more graphs, never fewer."""
+    takes_axioms = False
+    """Whether `implied` says all that it asks, so that it can be held to independences that the axioms derive."""
+
+    @property
+    def parts(self) -> tuple[Assumption, ...]:
+        return (self,)
 
     def check_input(self, question: Question) -> None:
         """Refuse what this assumption does not support, before any work."""
@@ -68,6 +77,10 @@ class Assumption:
     def refute(self, loop: Loop, proposal: Proposal) -> bool:
         """Whether this Markov graph breaks the assumption. If so, add to `loop.formula` a lemma that it breaks."""
         return False
+
+    def implied(self, formula: Formula, statement: Statement) -> Iterable[Lemma]:
+        """What it asks of a graph, if this statement is an independence."""
+        return ()
 
     def for_conflicts(self) -> Assumption:
         """One that is consistent with just the same inputs, and if there is such, one that goes fact by fact."""

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import product
 from typing import Any
 
 from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.assumptions.orientation_faithful import not_open
 from rcpc_logic.logic.solve.cuts import not_this_walk, reached_rows, some_facts
 from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.gathering import gather
@@ -14,6 +14,7 @@ from rcpc_logic.logic.solve.proposer import Proposal
 from rcpc_logic.logic.solve.separations import Separations
 from rcpc_logic.logic.solve.solver import Loop, Solver
 from rcpc_logic.model.classes import DAGS, MAGS
+from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.graphs import unshielded_triples
 from rcpc_logic.model.names import MAX_VARIABLES
@@ -44,10 +45,9 @@ class Faithful(Assumption):
             return
         triples = list(unshielded_triples(evidence.pairs))
         for (a, b, c), given in zip(triples, evidence.separators([(a, c) for a, _, c in triples]), strict=True):
-            heads = formula.head(a, b) + formula.head(c, b)
-            for left, right in product(formula.edge(a, b), formula.edge(c, b)):
-                if (left in heads and right in heads) == given >> b & 1:
-                    formula.add("walk", (-left, -right), (a, c), given, independent=True)
+            checkpoint()
+            for closed in not_open(formula, a, b, c, given):
+                formula.add("walk", closed, (a, c), given, independent=True)
 
     def refute(self, loop: Loop, proposal: Proposal) -> bool:
         assert loop.listed is not None

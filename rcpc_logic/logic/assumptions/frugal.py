@@ -51,10 +51,12 @@ class Frugal(ByRivals):
         if oracle.size <= _BY_LEMMAS_ALONE:
             return super().evidence(question)
         orders = Orders(oracle.answers, known)
-        rivals = (dag for dag in orders.cheapest() if is_markov(oracle.table, dag, sort_vertices(dag)[0]))
+        claims = question.known_claims
+        agreeing = (dag for dag in orders.cheapest() if all(claim.agrees_with(dag) for claim in claims))
+        rivals = (dag for dag in agreeing if is_markov(oracle.table, dag, sort_vertices(dag)[0]))
         if (found := next(rivals, None)) is None:
             return super().evidence(question)
-        rival = found if count_arrows(found) == orders.fewest else thinned(oracle.table, found, known.required)
+        rival = found if count_arrows(found) == orders.fewest else thinned(oracle.table, found, known.required, claims)
         return Bounded(
             oracle=oracle,
             known=known,
@@ -72,7 +74,7 @@ class Frugal(ByRivals):
         evidence, formula = loop.evidence, loop.formula
         rival, fewest = (evidence.rival, evidence.fewest) if isinstance(evidence, Bounded) else (loop.find(), 0)
         while rival is not None:
-            rival = thinned(loop.listed.table, rival, evidence.known.required)
+            rival = thinned(loop.listed.table, rival, evidence.known.required, evidence.beyond_arrows)
             for atom in at_least(formula, (edges := count_arrows(rival)) + 1):
                 formula.add("sparser", (-atom,), rival=rival)
             rival = loop.find([-atom for atom in at_least(formula, edges)]) if edges > fewest else None
@@ -96,3 +98,14 @@ class Frugal(ByRivals):
         fewest = solver.evidence.fewest if isinstance(solver.evidence, Bounded) else 0
         shown = solver.assumption is not self or count_arrows(graph) == fewest
         return [] if shown else [at_least(solver.formula, count_arrows(graph))]
+
+
+class NoDenser(Frugal):
+    """Frugality beside other assumptions, whose lemmas a rival need not obey. So a sparsest one is found apart."""
+
+    def __init__(self, sparsest: Dag | None) -> None:
+        self._sparsest = sparsest
+
+    def prepare(self, loop: Loop) -> None:
+        for atom in at_least(loop.formula, count_arrows(self._sparsest) + 1) if self._sparsest else ():
+            loop.formula.add("sparser", (-atom,), rival=self._sparsest)

@@ -16,26 +16,33 @@ from rcpc_logic.oracles.table import FactTable, all_rows
 
 
 class PMinimal(ByRivals):
-    """Its lemmas use an atom for "the DAG d-separates this statement"."""
+    """Its lemmas use an atom for "the DAG d-separates this statement".
+
+    Beside other assumptions, whose lemmas a rival need not obey, it looks for rivals in a loop of their own.
+    """
 
     name = "p-minimal"
     words = "no Markov DAG has all of its d-separations and more"
     max_variables = 8  # each class that has no rival needs a search of its own
     same_for_equivalent_dags = True
 
+    def __init__(self, rivals: Loop | None = None) -> None:
+        self._rivals = rivals
+
     def refute(self, loop: Loop, proposal: Proposal) -> bool:
         if _refute_open(loop.formula, proposal):
             return True
         assert loop.listed is not None
-        checks: list[Check] = [*loop.markov_checks, partial(_refute_open, loop.formula)]
+        search = self._rivals or loop
+        checks: list[Check] = [*search.markov_checks, partial(_refute_open, search.formula)]
         rival: Dag = proposal.graph
         better: Dag | None = rival
         while better is not None:
-            rival = thinned(loop.listed.table, better, loop.evidence.known.required)
+            rival = thinned(loop.listed.table, better, loop.evidence.known.required, loop.evidence.beyond_arrows)
             # A DAG with all of the rival's d-separations has more just when it lacks one of its edges.
-            denials = ([-atom for atom in loop.formula.edge(*arrow)] for arrow in arrows_of(rival))
-            kept = _separations(loop.formula, rival)
-            better = next(filter(None, (loop.find([*kept, *denial], checks) for denial in denials)), None)
+            denials = ([-atom for atom in search.formula.edge(*arrow)] for arrow in arrows_of(rival))
+            kept = _separations(search.formula, rival)
+            better = next(filter(None, (search.find([*kept, *denial], checks) for denial in denials)), None)
         self._prefer(loop, rival)
         return rival != proposal.graph
 

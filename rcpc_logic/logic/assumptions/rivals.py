@@ -9,26 +9,22 @@ from typing import Any
 import numpy as np
 
 from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.assumptions.markov import Markov
 from rcpc_logic.logic.solve.cuts import reached_rows
 from rcpc_logic.logic.solve.formula import Formula, Meaning
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.graphs import Dag, arrows_of, sort_vertices
+from rcpc_logic.model.knowledge import KnownClaim
 from rcpc_logic.oracles.arrays import DEPENDENT, INDEPENDENT, UNKNOWN
 from rcpc_logic.oracles.table import FactTable
 
 _LETTERS = {INDEPENDENT: "0", DEPENDENT: "1", UNKNOWN: "?"}
 
 
-class Markov(Assumption):
-    """No demand at all. Among the Markov DAGs some have no rival, so if none is consistent, none is Markov."""
-
-    name, words = "markov", "nothing more"
-    arrows_only_help = same_for_equivalent_dags = fact_by_fact = True
-
-
 class ByRivals(Assumption):
     def for_conflicts(self) -> Assumption:
+        """Among the Markov DAGs some have no rival, so if none is consistent, none is Markov."""
         return Markov()
 
     def certificate_keys(self, solver: Solver) -> dict[str, Any]:
@@ -45,12 +41,12 @@ def is_markov(table: FactTable, dag: Sequence[int], order: Sequence[int]) -> boo
     return all(rows & found == rows for rows, found in zip(table.dependent, reached, strict=True))
 
 
-def thinned(table: FactTable, dag: Sequence[int], required: Sequence[int]) -> Dag:
-    """A minimal Markov subgraph of a Markov DAG. Adding an arrow never closes a walk, so one pass is enough."""
+def thinned(table: FactTable, dag: Sequence[int], required: Sequence[int], claims: Sequence[KnownClaim]) -> Dag:
+    """A minimal Markov subgraph that keeps the knowledge. An arrow more never closes a walk, so one pass will do."""
     order, kept = sort_vertices(dag)[0], list(dag)
     for tail, head in arrows_of([mask & ~needed for mask, needed in zip(dag, required, strict=True)]):
         kept[head] ^= 1 << tail
-        if not is_markov(table, kept, order):
+        if not (all(claim.agrees_with(tuple(kept)) for claim in claims) and is_markov(table, kept, order)):
             kept[head] ^= 1 << tail
     return tuple(kept)
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from rcpc_logic.logic.assumptions.base import Assumption
 from rcpc_logic.logic.assumptions.minimal import Minimal
+from rcpc_logic.logic.assumptions.orientation_faithful import paths_to_close
 from rcpc_logic.logic.solve.solver import Loop
-from rcpc_logic.model.bits import members, others
-from rcpc_logic.model.graphs import pairs_of
 
 
 class Triangles(Assumption):
@@ -18,20 +17,9 @@ class Triangles(Assumption):
     def prepare(self, loop: Loop) -> None:
         """If X and Z are independent given a set with Y, then Y is no collider of a triangle on them. If given one
         without Y, then it is."""
-        assert loop.listed is not None
-        formula = loop.formula
-        for x, z in pairs_of(formula.neighbours):
-            sets = sorted(loop.listed.table.separators(x, z), key=int.bit_count)
-            for y in (
-                members(others(formula.size, x, z) & formula.neighbours[x] & formula.neighbours[z]) if sets else ()
-            ):
-                into = (*formula.arrow(x, y), *formula.arrow(z, y))
-                for left in formula.edge(x, y):
-                    for right in formula.edge(z, y):
-                        collides = left in into and right in into
-                        given = next((given for given in sets if given >> y & 1 == collides), None)
-                        for base in formula.edge(x, z) if given is not None else ():
-                            formula.add("triangle", (-left, -right, -base), (x, y, z), given, independent=True)
+        for (x, y, z), given, closed in paths_to_close(loop):
+            for base in loop.formula.edge(x, z):
+                loop.formula.add("triangle", (*closed, -base), (x, y, z), given, independent=True)
 
 
 class TriangleFaithful(Minimal):

@@ -2,7 +2,8 @@
 
 Open edges are in one part when they share a vertex or a possible cycle. A part with no open triple and no
 open pair is rigid: all its orientations are equivalent, so no fact can tell them apart. The others are
-joined wherever one fact may depend on two of them.
+joined wherever one fact may depend on two of them. Knowledge that says more than arrows can tell equivalent DAGs
+apart, so the parts that it speaks of are joined, and their DAGs are listed.
 """
 
 from __future__ import annotations
@@ -41,6 +42,24 @@ def count(space: Space, classes: bool) -> int:
         )
     if not space.solver.assumption.fact_by_fact and (classes or not space.by_classes):
         return _length(space.classes(space.everything) if classes else space.graphs())
+    rigid, parts, listed = parts_of(space)
+    open_pairs = mask_of(vertex for pair in space.forced.possible for vertex in pair)
+
+    def orientations(part: int) -> int:
+        if part & listed:
+            return _length(space.one_by_one(part))
+        if part & open_pairs and space.by_needs:
+            return sum(count_completions(dag, optional) for dag, optional, _ in space.free_sets(part))
+        return sum(space.class_of(dag, part).size(part) for dag in space.classes(part))
+
+    if classes:
+        return math.prod(_length(space.classes(part)) for part in parts)
+    return math.prod(map(orientations, [rigid, *parts]))
+
+
+def parts_of(space: Space) -> tuple[int, list[int], int]:
+    """The vertices of all rigid parts; the other parts, which are independent; and those of their vertices at which
+    knowledge may tell equivalent DAGs apart."""
     forced = space.forced
     open_pairs = mask_of(vertex for pair in forced.possible for vertex in pair)
     unsettled = open_pairs | mask_of(middle for _, middle, _ in forced.ambiguous)
@@ -50,18 +69,11 @@ def count(space: Space, classes: bool) -> int:
             forced.parents, reverse(forced.parents), forced.edges, forced.doubtful, strict=True
         )
     ]
-    parts = _strong_components(possible)
-    rigid = sum(part for part in parts if not part & unsettled)
-    parts = _independent(space, [part for part in parts if part & unsettled], possible)
-
-    def orientations(part: int) -> int:
-        if part & open_pairs and space.by_needs:
-            return sum(count_completions(dag, optional) for dag, optional, _ in space.free_sets(part))
-        return sum(space.class_of(dag, part).size(part) for dag in space.classes(part))
-
-    if classes:
-        return math.prod(_length(space.classes(part)) for part in parts)
-    return math.prod(map(orientations, [rigid, *parts]))
+    parts, spoken_of = _strong_components(possible), space.solver.evidence.spoken_of(possible)
+    listed = sum(part for part in parts if part & spoken_of)
+    rigid = sum(part for part in parts if not part & (unsettled | listed))
+    parts = [part for part in parts if not part & (rigid | listed)]
+    return rigid, _independent(space, [listed, *parts] if listed else parts, possible), listed
 
 
 def _count_mags(space: Space, part: int, classes: bool) -> int:
@@ -107,7 +119,7 @@ def _independent(space: Space, parts: list[int], possible: Sequence[int]) -> lis
     solver = space.solver
     while len(parts) > 1:
         base = space.pinned_outside(space.graph, sum(parts))
-        if not solver.assumption.fact_by_fact:
+        if not solver.assumption.fact_by_fact or solver.loop.axioms:
             ties = iter([sum(parts)])
         elif (listed := solver.loop.listed) is not None:
             ties = _ties_of_listed_facts(listed, parts, base, possible, not solver.assumption.arrows_only_help)

@@ -29,8 +29,9 @@ class Space:
         self.solver, self.formula, self.graph = solver, solver.formula, graph
         self.forced = Forced(solver, graph)
         self.everything = (1 << len(graph)) - 1
-        self.by_classes = solver.assumption.same_for_equivalent_dags and not any(self.formula.spouses)
-        self.by_needs = solver.assumption.arrows_only_help and solver.loop.listed is not None
+        alike = solver.assumption.same_for_equivalent_dags and not solver.evidence.beyond_arrows
+        self.by_classes = alike and not any(self.formula.spouses)
+        self.by_needs = solver.loop.edges_only_help and solver.loop.listed is not None
 
     def graphs(self) -> Iterator[Dag]:
         if self.by_classes and not (self.by_needs and self.forced.possible):
@@ -62,7 +63,7 @@ class Space:
 
     def free_sets(self, within: int) -> Iterator[tuple[list[int], list[Pair], list[Pair]]]:
         """Disjoint sets of graphs: some edges, and further arrows and bidirected edges that no fact cares about."""
-        formula, listed = self.formula, self.solver.loop.listed
+        formula, listed, axioms = self.formula, self.solver.loop.listed, self.solver.loop.axioms
         assert listed is not None
         open_pairs = self._open_pairs(within)
         atoms = dict.fromkeys(atom for pair in open_pairs for atom in formula.edge(*pair))
@@ -78,6 +79,8 @@ class Space:
             unexplained = listed.unexplained(graph, sort_vertices(sides.parents)[0])
             if (statement := next(some_facts(listed.table, unexplained), None)) is not None:
                 needs.append(tuple(cut(formula, sides, statement)[0]))
+            elif axioms is not None and (needed := axioms.needed_edges(graph)) is not None:
+                needs.append(tuple(needed))
             unmet = (need for need in needs if set(need).isdisjoint(assumed))
             wanted = next((atom for need in unmet for atom in need if atom in atoms and -atom not in assumed), None)
             return None if wanted is None else [(wanted,)]

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from rcpc_logic.logic.explain.reasons import Reason, Reasons, effort_within, known_arrows, statements
+from rcpc_logic.logic.explain.reasons import (
+    Reason,
+    Reasons,
+    effort_within,
+    knowledge_premises,
+    known_arrows,
+    known_claims,
+    statements,
+)
 from rcpc_logic.logic.solve.evidence import Evidence, Listed
 from rcpc_logic.logic.solve.formula import Formula
 from rcpc_logic.logic.solve.solver import Solver
@@ -14,9 +22,9 @@ from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.facts import Fact, Statement, ordered
-from rcpc_logic.model.graphs import reverse, skeleton_of
+from rcpc_logic.model.graphs import complete_graph, reverse, skeleton_of
 from rcpc_logic.model.kinds import Clause
-from rcpc_logic.model.knowledge import Constraint, KnownArrows
+from rcpc_logic.model.knowledge import Constraint
 from rcpc_logic.model.pattern import EDGE_KEYS, ONE_WAY_KEYS, Pattern
 from rcpc_logic.model.results import Conflict
 from rcpc_logic.model.walks import open_walks
@@ -55,32 +63,35 @@ def _conflicts(solver: Solver) -> Iterator[Conflict]:
         elif reason is None:  # there is no skeleton to give, and the facts are too many to try dropping each
             reason, effort.left = reasons.from_lemmas(_contradiction, (), None, thin=False), 0
         facts, knowledge = reason.facts(evidence), reason.knowledge(evidence)
-        if reason.skeleton_given and not facts and len(knowledge) == 1:  # a required arrow, across a gap
+        if reason.skeleton_given and not facts and [piece.kind for piece in knowledge] == ["required"]:  # across a gap
             tail, head = reason.premises[0].about
             yield Conflict((evidence.gap_fact((tail, head)),), knowledge)
         else:
             given = reason.skeleton_given and not _self_contradictory(knowledge)
-            yield Conflict(facts, knowledge, given, reason.minimal)
+            yield Conflict(facts, knowledge, given, reason.minimal, reason.axioms(evidence))
         if effort.left <= 0:
             return
         solver = Solver(_without(solver, reason), solver.assumption)
 
 
 def _self_contradictory(knowledge: tuple[Constraint, ...]) -> bool:
-    return len(knowledge) == 2 and knowledge[0].nodes == knowledge[1].nodes
+    kinds = {piece.kind for piece in knowledge}
+    return len(knowledge) == 2 and knowledge[0][1:] == knowledge[1][1:] and len(kinds) == 2
 
 
 def _without(solver: Solver, reason: Reason) -> Evidence:
     evidence = solver.evidence
-    kinds = zip(evidence.known, known_arrows(evidence.size, reason.premises), strict=True)
-    known = KnownArrows(*([mask & ~gone for mask, gone in zip(masks, used, strict=True)] for masks, used in kinds))
+    if reason.knowledge(evidence):
+        used = set(reason.premises)
+        left = [p for p in knowledge_premises(evidence, complete_graph(evidence.size)) if p not in used]
+        evidence = replace(evidence, known=known_arrows(evidence, left), known_claims=known_claims(evidence, left))
     facts = statements(reason.premises, "dependent") + statements(reason.premises, "independent")
     if isinstance(evidence, Listed) and not (reason.skeleton_given and evidence.one_skeleton):
         table = evidence.table.without(facts)
         pairs = table.unseparated() if solver.assumption.independences_are_gaps else evidence.pairs
-        return replace(evidence, known=known, table=table, pairs=pairs, inseparable=False)
+        return replace(evidence, table=table, pairs=pairs, inseparable=False)
     # One missing edge breaks many facts about the same variables. Move on to another place.
-    return replace(evidence, known=known).without_dependences_of(mask_of(end for fact in facts for end in fact[:2]))
+    return evidence.without_dependences_of(mask_of(end for fact in facts for end in fact[:2]))
 
 
 def unexplained(solver: Solver, pattern: Pattern) -> tuple[Fact, ...]:
@@ -98,7 +109,7 @@ def unexplained(solver: Solver, pattern: Pattern) -> tuple[Fact, ...]:
     spouses = pattern.graphs.possible_spouses(skeleton_of(pattern.masks("bidirected")))
     heads = [a | b for a, b in zip(pattern.masks(*ONE_WAY_KEYS), spouses, strict=True)]
     open_triples: dict[tuple[int, int], int] = {}
-    for a, b, c in map(pattern.names.numbers, pattern.noncolliders):
+    for a, b, c in map(pattern.names.numbers, filter(pattern.is_unshielded, pattern.noncolliders)):
         open_triples[a, b] = open_triples.get((a, b), 0) | 1 << c
         open_triples[c, b] = open_triples.get((c, b), 0) | 1 << a
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from rcpc_logic.logic.solve.axioms import AXIOMS
 from rcpc_logic.logic.solve.formula import Formula, Lemma, new_sat, solve
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.kinds import Clause
@@ -17,7 +18,8 @@ _SPRAWLING, _CENTRES = 16, 8  # a core of more premises is too long to read; eac
 
 class Premise(NamedTuple):
     """ "required" or "forbidden", about an arrow; "independent" or "dependent", about a statement; "edge", about a pair
-    that no set separates; or "rival", about a DAG."""
+    that no set separates; "rival", about a DAG; "known", about a place in the evidence's `known_claims`; or an
+    axiom's name, about the clause of one instance."""
 
     kind: str
     about: tuple[int, ...]
@@ -29,6 +31,8 @@ def premise_of(lemma: Lemma) -> Premise | None:
         return Premise("independent" if lemma.independent else "dependent", lemma.statement)
     if lemma.rival is not None:
         return Premise("rival", lemma.rival)
+    if lemma.kind in AXIOMS:
+        return Premise(lemma.kind, lemma.clause)
     return Premise("edge", lemma.nodes) if lemma.kind == "edge" else None
 
 
@@ -44,6 +48,7 @@ class Cores:
         self.formula = formula
         self._at: dict[int | None, list[Lemma]] = defaultdict(list)
         self._indexed = 0
+        self._knows_claims = any(lemma.kind == "known" for lemma in formula.lemmas)
 
     def find(self, goal: Sequence[Clause], nodes: Sequence[int], edges: Sequence[int], thin: bool = False) -> Core:
         """The lemmas must prove the goal, which is about these `nodes`. The `edges` are given, and if there are
@@ -52,8 +57,9 @@ class Cores:
         for lemma in formula.lemmas[self._indexed :]:
             self._at[lemma.nodes[0] if lemma.nodes else None].append(lemma)
         self._indexed = len(formula.lemmas)
-        # Lemmas that define ancestors are many, and say nothing of a DAG's arrows.
-        on_arrows = not formula.bidirected_at and all(abs(n) in formula.arrow_at for clause in goal for n in clause)
+        # Lemmas that define ancestors are many, and say nothing of a DAG's arrows unless knowledge speaks of them.
+        plain = not formula.bidirected_at and not self._knows_claims
+        on_arrows = plain and all(abs(n) in formula.arrow_at for clause in goal for n in clause)
         lemmas = list(self._at[None])
         distance: dict[int, int] = {}
         for widening in self._widenings(nodes):
@@ -89,6 +95,12 @@ class Cores:
             layer = union(self.formula.neighbours, layer) & ~seen
             seen |= layer
         yield ring | dict.fromkeys(members((1 << self.formula.size) - 1 ^ seen), distance)
+
+
+def needed_lemmas(goal: Sequence[Clause], lemmas: list[Lemma]) -> list[Lemma]:
+    """These, less the lemmas of each premise that the goal can do without. All, if they do not prove it."""
+    core = _core(goal, lemmas, {}, None, thin=True)
+    return lemmas if core is None else core.lemmas
 
 
 def _core(

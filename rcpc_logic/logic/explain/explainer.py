@@ -73,6 +73,7 @@ class Explainer:
             result,
             facts=facts,
             knowledge=reason.knowledge(evidence),
+            axioms=reason.axioms(evidence),
             rivals=tuple(names.arrows(premise.about) for premise in reason.premises if premise.kind == "rival"),
             skeleton_given=reason.skeleton_given,
             minimal=reason.minimal,

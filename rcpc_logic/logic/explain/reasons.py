@@ -6,15 +6,17 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
-from rcpc_logic.logic.explain.cores import Core, Cores, Premise
+from rcpc_logic.logic.explain.cores import Core, Cores, Premise, needed_lemmas
 from rcpc_logic.logic.explain.switchboard import Effort, Goal, Switchboard
+from rcpc_logic.logic.solve.axioms import AXIOMS, instance_of
 from rcpc_logic.logic.solve.evidence import Evidence, Listed, without_pairs
 from rcpc_logic.logic.solve.formula import Formula, Lemma
 from rcpc_logic.logic.solve.seeds import edge_statements
 from rcpc_logic.logic.solve.solver import Solver
+from rcpc_logic.model.axioms import Instance
 from rcpc_logic.model.facts import Fact, Statement
 from rcpc_logic.model.graphs import Pair, arrows_of, complete_graph, from_arrows, gaps_of
-from rcpc_logic.model.knowledge import Constraint, KnownArrows
+from rcpc_logic.model.knowledge import Constraint, KnownArrows, KnownClaim
 from rcpc_logic.oracles.base import ALWAYS_TABULATED
 from rcpc_logic.oracles.table import FactTable
 
@@ -48,10 +50,18 @@ class Reason(NamedTuple):
         independent, dependent = (statements(self.premises, kind) for kind in ("independent", "dependent"))
         return (*evidence.oracle.facts(independent, True), *evidence.oracle.facts(dependent, False))
 
+    def instances(self) -> tuple[Instance, ...]:
+        """Those of the axioms that the proof uses."""
+        return tuple(filter(None, (instance_of(self.formula, lemma) for lemma in self.lemmas)))
+
+    def axioms(self, evidence: Evidence) -> tuple[str, ...]:
+        return tuple(instance.words(evidence.oracle.names) for instance in self.instances())
+
     def knowledge(self, evidence: Evidence) -> tuple[Constraint, ...]:
         at, pieces = evidence.oracle.names.at, sorted(self.premises)
         kinds: tuple[Literal["required", "forbidden"], ...] = ("required", "forbidden")
-        return tuple(Constraint(kind, at(about)) for kind in kinds for is_kind, about in pieces if is_kind == kind)
+        arrows = (Constraint(kind, at(about)) for kind in kinds for is_kind, about in pieces if is_kind == kind)
+        return (*arrows, *(claim.constraint for claim in known_claims(evidence, pieces)))
 
 
 class Reasons:
@@ -87,26 +97,18 @@ class Reasons:
         is quick, and serves too where dropping a fact would change the rivals."""
         evidence, formula = self.evidence, self.solver.formula
         core = self._cores.find(goal(formula), nodes, self._edges(to_prove), thin)
-        premises = self._knowledge(evidence.pairs) + self._facts_of(core)
+        premises = knowledge_premises(evidence, evidence.pairs) + self._facts_of(core)
         given = self.solver.assumption.independences_are_gaps
         return Reason(premises, evidence.pairs, given, False, formula, core.lemmas)
 
     def _edges(self, to_prove: Pair | None) -> Sequence[int]:
         return without_pairs(self.evidence.pairs, filter(None, [to_prove])) if self.evidence.one_skeleton else ()
 
-    def _knowledge(self, pairs: Sequence[int]) -> list[Premise]:
-        if not any(map(any, known := self.evidence.known)):
-            return []
-        forbidden = [mask & may_join for mask, may_join in zip(known.forbidden, pairs, strict=True)]
-        return [
-            *(Premise("required", arrow) for arrow in arrows_of(known.required)),
-            *(Premise("forbidden", arrow) for arrow in arrows_of(forbidden)),
-        ]
-
     def _facts_of(self, core: Core) -> list[Premise]:
         edges = (premise.about for premise in core.premises if premise.kind == "edge")
         behind = (Premise("dependent", s) for edge in edges for s in edge_statements(self.solver.formula, *edge))
-        return list(dict.fromkeys([*(premise for premise in core.premises if premise.kind != "edge"), *behind]))
+        stated = (premise for premise in core.premises if premise.kind not in ("edge", *AXIOMS))
+        return list(dict.fromkeys([*stated, *behind]))
 
     def _minimal(
         self, goal: Goal, premises: list[Premise], pairs: list[int], edges: Sequence[int], effort: Effort
@@ -119,17 +121,19 @@ class Reasons:
             gaps = [statement[:2] for statement in independences] if assumption.independences_are_gaps else []
             chosen = Listed(
                 oracle=evidence.oracle,
-                known=known_arrows(evidence.size, others),
+                known=known_arrows(evidence, others),
+                known_claims=known_claims(evidence, others),
                 graphs=evidence.graphs,
                 pairs=without_pairs(pairs, gaps),
                 edges=edges,
+                axioms=evidence.axioms,
                 table=FactTable.of(
                     evidence.size, dict.fromkeys(independences, True) | dict.fromkeys(dependences, False)
                 ),
             )
             return Switchboard(chosen, assumption, effort)
 
-        others = [p for p in dict.fromkeys((*self._knowledge(pairs), *premises)) if p.kind != "dependent"]
+        others = [p for p in dict.fromkeys((*knowledge_premises(evidence, pairs), *premises)) if p.kind != "dependent"]
         needed = statements(premises, "dependent")
         first_board = board(others, needed)
         for statement in needed[::-1]:
@@ -143,14 +147,36 @@ class Reasons:
         last_board = board(others, needed)
         last_board.used(needed, goal)
         formula, found = last_board.formula, others + [Premise("dependent", statement) for statement in needed]
-        return Reason(found, formula.neighbours, True, is_minimal, formula, last_board.lemmas())
+        lemmas = last_board.lemmas()
+        if any(lemma.kind in AXIOMS for lemma in lemmas):
+            lemmas = needed_lemmas(goal(formula), lemmas)
+        return Reason(found, formula.neighbours, True, is_minimal, formula, lemmas)
 
 
-def known_arrows(size: int, premises: Sequence[Premise]) -> KnownArrows:
+def knowledge_premises(evidence: Evidence, pairs: Sequence[int]) -> list[Premise]:
+    """An arrow that comes from a known claim is put down to that claim. Only `pairs` need be forbidden."""
+    claims = [Premise("known", (place,)) for place in range(len(evidence.known_claims))]
+    if not any(map(any, known := evidence.known)):
+        return claims
+    of_claims = known_arrows(evidence, claims)
+    required = [mask & ~implied for mask, implied in zip(known.required, of_claims.required, strict=True)]
+    forbidden = [a & ~b & c for a, b, c in zip(known.forbidden, of_claims.forbidden, pairs, strict=True)]
+    return [
+        *(Premise("required", arrow) for arrow in arrows_of(required)),
+        *(Premise("forbidden", arrow) for arrow in arrows_of(forbidden)),
+        *claims,
+    ]
+
+
+def known_claims(evidence: Evidence, premises: Sequence[Premise]) -> list[KnownClaim]:
+    return [evidence.known_claims[about[0]] for kind, about in premises if kind == "known"]
+
+
+def known_arrows(evidence: Evidence, premises: Sequence[Premise]) -> KnownArrows:
     def among(kind: str) -> list[int]:
-        return from_arrows(size, ((about[0], about[1]) for is_kind, about in premises if is_kind == kind))
+        return from_arrows(evidence.size, ((about[0], about[1]) for is_kind, about in premises if is_kind == kind))
 
-    return KnownArrows(among("required"), among("forbidden"))
+    return KnownArrows(among("required"), among("forbidden")).with_arrows_of(known_claims(evidence, premises))
 
 
 def statements(premises: Sequence[Premise], kind: str) -> list[Statement]:

@@ -13,7 +13,7 @@ from rcpc_logic.model.mags import inducing_paths
 
 def refute_missing_path(formula: Formula, proposal: Proposal) -> bool:
     """If x is to be an ancestor of y, some arrow must lead out of what x reaches, towards y."""
-    supposed = [atom for atom in proposal.assumed if atom > 0 and atom not in formula.arrow_at]
+    supposed = [atom for atom in (*proposal.assumed, *formula.known) if atom > 0 and atom not in formula.arrow_at]
     refuted = False
     for atom in supposed:
         if (meaning := formula.meanings.get(atom)) and meaning.kind == "ancestor":

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from rcpc_logic.model.bits import members
+from rcpc_logic.model.axioms import Axioms
+from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.facts import Fact, Statement
-from rcpc_logic.model.graphs import Pair, gaps_of, pairs_of
-from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.graphs import Pair, closure, gaps_of, pairs_of, reverse
+from rcpc_logic.model.knowledge import KnownArrows, KnownClaim
 from rcpc_logic.oracles.base import Oracle, Query
 from rcpc_logic.oracles.table import FactTable
 
@@ -24,6 +25,10 @@ class Evidence:
     graphs: GraphClass
     pairs: list[int]
     edges: Sequence[int] = ()
+    axioms: Axioms | None = None
+    """Those that partial facts are held to."""
+    known_claims: Sequence[KnownClaim] = ()
+    """`known` has their arrows."""
     edge_lemma = "edge"
     """The kind of lemma by which a pair that nothing separates is adjacent."""
 
@@ -35,6 +40,20 @@ class Evidence:
     def forbidden(self) -> Sequence[int]:
         """For each vertex, the parents that it cannot have although they may be adjacent."""
         return self.known.forbidden
+
+    @property
+    def beyond_arrows(self) -> list[KnownClaim]:
+        return [claim for claim in self.known_claims if not claim.only_arrows]
+
+    def spoken_of(self, possible_parents: Sequence[int]) -> int:
+        """The vertices whose edges may matter to the knowledge that is `beyond_arrows`."""
+        vertices = 0
+        for claim in self.beyond_arrows:
+            vertices |= mask_of(claim.nodes)
+            if claim.constraint.claim == "ancestor":
+                cause, effect = claim.nodes
+                vertices |= closure(reverse(possible_parents), 1 << cause) & closure(possible_parents, 1 << effect)
+        return vertices
 
     @property
     def one_skeleton(self) -> bool:

@@ -50,7 +50,7 @@ def _turning(solver: Solver, dag: Dag) -> list[int]:
         return [0] * len(dag)
     loose, known = solver.formula.graphs.reversible(dag), solver.evidence.known
     spoken_of = mask_of(v for v, mask in enumerate(loose) if mask & (known.required[v] | known.forbidden[v]))
-    pinned = closure(loose, spoken_of)
+    pinned = closure(loose, spoken_of | solver.evidence.spoken_of(solver.formula.parents))
     return [0 if pinned >> vertex & 1 else mask for vertex, mask in enumerate(loose)]
 
 

@@ -93,6 +93,8 @@ class Formula:
         self.watched: dict[Pair, int] = {}
         """The order atoms that each proposal is read with."""
         self.late_gaps: list[Pair] = []
+        self.known: list[int] = []
+        """The literals that the knowledge states outright. A check must see to them as to those that are assumed."""
         self._bidirected: dict[Pair, Clause] = {}
         self._tests: dict[int, Callable[[Dag], bool]] = {}
         self._standing = list(self.parents)

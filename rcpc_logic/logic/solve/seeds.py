@@ -23,6 +23,10 @@ def formula_for(evidence: Evidence) -> Formula:
     formula = Formula(evidence.pairs, evidence.forbidden, evidence.graphs)
     for arrow in arrows_of(evidence.known.required):
         formula.add("required", formula.arrow(*arrow), arrow)
+    for claim in evidence.beyond_arrows:
+        for clause in claim.clauses(formula, formula.size):
+            formula.add("known", clause, claim.nodes)
+            formula.known += clause if len(clause) == 1 else ()
     for pair in pairs_of(evidence.edges):
         formula.add("given", formula.edge(*pair), pair)
     neighbours = formula.neighbours

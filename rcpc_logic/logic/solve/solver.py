@@ -8,15 +8,18 @@ from typing import Protocol
 
 from rcpc_logic.logic.solve.adjusting import refute_misjudged_set
 from rcpc_logic.logic.solve.ancestry import refute_missing_path, refute_non_mag
+from rcpc_logic.logic.solve.axioms import AxiomCheck
 from rcpc_logic.logic.solve.blankets import Blankets
 from rcpc_logic.logic.solve.cuts import ListedDependences
 from rcpc_logic.logic.solve.evidence import Evidence, Listed
+from rcpc_logic.logic.solve.formula import Formula, Lemma
 from rcpc_logic.logic.solve.on_demand import OnDemand
 from rcpc_logic.logic.solve.parents import LocalMarkov, seed_open_skeleton
 from rcpc_logic.logic.solve.proposer import Check, Proposal, Proposer
 from rcpc_logic.logic.solve.seeds import formula_for, seed_bridges, seed_colliders, seed_edges
 from rcpc_logic.model.classes import DAGS, MAGS
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Dag, Pair, directed_part, pairs_of, skeleton_of, sort_vertices
 from rcpc_logic.model.kinds import Clause
 from rcpc_logic.model.mags import separators_in
@@ -35,12 +38,14 @@ class Restriction(Protocol):
 
     def prepare(self, loop: Loop) -> None: ...
     def refute(self, loop: Loop, proposal: Proposal) -> bool: ...
+    def implied(self, formula: Formula, statement: Statement) -> Iterable[Lemma]: ...
 
 
 class Loop(Proposer):
     """The proposer of the graphs that are Markov to the evidence, agree with its knowledge, and meet the assumption.
 
-    `markov_checks` leave the assumption out. `listed` checks the dependences of a table.
+    `markov_checks` leave the assumption out. `listed` checks the dependences of a table, and `axioms` what
+    follows from a partial one. `edges_only_help` says that no check fails a graph for having one edge more.
     """
 
     def __init__(self, evidence: Evidence, assumption: Restriction) -> None:
@@ -56,7 +61,13 @@ class Loop(Proposer):
             self.markov_checks.append(Blankets(evidence, formula).refute)
         self.markov_checks.append(partial(refute_misjudged_set, formula))
         checks: list[Check] = [*self.markov_checks, partial(assumption.refute, self)]
-        super().__init__(formula, checks, densest=assumption.arrows_only_help and evidence.graphs is DAGS)
+        self.axioms: AxiomCheck | None = None
+        if self.listed is not None and evidence.axioms and any(self.listed.table.independent):
+            self.axioms = AxiomCheck(self.listed, evidence.axioms, assumption.implied)
+            checks.append(self.axioms.refute)
+        may_harm = evidence.axioms == "gaussoid" or evidence.beyond_arrows
+        self.edges_only_help = assumption.arrows_only_help and not may_harm
+        super().__init__(formula, checks, densest=self.edges_only_help and evidence.graphs is DAGS)
 
 
 class Solver:

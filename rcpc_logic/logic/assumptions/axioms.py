@@ -1,0 +1,73 @@
+"""Which axioms a question's facts are held to, and what the result says of that."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rcpc_logic.judging.question import Question
+from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.solve.axioms import broken_by_table
+from rcpc_logic.logic.solve.cuts import reached_rows
+from rcpc_logic.logic.solve.solver import Solver
+from rcpc_logic.model.axioms import Axioms
+from rcpc_logic.model.errors import InputError, LimitError
+from rcpc_logic.model.graphs import sort_vertices
+
+MAX_VARIABLES = {"semigraphoid": 12, "gaussoid": 8}  # each one more doubles the statements that may be derived
+_WORDS = {
+    "semigraphoid": "the independences, listed or not, obey the semigraphoid axiom, as every distribution's do",
+    "gaussoid": "the independences, listed or not, obey the gaussoid axioms, as every regular Gaussian's do",
+    "none": "none, so graphs are checked against the listed facts only",
+}
+
+
+class AxiomUse(NamedTuple):
+    """`applied` is None where no axiom is applied, or none could rule a graph out."""
+
+    applied: Axioms | None = None
+    words: str | None = None
+    proviso: str | None = None
+
+
+def axioms_for(question: Question, assumption: Assumption) -> AxiomUse:
+    oracle, asked = question.oracle, question.axioms
+    if oracle.data or oracle.semigraphoid or oracle.table.complete or not any(oracle.table.independent):
+        return AxiomUse()
+    if any(part.name == "faithful" for part in assumption.parts):  # a graph's separations obey every axiom
+        return AxiomUse()
+    if asked == "none" or (asked is None and not assumption.takes_axioms):
+        return AxiomUse(words=_WORDS["none"])
+    if not assumption.takes_axioms:
+        raise InputError(f"--axioms {asked} cannot be applied under {assumption.name!r}; leave one of them out")
+    axioms: Axioms = "gaussoid" if asked == "gaussoid" else "semigraphoid"
+    # The semigraphoid axiom derives nothing about a pair that is not independent given some set already.
+    if axioms == "semigraphoid" and assumption.arrows_only_help and not any(oracle.table.dependent):
+        return AxiomUse()
+    if oracle.size <= MAX_VARIABLES[axioms]:
+        return AxiomUse(axioms, _WORDS[axioms])
+    if asked is not None:
+        raise LimitError(
+            f"the {axioms} axioms are applied to at most {MAX_VARIABLES[axioms]} variables, not {oracle.size}. "
+            "Leave out variables, or --axioms"
+        )
+    proviso = "the witnesses, which were checked against the listed facts only, fit some distribution"
+    return AxiomUse(words=f"not applied to over {MAX_VARIABLES[axioms]} variables", proviso=proviso)
+
+
+def broken_axiom_notes(question: Question, solver: Solver) -> tuple[str, ...]:
+    """A complete table is judged as typed, even if no distribution has it."""
+    oracle, gaussian = question.oracle, question.axioms == "gaussoid"
+    if oracle.data or question.axioms == "none" or oracle.faithful or (oracle.semigraphoid and not gaussian):
+        return ()
+    if oracle.on_demand:
+        return ("the gaussoid axioms were not checked: the model has too many statements",)
+    if not (table := oracle.table).complete:
+        return ()
+    connected = None
+    if (graph := oracle.mag or solver.graph) is not None:
+        order = sort_vertices(question.graphs.parents(graph))[0]
+        connected = reached_rows(table.rows, graph, order, question.graphs)
+    if (broken := broken_by_table(table, "gaussoid" if gaussian else "semigraphoid", connected)) is None:
+        return ()
+    which = "distribution" if broken.axiom == "semigraphoid" else "regular Gaussian"
+    return (f"no {which} has these facts, which are judged as they stand: {broken.broken_words(oracle.names)}",)

@@ -1,0 +1,179 @@
+"""Checking a graph against all that the axioms derive from its separations and the listed independences.
+
+Say that A _||_ B | D is listed, and that a graph separates A from C given B and D. A distribution that is Markov to the
+graph then has A _||_ C | D. If that is listed as a dependence, no distribution has both the graph and the facts.
+
+The lemmas use an atom for "this statement holds in the distribution". Only those statements get one that some
+refutation passes through.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from rcpc_logic.logic.solve.cuts import ListedDependences, cut, reached_rows
+from rcpc_logic.logic.solve.formula import Formula, Lemma, Meaning
+from rcpc_logic.logic.solve.proposer import Proposal
+from rcpc_logic.model.axioms import Axioms, Instance, consequences, instances_from
+from rcpc_logic.model.bits import mask_of, members
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.facts import Statement
+from rcpc_logic.model.graphs import Dag, sort_vertices
+from rcpc_logic.oracles.arrays import INDEPENDENT
+from rcpc_logic.oracles.table import FactTable, all_rows
+
+AXIOMS = ("semigraphoid", "intersection", "composition", "weak transitivity")
+
+Implied = Callable[[Formula, Statement], Iterable[Lemma]]
+"""What the assumption says of a graph, if a statement holds."""
+
+
+class Derivation(NamedTuple):
+    """Instances of the axioms, and the graph's separations and the listed independences from which they start."""
+
+    steps: list[Instance]
+    separations: list[Statement]
+    listed: list[Statement]
+
+
+class Closure:
+    """The independences of a graph and some further ones. `steps` has how each that was derived so far came about."""
+
+    def __init__(self, formula: Formula, graph: Dag | list[int], axioms: Axioms, further: Iterable[Statement]) -> None:
+        self.size, self.axioms = formula.size, axioms
+        rows, order = all_rows(self.size)[0], sort_vertices(formula.graphs.parents(graph))[0]
+        self._position, self._reached = rows.position, reached_rows(rows, graph, order, formula.graphs)
+        self.further = dict.fromkeys(statement for statement in further if not self.separated(statement))
+        self.steps: dict[Statement, Instance] = {}
+
+    def separated(self, statement: Statement) -> bool:
+        x, y, given = statement
+        return not self._reached[y] & 1 << self._position[x, given]
+
+    def holds(self, statement: Statement) -> bool:
+        return statement in self.further or statement in self.steps or self.separated(statement)
+
+    def __iter__(self) -> Iterator[Statement]:
+        """All that holds and is no separation, derived as it is asked for."""
+        yield from self.further
+        for step in consequences(self.size, self.further, self.separated, self.axioms):
+            self.steps[step.conclusions[0]] = step
+            yield step.conclusions[0]
+
+    def derivation(self, statements: Iterable[Statement]) -> Derivation:
+        found, pending = Derivation([], [], []), list(statements)
+        for statement in pending:
+            if (step := self.steps.get(statement)) is not None:
+                found.steps.append(step)
+                pending += (premise for premise in step.premises if premise not in pending)
+            else:
+                (found.listed if statement in self.further else found.separations).append(statement)
+        return found
+
+
+class AxiomCheck:
+    """Weak transitivity has two conclusions, and the SAT solver chooses between them. `choices` has, for each graph
+    that passed, the independences that make its separations a gaussoid."""
+
+    def __init__(self, listed: ListedDependences, axioms: Axioms, implied: Implied) -> None:
+        self.listed, self.formula, self.axioms, self._implied = listed, listed.formula, axioms, implied
+        self._independences = listed.table.known(True)
+        self._atoms: dict[Statement, int] = {}
+        self._options: dict[Statement, None] = {}
+        self.choices: dict[Dag, list[Statement]] = {}
+
+    def refute(self, proposal: Proposal) -> bool:
+        chooses, formula = self.axioms == "gaussoid", self.formula
+        chosen = [statement for statement in self._options if proposal.says(self._atoms[statement])]
+        if chooses:  # a dense graph has few separations, and so leaves few choices to make
+            formula.sat.set_phases([*formula.arrow_at, *(-atom for atom in self._atoms.values())])
+        closure = Closure(formula, proposal.graph, self.axioms, [*self._independences, *chosen])
+        for statement in closure:
+            if self._is_listed_dependence(statement):
+                formula.add("fact", (-self._atom(statement),), statement[:2], statement[2])
+            elif statement in self._independences or not self._breaks_assumption(statement, proposal.graph):
+                continue
+            self._add(closure.derivation([statement]), proposal.graph)
+            return True
+        if not chooses:
+            return False
+        held = [*closure.further, *closure.steps]
+        found = (
+            step for statement in held for step in instances_from(statement, formula.size, closure.holds, "gaussoid")
+        )
+        broken = [step for step in found if not any(map(closure.holds, step.conclusions))]
+        for step in broken:
+            self._add(closure.derivation(step.premises), proposal.graph)
+            self._add_step(step)
+            self._options |= dict.fromkeys(step.conclusions)
+        if not broken:
+            self.choices[proposal.graph] = held
+        return bool(broken)
+
+    def needed_edges(self, graph: list[int]) -> list[int] | None:
+        """Edges of which every consistent supergraph has one, or None if the graph needs none. For semigraphoids."""
+        closure = Closure(self.formula, graph, self.axioms, self._independences)
+        if (wrong := next(filter(self._is_listed_dependence, closure), None)) is None:
+            return None
+        sides = self.formula.graphs.sides(graph)
+        return [atom for used in closure.derivation([wrong]).separations for atom in cut(self.formula, sides, used)[0]]
+
+    def _is_listed_dependence(self, statement: Statement) -> bool:
+        x, y, given = statement
+        row = self.listed.table.rows.position.get((x, given))
+        return row is not None and bool(self.listed.dependent[y] >> row & 1)
+
+    def _breaks_assumption(self, statement: Statement, graph: Dag) -> bool:
+        for lemma in self._implied(self.formula, statement):
+            if not self.formula.holds(lemma.clause, graph):
+                self.formula.add(lemma.kind, (-self._atom(statement), *lemma.clause), lemma.nodes)
+                return True
+        return False
+
+    def _add(self, derivation: Derivation, graph: Dag) -> None:
+        formula, sides = self.formula, self.formula.graphs.sides(graph)
+        for step in derivation.steps:
+            self._add_step(step)
+        for x, y, given in derivation.separations:
+            for start, end in (x, y), (y, x):
+                edges = cut(formula, sides, (start, end, given))[0]
+                formula.add("markov", (self._atom((x, y, given)), *edges), (start, end))
+        for statement in filter(self._independences.__contains__, derivation.listed):
+            formula.add("fact", (self._atom(statement),), statement[:2], statement[2], independent=True)
+
+    def _add_step(self, step: Instance) -> None:
+        denied = (-self._atom(premise) for premise in sorted(step.premises))
+        self.formula.add(step.axiom, (*denied, *map(self._atom, step.conclusions)))
+
+    def _atom(self, statement: Statement) -> int:
+        x, y, given = statement
+        if statement not in self._atoms:
+            self._atoms[statement] = self.formula.define(Meaning("independent", (x, y, *members(given))))
+        return self._atoms[statement]
+
+
+def instance_of(formula: Formula, lemma: Lemma) -> Instance | None:
+    """The instance of an axiom that a lemma states, if it states one."""
+    if lemma.kind not in AXIOMS:
+        return None
+    nodes = (formula.meanings[abs(literal)].nodes for literal in lemma.clause)
+    first, second, *conclusions = ((x, y, mask_of(given)) for x, y, *given in nodes)
+    return Instance(lemma.kind, (first, second), tuple(conclusions))  # type: ignore[arg-type]
+
+
+def broken_by_table(table: FactTable, axioms: Axioms, markov: list[int] | None) -> Instance | None:
+    """An instance that a complete table breaks. `markov` has, by vertex, the rows that a Markov graph connects: its
+    separations obey every axiom, so some premise of a broken instance is among those."""
+
+    def holds(statement: Statement) -> bool:
+        return table.answer(statement) == INDEPENDENT
+
+    for y, rows in enumerate(table.independent):
+        for row in members(rows & markov[y] if markov else rows):
+            checkpoint()
+            if (statement := table.statement(row, y))[0] < y:
+                for instance in instances_from(statement, table.rows.size, holds, axioms):
+                    if not any(map(holds, instance.conclusions)):
+                        return instance
+    return None
