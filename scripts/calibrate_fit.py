@@ -60,7 +60,8 @@ def ours(table, hidden):
     return {"plausible DAGs": marks(rl.exact(oracle_of(table), hidden_causes=hidden), hidden)}
 
 
-def peers(table, hidden):
+def peers(table, hidden, numbers=None):
+    """`numbers` stands in for the table where a method takes no categories."""
     import andrey
 
     if hidden:
@@ -68,10 +69,11 @@ def peers(table, hidden):
         heads, tails = named(table, ends.T == 2), named(table, ends == 1)
         return {"FCI": {("arrowhead", *pair) for pair in heads} | {("tail", *pair) for pair in tails}}
     found = {"CPC": marks(rl.cpc(oracle_of(table), max_depth=CPC_DEPTH), hidden)}
-    if table.frame.dtypes.eq(float).all() and not table.frame.isna().any(axis=None):
-        ends = andrey.boss(table.frame.to_numpy(), lambda_value=2, seed=0).structure.to_numpy()
+    numbers = table.frame if numbers is None else numbers
+    if numbers.dtypes.eq(float).all() and not numbers.isna().any(axis=None):
+        ends = andrey.boss(numbers.to_numpy(), lambda_value=2, seed=0).structure.to_numpy()
         found["BOSS"] = named(table, (ends == 1) & (ends.T == 2))
-        votes = bootstrap(table.frame.to_numpy())
+        votes = bootstrap(numbers.to_numpy())
         found |= {f"FLOP, in {least} of 100": named(table, votes >= least) for least in (80, 90, 95)}
     return found
 

@@ -8,7 +8,7 @@ from itertools import combinations, product
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy.stats import norm
+from scipy.stats import norm, zscore
 
 GARDEN = {("rain", "wet"): 1, ("sprinkler", "wet"): -1, ("wet", "slippery"): 1}
 
@@ -59,26 +59,35 @@ def every_dag(names):
     return found
 
 
-def costs_of_every_dag(frame, costing):
-    """Counted from the empty DAG's."""
+def costs_of_every_dag(frame, costing, directed=()):
+    """Counted from the empty DAG's. The `directed` pairs have no slack."""
     names = tuple(sorted(frame))
     family = cache(
         lambda *family: (_by_counting if costing.model == "multinomial" else _by_regression)(frame, costing, *family)
     )
     return {
         dag: sum(family(name, *sorted(a for a, b in dag if b == name)) - family(name) for name in names)
+        + costing.slack * sum(set(arrow) not in directed for arrow in dag)
         for dag in every_dag(names)
     }
 
 
 def _by_regression(frame, costing, child, *parents):
+    """Further rows give each indicator, and each feature of a curve, its 0.1% of noise."""
+
     def features(name):
+        shares = (frame[[name]].rank().to_numpy() - 0.5) / len(frame)
         if name in costing.categories:
             return pd.get_dummies(frame[name]).drop(columns=frame[name].mode()[0]).to_numpy(float)
-        return norm.ppf((frame[[name]].rank().to_numpy() - 0.5) / len(frame))
+        if costing.model == "curved":
+            return np.hstack([shares, (shares - 0.5) ** 2])
+        return norm.ppf(shares) if name in costing.normal_scores else frame[[name]].to_numpy()
 
-    outputs, inputs = features(child), np.hstack([np.ones((len(frame), 1)), *map(features, parents)])
-    residuals = outputs - inputs @ np.linalg.lstsq(inputs, outputs)[0]
+    blocks = [features(name) for name in (child, *parents)]
+    noisy = [name in costing.categories or costing.model == "curved" for name in (child, *parents)]
+    noise = np.diag(np.repeat(noisy, [block.shape[1] for block in blocks]) * math.sqrt(len(frame) / 1000))
+    outputs, inputs = np.hsplit(np.vstack([zscore(np.hstack(blocks)), noise]), [blocks[0].shape[1]])
+    residuals = outputs - inputs @ np.linalg.lstsq(inputs, outputs)[0] if parents else outputs
     price = costing.parameter_price * outputs.shape[1] * inputs.shape[1] + costing.edge_price * len(parents)
     return len(frame) * np.linalg.slogdet(residuals.T @ residuals)[1] + price
 

@@ -3,40 +3,28 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from rcpc_logic.checker.fit_arrows import standing_arrows
+from rcpc_logic.checker.fit_costs import MOST_STEPS, STEPS_A_SET, Costs, costs_on
+from rcpc_logic.checker.fit_entries import Entries, Record, Rival, holds
 from rcpc_logic.checker.fit_search import MAX_VARIABLES, AllDags
 from rcpc_logic.checker.result import Check
-from rcpc_logic.checker.steps import Invalid, items, require, step
-from rcpc_logic.model.bits import members
-from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.graphs import arrows_of, closure, from_arrows
+from rcpc_logic.checker.steps import Invalid, require, step
+from rcpc_logic.model.graphs import arrows_of, gaps_of
 from rcpc_logic.model.knowledge import Knowledge
-from rcpc_logic.model.names import Names, joined
-from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.model.names import joined
 from rcpc_logic.stats.sample import Sample
+from rcpc_logic.stats.scores.choice import Table, scores_for
 
 if TYPE_CHECKING:
-    from rcpc_logic.checker.fit_costs import Costs
     from rcpc_logic.oracles.base import Oracle
 
-_LENGTHS = {"arrow": 2, "edge": 2, "gap": 2, "ancestor": 2, "collider": 3, "noncollider": 3}
-_REFUTED = ("unsupported", "contradicted")
 _ROUNDING = 2e-3  # margins have four decimals, and a cost is a sum of many terms that are scaled by the rows
-
-
-class Entry(NamedTuple):
-    """A verdict on a claim. An assumed gap's `rival` is a DAG that has the gap; any other is one without the claim."""
-
-    label: str
-    kind: str
-    nodes: tuple[int, ...]
-    verdict: str
-    excess: float | None
-    rival: list[int] | None
+_NEEDLESSLY_LOCAL = "it claims a local search, but every DAG on this table can be weighed"
 
 
 def check_fit(
@@ -46,7 +34,7 @@ def check_fit(
 ) -> Check:
     try:
         with step("reading"):
-            require(certificate["format"] == "rcpc-certificate" and certificate["version"] == 2, "unknown format")
+            require(certificate["format"] == "rcpc-certificate" and certificate["version"] in (2, 3), "unknown format")
             record = Record(certificate)
         if knowledge is not None and (expected := knowledge(record.names.variables)) is not None:
             with step("knowledge"):
@@ -63,176 +51,147 @@ def check_fit(
         return Check(False, str(error))
 
 
-class Record:
-    """What every certificate about data has."""
-
-    def __init__(self, certificate: Mapping[str, Any]) -> None:
-        self.names = Names(items(certificate["variables"]))
-        self.known = Knowledge(**certificate["knowledge"]).known_arrows(self.names)
-        self.pattern = Pattern.from_dict(certificate["pattern"])
-        require(self.pattern.names.sorted == self.names.sorted, "the pattern has other variables")
-        require(not self.pattern.hidden_causes, "a certificate about data has no hidden causes")
-        require(certificate["status"] in ("sound", "unsound", "inconsistent"), "unknown status")
-
-    def allows(self, parents: Sequence[int]) -> bool:
-        """Whether this is a DAG that agrees with the knowledge."""
-        try:
-            TopologicalSorter(dict(enumerate(map(members, parents)))).prepare()
-        except CycleError:
-            return False
-        return not any(must & ~has or never & has for has, must, never in zip(parents, *self.known, strict=True))
-
-
-class Entries:
-    """The certificate's entries, each checked against its own DAGs and figures."""
-
-    def __init__(self, record: Record, certificate: Mapping[str, Any]) -> None:
-        self.record, self.names = record, record.names
-        with step("terms"):
-            self.margin, self.cost = _number(certificate["margin"]), _number(certificate["cost"])
-            self.exhaustive = certificate["exhaustive"]
-            require(self.margin >= 0 and isinstance(self.exhaustive, bool), "expected a margin and true or false")
-            too_wide = self.exhaustive and len(self.names) > MAX_VARIABLES
-            require(not too_wide, f"no search of over {MAX_VARIABLES} variables is exhaustive")
-            self.terms = _terms(certificate["costing"], self.margin)
-        with step("best DAG"):
-            self.best = from_arrows(len(self.names), map(self.names.arrow, items(certificate["best"])))
-            require(record.allows(self.best), "it has a cycle, or goes against the knowledge")
-        with step("claims"):
-            claims, forced = (list(map(self._entry, items(certificate[key]))) for key in ("claims", "forced"))
-            require(all(entry.verdict in ("certified", "supported") for entry in forced), "a forced one is refuted")
-            require(Counter(entry[1:3] for entry in claims) == Counter(self._due()), "they are not the pattern's")
-        with step("status"):
-            unsound = record.pattern.faults or any(entry.verdict in _REFUTED for entry in claims)
-            require(
-                certificate["status"] == ("unsound" if unsound else "sound"), "it does not follow from the verdicts"
-            )
-        self.entries = claims + forced
-
-    def _due(self) -> Iterator[tuple[str, tuple[int, ...]]]:
-        """The pattern's claims, with those of its gaps that the best DAG does not have."""
-        pattern = self.record.pattern
-        yield from ((claim.kind, self.names.numbers(claim.nodes)) for claim in pattern.claims())
-        drawn = {frozenset(self.names.numbers(pair)) for key in EDGE_KEYS for pair in getattr(pattern, key)}
-        yield from (("gap", tuple(sorted(arrow))) for arrow in arrows_of(self.best) if frozenset(arrow) not in drawn)
-
-    def _entry(self, entry: Mapping[str, Any]) -> Entry:
-        checkpoint("claims")
-        kind, verdict, nodes = entry["kind"], entry["verdict"], self.names.numbers(items(entry["nodes"]))
-        require(len(set(nodes)) == len(nodes) == _LENGTHS[kind], "a claim has the wrong number of variables")
-        with step(label := f"{kind} {joined(self.names.at(nodes))}"):
-            trusted = "certified" if self.exhaustive else "supported"
-            allowed = {"assumed" if kind == "gap" else trusted, "unsupported"}
-            if self.exhaustive:
-                allowed.add("contradicted")
-            require(verdict in allowed, f"it cannot be {verdict} by this search")
-            if verdict in (trusted, "contradicted"):
-                require(_holds(kind, nodes, self.best) == (verdict == trusted), "the best DAG says otherwise")
-            if "witness" not in entry:
-                require(verdict == trusted and "margin" not in entry, "it has no witness")
-                return Entry(label, kind, nodes, verdict, None, None)
-            rival, excess = list(self.best), _number(entry["margin"])
-            for name, parents in entry["witness"].items():
-                rival[self.names.number(name)] = self.names.mask(items(parents))
-            require(self.record.allows(rival), "its witness has a cycle, or goes against the knowledge")
-            require(_holds(kind, nodes, rival) == (verdict == "assumed"), "its witness does not bear out the verdict")
-            require(
-                excess >= self.margin if verdict == trusted else 0 <= excess <= self.margin,
-                f"at that margin it is not {verdict}",
-            )
-        return Entry(label, kind, nodes, verdict, excess, rival)
-
-
 def _check_verdicts(
-    verdicts: Entries, certificate: Mapping[str, Any], against: Oracle | None, trusted: list[str]
+    entries: Entries, certificate: Mapping[str, Any], against: Oracle | None, trusted: list[str]
 ) -> Check:
     checked = [
         "each claim of the pattern has a verdict, which agrees with its margin, and the status follows",
-        "the best DAG and each rival are acyclic, agree with the knowledge, and bear out their verdicts",
+        "each best DAG and each rival are acyclic, agree with the knowledge, and bear out their verdicts",
     ]
-    trusted.append(verdicts.terms)
+    with step("terms"):
+        require(entries.exhaustive or not _surely_small(entries, certificate["data"]["rows"]), _NEEDLESSLY_LOCAL)
+    trusted.append(_terms(entries))
     if against is None:
         trusted.append("every cost and margin, and so every verdict: give --against with the data to recompute them")
     else:
-        from rcpc_logic.checker.fit_costs import costs_on
-
         with step("input"):
-            if not isinstance(against, Sample):
-                raise Invalid("the certificate is about data, and this is not")
-            costs = costs_on(against, certificate)
-        _check_costs(verdicts, costs)
-        checked.append("the cost of the best DAG and of each rival, recomputed from the data")
-        trusted += costs.trusted
-        if verdicts.exhaustive:
-            _check_search(verdicts, costs)
-            checked.append("no DAG costs less than the best, and no rival less than its margin says: searched anew")
-    if not verdicts.exhaustive:
-        trusted.append("that no cheaper DAG or rival exists: the search was not exhaustive, so nothing is certified")
-    proved = against is not None and verdicts.exhaustive
-    return Check(True, None, certificate["status"], tuple(checked), tuple(trusted), proved)
-
-
-def _check_costs(verdicts: Entries, costs: Costs) -> None:
-    with step("best DAG"):
-        _require_equal(costs.of_dag(verdicts.best), verdicts.cost, "it costs")
-    for entry in verdicts.entries:
-        if entry.rival is not None and entry.excess is not None:
-            with step(entry.label):
-                families = enumerate(zip(entry.rival, verdicts.best, strict=True))
-                excess = sum(
-                    costs.of_family(v, new) - costs.of_family(v, old) for v, (new, old) in families if new != old
+            costs = _costs_on(against, entries, certificate.get("filled"))
+        _check_costs(entries, costs)
+        checked.append("the cost of each best DAG and of each rival, recomputed from the data")
+        trusted += dict.fromkeys(line for cost in costs for line in cost.trusted)
+        if entries.version > 2:
+            with step("arrows"):
+                standing = standing_arrows(
+                    costs[0], [cost.best for cost in entries.costs], entries.record.known, entries.agreed
                 )
-                _require_equal(excess, entry.excess, "its witness loses by")
+                require(standing == entries.standing, "those with a visible reason are not those that it says stand")
+            checked.append("just the arrows that stand have a visible collider, follow from some, or are knowledge")
+        if entries.exhaustive:
+            _check_searches(entries, costs)
+            checked.append("no DAG costs less than the best, and no rival less than its margin says: searched anew")
+    if not entries.exhaustive:
+        trusted.append("that no cheaper DAG or rival exists: the search was not exhaustive, so nothing is certified")
+    proved = against is not None and entries.exhaustive
+    return Check(True, None, entries.status, tuple(checked), tuple(trusted), proved)
 
 
-def _check_search(verdicts: Entries, costs: Costs) -> None:
-    with step("best DAG"):
-        dags = AllDags(costs.of_every_set(), verdicts.record.known)
-        _require_equal(dags.least, verdicts.cost, "the cheapest of all DAGs costs")
-    limit = dags.least + verdicts.margin
-    for entry in verdicts.entries:
-        with step(entry.label):
-            if entry.verdict != "assumed":
-                margin = dags.failing(entry.kind, entry.nodes) - dags.least
-                _require_equal(margin, math.inf if entry.excess is None else entry.excess, "its margin is")
-            if entry.verdict == "contradicted":
-                holding = dags.holding(entry.kind, entry.nodes, limit)
-                require(holding > limit - _ROUNDING, "it holds in a plausible DAG")
-            elif entry.verdict == "unsupported" and not _holds(entry.kind, entry.nodes, verdicts.best):
-                holding = dags.holding(entry.kind, entry.nodes, limit + _ROUNDING)
-                require(holding <= limit + _ROUNDING, "it holds in no plausible DAG")
+def _surely_small(entries: Entries, rows: int) -> bool:
+    """As far as the certificate shows. It does not say how many categories a column has."""
+    size, costing = len(entries.names), entries.costs[-1].costing
+    if size > MAX_VARIABLES:
+        return False
+    if costing["model"] == "multinomial":
+        return (rows + STEPS_A_SET) << size <= MOST_STEPS
+    return not costing["categories"] and costing["rows"] > 2 * size * (2 if costing["model"] == "curved" else 1)
 
 
-def _holds(kind: str, nodes: Sequence[int], parents: Sequence[int]) -> bool:
-    """A triple is judged by its two edges alone."""
-    a, b, c = nodes[0], nodes[1], nodes[-1]
-    a_into, c_into = bool(parents[b] >> a & 1), bool(parents[b] >> c & 1)
-    a_joined, c_joined = a_into or bool(parents[a] >> b & 1), c_into or bool(parents[c] >> b & 1)
-    if kind == "ancestor":
-        return bool(closure(parents, 1 << b) >> a & 1)
-    return {
-        "arrow": a_into,
-        "edge": a_joined,
-        "gap": not a_joined,
-        "collider": a_into and c_into,
-        "noncollider": a_joined and c_joined and not (a_into and c_into),
-    }[kind]
-
-
-def _terms(costing: Mapping[str, Any], margin: float) -> str:
-    require(costing["model"] in ("linear", "multinomial"), "unknown model")
-    parameter, cell, edge = (_number(costing[key]) for key in ("parameter_price", "cell_price", "edge_price"))
-    require(parameter > 0 and cell >= 0 and edge >= 0, "a price is not positive")
+def _terms(entries: Entries) -> str:
+    costing, margin = entries.costs[0][:2]
+    prices = "{parameter_price:g} a parameter, {cell_price:g} a cell and {edge_price:g} an edge".format_map(costing)
+    rules = "; one cost alone, and no visible reason for an arrow, as in release 0.2" if entries.version == 2 else ""
     return (
-        f"that the terms suit the data: a {costing['model']} model on {_number(costing['rows']):,.0f} rows with "
-        f"{len(items(costing['categories']))} columns as categories; prices of {parameter:g} a parameter, {cell:g} a "
-        f"cell and {edge:g} an edge; margin {margin:g}"
+        f"that the terms suit the data: a {costing['model']} model on {costing['rows']:,.0f} rows with "
+        f"{len(costing['categories'])} columns as categories; prices of {prices}; margin {margin:g}{rules}"
     )
 
 
-def _number(value: Any) -> float:
-    require(type(value) in (int, float) and math.isfinite(value), "expected a finite number")
-    return float(value)
+def _costs_on(sample: Oracle, entries: Entries, filled: object) -> list[Costs]:
+    if not isinstance(sample, Sample):
+        raise Invalid("the certificate is about data, and this is not")
+    cases, known = entries.costs[0].costing["rows"], entries.record.known
+    if entries.version > 2:
+        table = None if sample.columns is None else Table(sample)
+        due = scores_for(sample, table, known, entries.costs[0].margin)
+        listed = [(cost.costing, cost.margin) for cost in entries.costs]
+        require(listed == [(score.costing.to_dict(), score.margin) for score in due], "the data call for other costs")
+        if table is not None:
+            cases, has_holes = table.cases, table.discrete and not table.observed[:, table.kept].all()
+            require((filled is not None) == has_holes, "it treats missing categories otherwise than the data call for")
+    costs = [costs_on(sample, cost.costing, filled, entries.version) for cost in entries.costs]
+    if entries.version > 2:
+        for cost, score in zip(costs, due, strict=True):
+            cost.adjust_prices(score.inflation, known, np.isin(sample.names.sorted, score.costing.short_scales))
+        costs[0].trusted.append("how each column enters and what the rows are worth, whose code the checker shares")
+    small = sample.size <= MAX_VARIABLES and all(cost.can_be_searched(cases) for cost in costs)
+    require(entries.exhaustive or not small, _NEEDLESSLY_LOCAL)
+    return costs
+
+
+def _check_costs(entries: Entries, costs: Sequence[Costs]) -> None:
+    def check(rival: Rival | None) -> None:
+        if rival is not None:
+            cost = costs[rival.under].of_family
+            families = enumerate(zip(rival.parents, entries.costs[rival.under].best, strict=True))
+            excess = sum(cost(v, new) - cost(v, old) for v, (new, old) in families if new != old)
+            _require_equal(excess, rival.excess, "its witness loses by")
+
+    with step("best DAG"):
+        for cost, listed in zip(costs, entries.costs, strict=True):
+            _require_equal(cost.of_dag(listed.best), listed.least, "it costs")
+    for entry in entries.entries:
+        with step(entry.label):
+            check(entry.rival)
+    with step("gaps"):
+        check(entries.together)
+
+
+def _check_searches(entries: Entries, costs: Sequence[Costs]) -> None:
+    """A claim stands or is contradicted only if it is so under every cost. One cost is enough for the opposite."""
+    unrefuted = set(arrows_of(entries.best)) - entries.agreed if entries.version > 2 else set()
+    unshown = [
+        entry
+        for entry in entries.entries
+        if entry.verdict == "unsupported"
+        and entry.rival is not None
+        and not (holds(entry.kind, entry.nodes, entries.best) or entries.may_turn(entry))
+    ]
+    for number, (cost, listed) in enumerate(zip(costs, entries.costs, strict=True)):
+        with step("best DAG"):
+            dags = AllDags(cost.of_every_set(), entries.record.known)
+            _require_equal(dags.least, listed.least, "the cheapest of all DAGs costs")
+        low, high = (dags.least + listed.margin + error for error in (-_ROUNDING, _ROUNDING))
+        _check_search(entries, dags, number, low)
+        unrefuted = {arrow for arrow in unrefuted if dags.failing("arrow", arrow) > high}
+        unshown = [entry for entry in unshown if dags.holding(entry.kind, entry.nodes, high) > high]
+        with step("gaps"):
+            require(
+                not entries.clashing or dags.lacking(entries.clashing) > low, "a plausible DAG has those that clash"
+            )
+            if entries.version == 2 and entries.status == "sound":
+                require(dags.lacking(gaps_of(entries.allowed)) <= high, "no plausible DAG has them all together")
+    for arrow in unrefuted:
+        raise Invalid(f"arrow {joined(entries.names.at(arrow))}: it is in every plausible DAG, but is not listed")
+    for entry in unshown:
+        raise Invalid(f"{entry.label}: it holds in no plausible DAG")
+
+
+def _check_search(entries: Entries, dags: AllDags, number: int, limit: float) -> None:
+    """Under one cost, by which the DAGs below `limit` are plausible."""
+    for entry in entries.entries:
+        under, excess = entry.rival[1:] if entry.rival else (0, math.inf)
+        recorded = under == number and entry.verdict != "assumed" and (entry.rival or entry.verdict == "certified")
+        with step(entry.label):
+            if recorded or entry.verdict == "certified":
+                failing = dags.failing(entry.kind, entry.nodes)
+                if recorded:
+                    _require_equal(failing - dags.least, excess, "its margin is")
+                require(entry.verdict != "certified" or failing > limit, "it fails in a plausible DAG")
+            if entry.verdict == "contradicted":
+                require(dags.holding(entry.kind, entry.nodes, limit) > limit, "it holds in a plausible DAG")
+                require(not entries.may_turn(entry), "it goes only against an arrow that has no visible reason")
+    for arrow in entries.agreed - entries.standing:
+        with step(f"arrow {joined(entries.names.at(arrow))}"):
+            require(dags.failing("arrow", arrow) > limit, "it fails in a plausible DAG")
 
 
 def _require_equal(found: float, recorded: float, what: str) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from itertools import combinations, islice
 from typing import Any
@@ -14,24 +14,37 @@ from scipy.stats import norm, rankdata
 from rcpc_logic.checker.steps import items, require
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.model.graphs import arrows_of
+from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.gaussian import FisherZ
 from rcpc_logic.stats.likelihood import expected_covariance
 from rcpc_logic.stats.sample import Sample
 
-# These three are part of the format: docs/plausible-dags.md has them.
-_RARE, _INDICATOR_NOISE, _RIDGE = 5, 1e-3, 0.1
+# These are part of the format: docs/plausible-dags.md has them.
+_RARE, _INDICATOR_NOISE, _RIDGE, _SHORT_SCALE_FACTOR = 5, 1e-3, 0.1, 4
 _SETS_AT_ONCE = 2048
-_MOST_STEPS = 1 << 30  # sets times distinct rows; no certificate is written for more
+MOST_STEPS, STEPS_A_SET, _MOST_CELLS = 1 << 29, 1 << 10, 1 << 25
+"""Up to these, a search has to be exhaustive."""
 
 
 class Costs:
     """A set's cost is that of a complete DAG on it. `trusted` says what was not worked out here."""
 
-    def __init__(self, size: int, costing: Mapping[str, Any]) -> None:
-        self.size, self.rows, self.costing = size, costing["rows"], costing
+    def __init__(self, widths: Sequence[int], costing: Mapping[str, Any]) -> None:
+        self.size, self.widths, self.rows, self.costing = len(widths), np.array(widths), costing["rows"], costing
+        self.edge_prices = np.full((self.size, self.size), float(costing["edge_price"]))
         self.trusted: list[str] = []
-        self.of_set: Callable[[int], float] = cache(lambda mask: self._of_set(members(mask)) if mask else 0.0)
+        self.of_set: Callable[[int], float] = cache(lambda mask: self._priced(members(mask)) if mask else 0.0)
+
+    def adjust_prices(self, inflation: Floats, known: KnownArrows, short: Bools) -> None:
+        """For pairs whose rows are worth less than the rest, and for the slack where a direction is open."""
+        parameters = (self.costing["parameter_price"] + self.costing["cell_price"]) * np.outer(self.widths, self.widths)
+        self.edge_prices += (inflation - 1) * (self.edge_prices + parameters)
+        slack = self.costing["slack"] * np.where(np.logical_or.outer(short, short), _SHORT_SCALE_FACTOR, 1.0)
+        for tail, head in (*arrows_of(known.required), *arrows_of(known.forbidden)):
+            slack[tail, head] = slack[head, tail] = 0
+        self.edge_prices += slack
 
     def of_dag(self, parents: Sequence[int]) -> float:
         return sum(self.of_family(vertex, mask) for vertex, mask in enumerate(parents))
@@ -40,22 +53,58 @@ class Costs:
         return self.of_set(parents | 1 << vertex) - self.of_set(parents) - self.of_set(1 << vertex)
 
     def of_every_set(self) -> Floats:
+        costs, sets = self._of_every_set(), np.arange(1 << self.size)
+        for x, y in combinations(range(self.size), 2):
+            checkpoint("costs")
+            costs[sets >> x & sets >> y & 1 == 1] += self.edge_prices[x, y]
+        return costs
+
+    def strength(self, x: int, y: int, given: int) -> float:
+        """The correlation that would fit as well as x and y do given the set, less what chance gains."""
+        both, with_x, with_y, neither = (
+            self._fit(members(given | ends)) for ends in (1 << x | 1 << y, 1 << x, 1 << y, 0)
+        )
+        gain, freedom = (with_x[at] + with_y[at] - both[at] - neither[at] for at in (0, 1))
+        return math.sqrt(1 - math.exp(-max(0, gain - max(1, -freedom)) / self.rows))
+
+    def can_be_searched(self, cases: int) -> bool:
+        """Whether every DAG can be weighed, on a table of up to 20 columns that has so many rows."""
+        raise NotImplementedError
+
+    def _of_every_set(self) -> Floats:
+        """Without the prices of edges."""
         raise NotImplementedError
 
     def _of_set(self, vertices: list[int]) -> float:
         raise NotImplementedError
 
-    def _price(self, parameters: Any, vertices: int) -> Any:
-        return self.costing["parameter_price"] * parameters + self.costing["edge_price"] * math.comb(vertices, 2)
+    def _fit(self, vertices: list[int]) -> tuple[float, float]:
+        """-2 log likelihood, and the number of parameters that the rows use."""
+        raise NotImplementedError
+
+    def _priced(self, vertices: list[int]) -> float:
+        return self._of_set(vertices) + float(sum(self.edge_prices[pair] for pair in combinations(vertices, 2)))
 
 
 class LinearCosts(Costs):
-    def __init__(self, covariance: Floats, widths: list[int], costing: Mapping[str, Any]) -> None:
-        super().__init__(len(widths), costing)
-        self.covariance, self.widths = covariance, np.array(widths)
-        self.owners = np.repeat(np.arange(self.size), widths)
+    """`features` are the lines behind the covariance, if a table gave it. The `numeric` vertices have an order."""
 
-    def of_every_set(self) -> Floats:
+    features: Floats | None = None
+    numeric: Collection[int] = ()
+
+    def __init__(self, covariance: Floats, widths: list[int], costing: Mapping[str, Any]) -> None:
+        super().__init__(widths, costing)
+        self.covariance, self.owners = covariance, np.repeat(np.arange(self.size), widths)
+
+    def can_be_searched(self, cases: int) -> bool:
+        left = [sum(sorted(self.widths.tolist())[: self.size - taken]) for taken in range(self.size)]
+        return cases > 2 * left[0] and all(count**2 << taken <= _MOST_CELLS for taken, count in enumerate(left))
+
+    def _fit(self, vertices: list[int]) -> tuple[float, float]:
+        slopes = sum(x * y for x, y in combinations(self.widths[vertices].tolist(), 2))
+        return (self._of_set(vertices) - self.costing["parameter_price"] * slopes, slopes) if vertices else (0, 0)
+
+    def _of_every_set(self) -> Floats:
         costs = np.zeros(1 << self.size)
         for length in range(1, self.size + 1):
             sets = combinations(range(self.size), length)
@@ -76,18 +125,21 @@ class LinearCosts(Costs):
         require((signs > 0).all(), "some columns determine another")
         widths = self.widths[sets]
         slopes = (widths.sum(axis=1) ** 2 - (widths**2).sum(axis=1)) / 2
-        return self.rows * logs + self._price(slopes, sets.shape[1])
+        return self.rows * logs + self.costing["parameter_price"] * slopes
 
 
 class MultinomialCosts(Costs):
     def __init__(self, table: Floats, costing: Mapping[str, Any]) -> None:
-        super().__init__(len(table), costing)
         codes = np.array([np.unique(line, return_inverse=True)[1] for line in table])
         self.codes, self.repeats = np.unique(codes, axis=1, return_counts=True)
         self.levels = [max(2, int(line.max()) + 1) for line in codes]
+        super().__init__([levels - 1 for levels in self.levels], costing)
 
-    def of_every_set(self) -> Floats:
-        require(len(self.repeats) << self.size <= _MOST_STEPS, "the table is too large for an exhaustive search")
+    def can_be_searched(self, cases: int) -> bool:
+        return (len(self.repeats) + STEPS_A_SET) << self.size <= MOST_STEPS
+
+    def _of_every_set(self) -> Floats:
+        require(len(self.repeats) << self.size <= 2 * MOST_STEPS, "the table is too large for an exhaustive search")
         costs = np.zeros(1 << self.size)
         pending = [(0, np.zeros(len(self.repeats), np.intp))]
         while pending:
@@ -99,10 +151,17 @@ class MultinomialCosts(Costs):
         return costs
 
     def _of_set(self, vertices: list[int]) -> float:
+        return self._of_cells(self._cells(vertices), vertices)
+
+    def _fit(self, vertices: list[int]) -> tuple[float, float]:
+        shares = np.bincount(self._cells(vertices), self.repeats) / self.repeats.sum()
+        return -2 * self.rows * float(shares @ np.log(shares)), len(shares)
+
+    def _cells(self, vertices: list[int]) -> Ints:
         cells = np.zeros(len(self.repeats), np.intp)
         for vertex in vertices:
             cells = self._split(cells, vertex)
-        return self._of_cells(cells, vertices)
+        return cells
 
     def _split(self, cells: Ints, vertex: int) -> Ints:
         return np.unique(cells * self.levels[vertex] + self.codes[vertex], return_inverse=True)[1]
@@ -111,34 +170,48 @@ class MultinomialCosts(Costs):
         shares = np.bincount(cells, self.repeats) / self.repeats.sum()
         parameters = math.prod(self.levels[vertex] for vertex in vertices) - 1
         misfit = -2 * self.rows * float(shares @ np.log(shares))
-        return misfit + self.costing["cell_price"] * (len(shares) - 1) + self._price(parameters, len(vertices))
+        return misfit + self.costing["cell_price"] * (len(shares) - 1) + self.costing["parameter_price"] * parameters
 
 
-def costs_on(sample: Sample, certificate: Mapping[str, Any]) -> Costs:
-    costing, names = certificate["costing"], sample.names.sorted
+def costs_on(sample: Sample, costing: Mapping[str, Any], filled: object, version: int) -> Costs:
+    names = sample.names.sorted
     if sample.columns is None:
         require(isinstance(sample, FisherZ) and costing["model"] == "linear", "the input is no table")
         require(costing["rows"] == sample.rows, "it counts other rows than the input has")
         return LinearCosts(vars(sample)["correlation"], [1] * sample.size, costing)
     table = np.array([sample.columns[name].values for name in names])
     seen = (~np.isnan(table)).astype(np.float32)
-    require(0 < costing["rows"] <= (seen @ seen.T).min(), "it counts more rows than were observed")
+    numeric = np.array([name not in items(costing["categories"]) for name in names])
+    if version == 2:
+        require(0 < costing["rows"] <= (seen @ seen.T).min(), "it counts more rows than were observed")
+        require(costing["rows"] >= seen.all(axis=0).sum(), "it counts fewer rows than are complete")
     if costing["model"] == "multinomial":
-        return _multinomial(table, costing, certificate.get("filled"))
-    categories = items(costing["categories"])
+        for line in (table[vertex] for vertex in np.flatnonzero(numeric)):
+            line[:] = np.where(np.isnan(line), np.nan, line > np.nanmedian(line))
+        return _multinomial(table, costing, filled)
+    curved, ranked = costing["model"] == "curved", names if version == 2 else items(costing["normal_scores"])
     blocks = [
-        _indicators(line) if name in categories else _normal_scores(line)
-        for name, line in zip(names, table, strict=True)
+        _indicators(line)
+        if not number
+        else _curves(line)
+        if curved
+        else _normal_scores(line)
+        if name in ranked
+        else line[None]
+        for name, line, number in zip(names, table, numeric, strict=True)
     ]
     features, widths = np.concatenate(blocks), [len(block) for block in blocks]
-    holes = np.isnan(features)
-    centred = np.nan_to_num(features - np.nanmean(features, axis=1, keepdims=True))
+    holes, varies = np.isnan(features), np.nanmax(features, axis=1) > np.nanmin(features, axis=1)
+    centred = np.nan_to_num(features - np.nanmean(features, axis=1, keepdims=True)) * varies[:, None]
+    if version > 2:
+        centred[varies] /= np.nanstd(features[varies], axis=1, keepdims=True)
     ridge = _RIDGE * (len(features) / features.shape[1]) ** 2
     covariance = expected_covariance(centred, holes, ridge)[0] if holes.any() else centred @ centred.T
     spread = np.sqrt(np.where(covariance.diagonal() > 0, covariance.diagonal(), 1))
     correlation = covariance / np.outer(spread, spread)
-    np.fill_diagonal(correlation, 1 + _INDICATOR_NOISE * np.repeat([name in categories for name in names], widths))
+    np.fill_diagonal(correlation, 1 + _INDICATOR_NOISE * np.repeat(~numeric | curved, widths))
     costs = LinearCosts(correlation, widths, costing)
+    costs.features, costs.numeric = features, set(np.flatnonzero(numeric).tolist())
     if holes.any():
         costs.trusted.append("the estimate of the correlations from incomplete rows, whose code the checker shares")
     return costs
@@ -147,9 +220,7 @@ def costs_on(sample: Sample, certificate: Mapping[str, Any]) -> Costs:
 def _multinomial(table: Floats, costing: Mapping[str, Any], filled: object) -> Costs:
     """`filled` has, for each column, the rank of the value drawn for each of its missing cells."""
     if filled is None:
-        complete = table[:, ~np.isnan(table).any(axis=0)]
-        require(costing["rows"] == complete.shape[1], "it counts other rows than are complete")
-        return MultinomialCosts(complete, costing)
+        return MultinomialCosts(table[:, ~np.isnan(table).any(axis=0)], costing)
     for line, ranks in zip(table, items(filled), strict=True):
         holes = np.isnan(line)
         require(len(items(ranks)) == holes.sum(), "it fills other cells than are missing")
@@ -159,8 +230,17 @@ def _multinomial(table: Floats, costing: Mapping[str, Any], filled: object) -> C
     return costs
 
 
+def _shares(line: Floats) -> Floats:
+    return (rankdata(line, nan_policy="omit") - 0.5) / np.count_nonzero(~np.isnan(line))
+
+
 def _normal_scores(line: Floats) -> Floats:
-    return norm.ppf((rankdata(line, nan_policy="omit") - 0.5) / np.count_nonzero(~np.isnan(line)))[None]
+    return norm.ppf(_shares(line))[None]
+
+
+def _curves(line: Floats) -> Floats:
+    ranks = 2 * _shares(line) - 1
+    return np.array([ranks, ranks * ranks][: 2 if len(np.unique(line[~np.isnan(line)])) > 2 else 1])
 
 
 def _indicators(line: Floats) -> Floats:

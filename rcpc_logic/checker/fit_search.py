@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -62,6 +62,12 @@ class AllDags:
                     required[head] |= 1 << tail
                 least = AllDags(self.set_costs, KnownArrows(required, self.known.forbidden)).least
         return least
+
+    def lacking(self, edges: Iterable[Sequence[int]]) -> float:
+        forbidden = list(self.known.forbidden)
+        for x, y in edges:
+            forbidden[x], forbidden[y] = forbidden[x] | 1 << y, forbidden[y] | 1 << x
+        return AllDags(self.set_costs, KnownArrows(self.known.required, forbidden)).least
 
     @cached_property
     def _tail(self) -> Floats:

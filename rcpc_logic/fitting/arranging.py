@@ -15,7 +15,7 @@ from rcpc_logic.stats.scores.base import Score
 
 def first_order(score: Score, known: KnownArrows) -> list[int]:
     """Each next variable is the one that some earlier one explains best."""
-    costs = np.array([score.costs_given(1 << vertex) for vertex in range(score.size)])
+    costs = np.array([score.edge_costs(vertex, 0) for vertex in range(score.size)])
     costs = np.minimum(costs, costs.T).round(3)  # so that rounding breaks no ties
     np.fill_diagonal(costs, math.inf)
     order = [int(costs.sum(axis=1, where=costs < 0).round(2).argmin())]
@@ -29,7 +29,7 @@ def first_order(score: Score, known: KnownArrows) -> list[int]:
 
 def causes_first(order: Sequence[int], score: Score, known: KnownArrows) -> list[int]:
     """An effect depends on all that its cause does, so sort the variables by how many others they depend on."""
-    return _with_knowledge(sorted(order, key=lambda vertex: int((score.costs_given(1 << vertex) < 0).sum())), known)
+    return _with_knowledge(sorted(order, key=lambda vertex: int((score.edge_costs(vertex, 0) < 0).sum())), known)
 
 
 def _with_knowledge(order: list[int], known: KnownArrows) -> list[int]:

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from rcpc_logic.fitting.verdicts import FitVerdicts, Found
+from rcpc_logic.fitting.plausible import Found
+from rcpc_logic.fitting.verdicts import FitVerdicts
 from rcpc_logic.model.claims import Claim, arrow_lists
 from rcpc_logic.model.knowledge import Knowledge
+from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Report
-from rcpc_logic.stats.scores.base import Score
-from rcpc_logic.stats.scores.multinomial import MultinomialScore
+from rcpc_logic.stats.scores.base import Model
+from rcpc_logic.stats.scores.multinomial import MultinomialModel
 
 
-def certify(report: Report, knowledge: Knowledge, verdicts: FitVerdicts | None) -> dict[str, Any]:
+def certify(
+    report: Report, knowledge: Knowledge, verdicts: FitVerdicts | None, gaps: Mapping[Pattern, Sequence[Claim]]
+) -> dict[str, Any]:
     """With no `verdicts`, the knowledge contradicts itself, which the checker can see for itself."""
     certificate = {
         "format": "rcpc-certificate",
-        "version": 2,
+        "version": 3,
         "evidence": "fit",
         "data": dict(report.data or {}),
         "variables": list(report.pattern.variables),
@@ -28,41 +32,53 @@ def certify(report: Report, knowledge: Knowledge, verdicts: FitVerdicts | None) 
     }
     if verdicts is None or (fit := report.fit) is None:
         return certificate
-    gaps = [("gap", pair) for pair in verdicts.left_out(report.pattern)]
     forced = [*fit.trusted, *(claim for claim in report.missed if claim.kind != "arrow"), *(report.ancestors or ())]
+    together = verdicts.together.get(report.pattern)
     return certificate | {
-        "costing": {**asdict(fit.costing), "categories": list(fit.costing.categories)},
-        "margin": fit.margin,
         "exhaustive": fit.exhaustive,
-        "best": arrow_lists(fit.best),
-        "cost": fit.cost,
-        "claims": [_entry(verdicts, *claim) for claim in [*_numbered(report.pattern.claims(), verdicts), *gaps]],
-        "forced": [_entry(verdicts, *claim) for claim in _numbered(forced, verdicts)],
-        **_filled(verdicts.score),
+        "costs": [
+            {
+                "costing": cost.score.costing.to_dict(),
+                "margin": cost.margin,
+                "best": arrow_lists(verdicts.arrows(cost.best)),
+                "cost": round(cost.search.cost, 4),
+            }
+            for cost in verdicts.costs
+        ],
+        "agreed": arrow_lists(tuple((verdicts.names[a], verdicts.names[b]) for a, b in verdicts.agreed)),
+        "claims": [
+            *(_entry(verdicts, claim) for claim in report.claims if claim.kind != "gap"),
+            *(_entry(verdicts, claim) for claim in gaps[report.pattern]),
+        ],
+        "forced": [
+            _entry(verdicts, replace(claim, verdict="certified" if fit.exhaustive else "supported")) for claim in forced
+        ],
+        **({"gaps_together": _witness(verdicts, together)} if together else {}),
+        **_filled(verdicts.score.model),
     }
 
 
-def _numbered(claims: Iterable[Claim], verdicts: FitVerdicts) -> list[tuple[str, tuple[int, ...]]]:
-    return [(claim.kind, verdicts.names.numbers(claim.nodes)) for claim in claims]
-
-
-def _entry(verdicts: FitVerdicts, kind: str, nodes: Sequence[int]) -> dict[str, Any]:
+def _entry(verdicts: FitVerdicts, claim: Claim) -> dict[str, Any]:
     """The witness of an assumed gap is a DAG that has the gap."""
-    claim = verdicts.claim(kind, nodes)
+    kind, nodes = claim.kind, claim.arguments(verdicts.names)
     entry: dict[str, Any] = {"kind": kind, "nodes": list(claim.nodes), "verdict": claim.verdict}
-    if claim.margin is None and claim.verdict != "assumed":
+    if claim.reason and claim.reason.kind == "together":
+        return entry | {"together": True}
+    if claim.verdict == "assumed":
+        return entry | _witness(verdicts, verdicts.holding(kind, nodes))
+    if claim.margin is None:
         return entry
-    found = verdicts.failing("edge" if claim.verdict == "assumed" else kind, nodes)
-    return entry | {"margin": found.excess, "witness": _changes(found, verdicts)}
+    return entry | _witness(verdicts, verdicts.objection(kind, nodes) or verdicts.failing(kind, nodes))
 
 
-def _filled(score: Score) -> dict[str, list[list[int]]]:
-    if not isinstance(score, MultinomialScore) or not score.holes.any():
+def _witness(verdicts: FitVerdicts, found: Found) -> dict[str, Any]:
+    """A DAG under one of the costs, as the parents of each variable whose parents differ from that cost's best DAG."""
+    names, best = verdicts.names, found.under.best
+    changes = {names[v]: list(names.of(parents)) for v, parents in enumerate(found.dag) if parents != best[v]}
+    return {"under": verdicts.costs.index(found.under), "margin": found.excess, "witness": changes}
+
+
+def _filled(model: Model) -> dict[str, list[list[int]]]:
+    if not isinstance(model, MultinomialModel) or not model.holes.any():
         return {}
-    return {"filled": [line[holes].tolist() for line, holes in zip(score.codes, score.holes, strict=True)]}
-
-
-def _changes(found: Found, verdicts: FitVerdicts) -> dict[str, list[str]]:
-    """The parents of each variable whose parents are not those that it has in the best DAG."""
-    names, dag = verdicts.names, verdicts.dag(found)
-    return {names[v]: list(names.of(parents)) for v, parents in enumerate(dag) if parents != verdicts.best[v]}
+    return {"filled": [line[holes].tolist() for line, holes in zip(model.codes, model.holes, strict=True)]}

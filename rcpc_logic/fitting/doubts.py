@@ -1,9 +1,10 @@
-"""Checks of the assumptions against the data. Each names variables, and says what to do next."""
+"""Checks of the assumptions against the data. One speaks only where it changes what the user should do next."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from rcpc_logic.fitting.verdicts import FitVerdicts
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import FALSE_ALARMS, NEIGHBOURS_TRIED, ROWS_WORTH_A_WARNING, UNEXPLAINED_CORRELATION
 from rcpc_logic.model.equivalence import cpdag
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.facts import Fact, Statement, named
@@ -18,23 +20,39 @@ from rcpc_logic.model.fit import Doubt
 from rcpc_logic.model.graphs import Dag, arrows_of, closure, descendants, has_head, skeleton_of, sort_vertices
 from rcpc_logic.model.knowledge import Constraint, KnownArrows
 from rcpc_logic.model.names import joined, quote
-from rcpc_logic.oracles.arrays import Floats, unpack
+from rcpc_logic.oracles.arrays import unpack
 from rcpc_logic.stats.sample import Sample
-from rcpc_logic.stats.scores.linear import LinearScore
+from rcpc_logic.stats.scores.choice import Table
 
-_FALSE_ALARMS = 0.001  # the chance that a check of all variables fires where the model is right
-_CURVED = 0.05  # the share of a variable's leftover variance that curves must explain, to matter
-_NEIGHBOURS_TRIED = 8  # their sets of up to three are under 100 tests
-_CONSTRAINTS_NAMED = 4
+_NAMED = 4  # constraints or variables, in one finding
 
 
-def doubts(verdicts: FitVerdicts) -> tuple[Doubt, ...]:
+def doubts(
+    verdicts: FitVerdicts, table: Table | None, drawn: Sequence[tuple[str, ...]], hidden: bool
+) -> tuple[Doubt, ...]:
+    """`drawn` are the arrows or marks that the result gives. With `hidden` causes, separable edges are expected."""
+    found = [*_costly_knowledge(verdicts), *_unexplained(verdicts)]
+    arrows = [(arrow[0], arrow[1]) for arrow in dict.fromkeys(drawn)]
+    found += _separable(verdicts) if arrows and not hidden else ()
+    found = [replace(d, arrows=tuple(a for a in arrows if not set(a).isdisjoint(d.variables))) for d in found]
     return (
-        *_costly_knowledge(verdicts),
-        *_unexplained(verdicts),
+        *(_dependent_rows(table) if table else ()),
+        *(doubt for doubt in found if doubt.arrows or doubt.kind != "separable"),
         *_nonlinear(verdicts),
-        *_separable(verdicts),
     )
+
+
+def _dependent_rows(table: Table) -> Iterator[Doubt]:
+    """Groups were the user's own statement, so they need no warning."""
+    if table.typical_effect >= ROWS_WORTH_A_WARNING and table.sample.groups is None:
+        names = table.names.at(np.flatnonzero(table.design_effects.diagonal() >= ROWS_WORTH_A_WARNING))
+        yield Doubt(
+            "rows",
+            names,
+            f"rows repeat or follow on from one another in {joined(names[:_NAMED])}{', ...' * (len(names) > _NAMED)}, "
+            f"so the {table.sample.rows:,} count as {table.rows:,}",
+            "For repeated measures give --group. For a series, use its changes from row to row. Drop mere copies.",
+        )
 
 
 def separation(sample: Sample, dag: Dag, x: int, y: int) -> tuple[Fact, ...]:
@@ -52,11 +70,11 @@ def p_values(sample: Sample, statements: list[Statement]) -> list[float]:
 
 
 def _costly_knowledge(verdicts: FitVerdicts) -> Iterator[Doubt]:
-    required, forbidden = verdicts.known
+    required, forbidden = verdicts.main.known
     if not any(required) and not any(forbidden):
         return
-    free = verdicts.search.under(KnownArrows([0] * len(required), [0] * len(required)))
-    if -free.excess <= verdicts.margin:
+    free = verdicts.main.search.under(KnownArrows([0] * len(required), [0] * len(required)))
+    if -free.excess <= verdicts.main.margin:
         return
     either_way, at = cpdag(free.dag), verdicts.names.at
     broken = [Constraint("required", at(arrow)) for arrow in arrows_of(required) if not has_head(either_way, *arrow)]
@@ -66,7 +84,7 @@ def _costly_knowledge(verdicts: FitVerdicts) -> Iterator[Doubt]:
     broken = broken or [
         Constraint("required", at(arrow)) for arrow in arrows_of(required) if not has_head(free.dag, *arrow)
     ]
-    listed = "; ".join(map(str, broken[:_CONSTRAINTS_NAMED])) + ("; ..." if broken[_CONSTRAINTS_NAMED:] else "")
+    listed = "; ".join(map(str, broken[:_NAMED])) + ("; ..." if broken[_NAMED:] else "")
     yield Doubt(
         "knowledge",
         tuple(sorted({name for constraint in broken for name in constraint.nodes})),
@@ -80,7 +98,7 @@ def _unexplained(verdicts: FitVerdicts) -> Iterator[Doubt]:
     it shares no ancestor."""
     from scipy.special import chdtrc
 
-    best, size = verdicts.best, len(verdicts.best)
+    best, size, model = verdicts.best, len(verdicts.best), verdicts.score.model
     below = descendants(best, sort_vertices(best)[0])
     related = [0] * size
     for root in (vertex for vertex in range(size) if not best[vertex]):
@@ -90,10 +108,11 @@ def _unexplained(verdicts: FitVerdicts) -> Iterator[Doubt]:
     for vertex in range(size):
         checkpoint("checks", vertex, size)
         for given, exempt in {0: related[vertex], best[vertex]: below[vertex] | best[vertex]}.items():
-            statistic, freedom = verdicts.score.evidence(vertex, given)
+            statistic, freedom = model.evidence(vertex, given)
+            statistic = statistic / verdicts.score.inflation[vertex]
             others = np.flatnonzero(~unpack([exempt], size)[0] & (statistic > freedom + 10))  # spares most p-values
             for other, p in zip(others.tolist(), chdtrc(freedom[others], statistic[others]).tolist(), strict=True):
-                if p < _FALSE_ALARMS / size**2:
+                if p < FALSE_ALARMS / size and model.strength(vertex, other, given) > UNEXPLAINED_CORRELATION:
                     found, pair = (p, (vertex, other, given)), frozenset((vertex, other))
                     strongest[pair] = min(found, strongest.get(pair, found))
     for p, statement in sorted(strongest.values()):
@@ -107,41 +126,21 @@ def _unexplained(verdicts: FitVerdicts) -> Iterator[Doubt]:
 
 
 def _nonlinear(verdicts: FitVerdicts) -> Iterator[Doubt]:
-    """Add the squares, cubes and products of a variable's ordered parents to its regression."""
-    from scipy.special import fdtrc
-
-    score, names = verdicts.score, verdicts.names
-    if not isinstance(score, LinearScore) or score.table is None:
-        return
-    for vertex, parents in enumerate(verdicts.best):
-        checkpoint("checks", vertex, score.size)
-        if not score.signed >> vertex & 1 or not (ordered := members(parents & score.signed)):
-            continue
-        family = score.table[score.columns([vertex, *ordered, *members(parents & ~score.signed)])]
-        if np.isnan(family).any():
-            family = family[:, ~np.isnan(family).any(axis=0)]
-        inputs = family[1 : 1 + len(ordered)]
-        squares = inputs * inputs
-        curves = [*squares, *(squares * inputs), *(a * b for a, b in combinations(inputs[:_NEIGHBOURS_TRIED], 2))]
-        if (freedom := family.shape[1] - len(family) - len(curves)) <= len(curves):
-            continue
-        covariance = np.cov(np.vstack([family, *curves]))
-        share = 1 - _leftover(covariance) / _leftover(covariance[: len(family), : len(family)])
-        statistic = share / max(1 - share, 1e-12) * freedom / len(curves)
-        if share > _CURVED and fdtrc(len(curves), freedom, statistic) < _FALSE_ALARMS / score.size:
+    """The curves cost has its say on every arrow, so a curve is news only where arrows are held back for it."""
+    withheld = [arrow for arrow, reason in verdicts.reasons.items() if reason.kind == "nonlinear"]
+    neighbours, names = skeleton_of(verdicts.best), verdicts.names
+    for vertex, share in sorted(verdicts.curved.items(), key=lambda item: -round(item[1], 9)) if withheld else ():
+        part, parents = closure(neighbours, 1 << vertex), names.of(verdicts.best[vertex])
+        if arrows := tuple((names[a], names[b]) for a, b in withheld if part >> b & 1):
             yield Doubt(
                 "nonlinear",
-                names.at([vertex, *ordered]),
-                f"{quote(names[vertex])} is not linear in {joined(names.at(ordered))}: curves explain {share:.0%} of "
-                "what a line leaves",
-                "Plot them, and doubt the arrows nearby; cutting the columns into categories allows any shape.",
+                (names[vertex], *parents),
+                f"{quote(names[vertex])} is not linear in {joined(parents)}: curves explain {share:.0%} of what a line "
+                "leaves",
+                "Only the plainest colliders count here. Transform these columns, or cut them into categories, and "
+                "more arrows may follow.",
+                arrows,
             )
-
-
-def _leftover(covariance: Floats) -> float:
-    """The variance of the first variable, given the others."""
-    slopes = np.linalg.lstsq(covariance[1:, 1:], covariance[0, 1:])[0]
-    return max(float(covariance[0, 0] - slopes @ covariance[0, 1:]), 1e-12)
 
 
 def separated_edges(verdicts: FitVerdicts) -> list[tuple[float, Statement]]:
@@ -150,11 +149,11 @@ def separated_edges(verdicts: FitVerdicts) -> list[tuple[float, Statement]]:
     statements = {
         (min(x, y), max(x, y), mask_of(given)): None
         for x, y in arrows_of(verdicts.best)
-        if verdicts.score.edge_costs(y, verdicts.best[y])[x] < -verdicts.margin
-        and not has_head(verdicts.known.required, x, y)
+        if verdicts.score.edge_costs(y, verdicts.best[y])[x] < -verdicts.main.margin
+        and not has_head(verdicts.main.known.required, x, y)
         for end, other in ((x, y), (y, x))
         for length in range(4)
-        for given in combinations(members(neighbours[end] ^ 1 << other)[:_NEIGHBOURS_TRIED], length)
+        for given in combinations(members(neighbours[end] ^ 1 << other)[:NEIGHBOURS_TRIED], length)
     }
     clearest: dict[tuple[int, int], tuple[float, Statement]] = {}
     for statement, p in zip(statements, p_values(sample, list(statements)), strict=False):

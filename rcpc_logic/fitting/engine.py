@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -16,7 +16,8 @@ from rcpc_logic.fitting.exhaustive import Exhaustive
 from rcpc_logic.fitting.filling import filled
 from rcpc_logic.fitting.listing import plausible_dags
 from rcpc_logic.fitting.local import Local
-from rcpc_logic.fitting.marks import Marks
+from rcpc_logic.fitting.marks import Marks, allowing_confounding
+from rcpc_logic.fitting.plausible import Plausible
 from rcpc_logic.fitting.verdicts import FitVerdicts
 from rcpc_logic.judging.engine import Engine, Subject
 from rcpc_logic.judging.question import Question
@@ -25,15 +26,15 @@ from rcpc_logic.model.classes import MAGS
 from rcpc_logic.model.constants import MAX_EXHAUSTIVE
 from rcpc_logic.model.equivalence import cpdag
 from rcpc_logic.model.errors import InputError, LimitError, shown
-from rcpc_logic.model.fit import Fit
+from rcpc_logic.model.fit import Fit, FurtherCost
 from rcpc_logic.model.graphs import adjacent, arrows_of, find_cycles
 from rcpc_logic.model.knowledge import Constraint
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.scores.base import Score
-from rcpc_logic.stats.scores.choice import score_for
-from rcpc_logic.stats.scores.multinomial import MultinomialScore
+from rcpc_logic.stats.scores.choice import Table, scores_for
+from rcpc_logic.stats.scores.multinomial import MultinomialModel
 
 MAX_COUNTED = 1_000_000
 """DAGs are counted one by one, and so many take about a minute."""
@@ -46,32 +47,47 @@ class PlausibleDags(Engine):
     def __init__(self, question: Question, sample: Sample) -> None:
         if (margin := question.margin) is not None and not (isinstance(margin, Real) and 0 <= margin < math.inf):
             raise InputError(f"found the margin {shown(margin)}, expected a number, 0 or more")
-        self.question, self.sample, self.names, self.known = question, sample, sample.names, question.known
+        self.question, self.sample, self.names = question, sample, sample.names
         self.hidden_causes, self.data = question.graphs is MAGS, sample.reading
+        self.known = allowing_confounding(question.known) if self.hidden_causes else question.known
         self._verdicts: FitVerdicts | None = None
         self._exact = Pattern(sample.variables)
         self._fitted: Fit | None = None
         self._judged: dict[ClaimKey, Claim] = {}
+        self._gaps: dict[Pattern, list[Claim]] = {}
 
     @cached_property
-    def score(self) -> Score:
-        score = score_for(self.sample)
-        return filled(score) if isinstance(score, MultinomialScore) and score.holes.any() else score
+    def table(self) -> Table | None:
+        return None if self.sample.columns is None else Table(self.sample)
 
     @cached_property
-    def margin(self) -> float:
-        return self.score.prices.margin if self.question.margin is None else float(self.question.margin)
+    def scores(self) -> list[Score]:
+        scores = scores_for(self.sample, self.table, self.known, self.question.margin)
+        if isinstance(model := scores[0].model, MultinomialModel) and model.holes.any():
+            model = filled(scores[0], model)
+            return [replace(score, model=model) for score in scores]
+        return scores
 
     @cached_property
-    def search(self) -> DagSearch:
+    def searches(self) -> list[DagSearch]:
+        """One for each score."""
         if conflicts := self._conflicts():
             raise Inconsistent(conflicts)
         if self._small():
-            return Exhaustive(self.score.set_costs(), self.known)
-        return Local(self.score, self.known, self.margin)
+            everything = range(self.sample.size)
+            return [Exhaustive(partial(score.family_costs, vertices=everything), self.known) for score in self.scores]
+        main = Local(self.scores[0], self.known)
+        return [main, *(Local(score, self.known, main.best) for score in self.scores[1:])]
 
     def assumptions(self) -> list[str]:
-        return ["frugal: the true DAG is plausible, which is to fit the data nearly as well as the best for its size"]
+        rows = "of different groups are independent" if self.sample.groups is not None else "are independent"
+        words = [
+            "frugal: the true DAG is plausible, which is to fit the data nearly as well as the best for its size",
+            f"the rows {rows}" + (", or show their dependence as a series or as copies" if self.sample.columns else ""),
+        ]
+        if self.data and (self.data.get("missing_cells") or self.data.get("rows_dropped")):
+            words.append("cells are missing by chance, and not because of what they would have held")
+        return words
 
     def settle(self, subject: Subject) -> None:
         if subject.certificate and self.hidden_causes:
@@ -81,10 +97,11 @@ class PlausibleDags(Engine):
 
         def findings(verdicts: FitVerdicts) -> tuple[Fit, dict[ClaimKey, Claim], list[Claim]]:
             claims = [*subject.claims, *(self._exact.claims() if subject.patterns else ())]
-            claims += (claim for pattern in subject.patterns for claim in self.claims_of(pattern))
+            claims += (claim for pattern in subject.patterns for claim in pattern.claims())
+            self._gaps = {pattern: verdicts.gaps(pattern) for pattern in subject.patterns}
             wanted = {claim.key: claim for claim in claims}
             judged = {key: verdicts.claim(claim.kind, claim.arguments(self.names)) for key, claim in wanted.items()}
-            ancestors = verdicts.ancestors(self._exact.masks("directed")) if subject.ancestors else ()
+            ancestors = verdicts.ancestors() if subject.ancestors else ()
             return self._fit(verdicts), judged, sorted(ancestors, key=lambda claim: claim.nodes)
 
         self.fit = None
@@ -103,11 +120,11 @@ class PlausibleDags(Engine):
         )
 
     def claims_of(self, pattern: Pattern) -> list[Claim]:
-        assert self._verdicts is not None
-        return [*pattern.claims(), *(Claim("gap", self.names.at(pair)) for pair in self._verdicts.left_out(pattern))]
+        return [*pattern.claims(), *self._gaps[pattern]]
 
     def judged(self, claim: Claim) -> Claim:
-        return self._judged[claim.key]
+        """A gap comes with its verdict, which depends on the other gaps of its pattern."""
+        return claim if claim.verdict else self._judged[claim.key]
 
     def missed(self, pattern: Pattern, lacking: Sequence[Claim]) -> list[Claim]:
         """No gap is forced, and a triple counts only where the pattern has it unshielded."""
@@ -117,7 +134,7 @@ class PlausibleDags(Engine):
         return [replace(self.judged(claim), verdict=None) for claim in counted]
 
     def certificate(self, report: Report) -> dict[str, Any] | None:
-        return None if report.timed_out else certify(report, self.question.knowledge, self._verdicts)
+        return None if report.timed_out else certify(report, self.question.knowledge, self._verdicts, self._gaps)
 
     def explain(self, blank: Explanation, brief: bool) -> Explanation:
         return self.settled(lambda verdicts: self._explanation(verdicts, blank, brief))
@@ -135,14 +152,13 @@ class PlausibleDags(Engine):
                 "fewer if they are categorical, and over twice as many rows. Choose some with --column, or ask "
                 "`verify` for the best DAG"
             )
-        assert isinstance(self.search, Exhaustive)
         seen = set()
-        for dag in plausible_dags(self.search, self.margin):
-            if not classes:
-                yield self.names.arrows(dag)
-            elif (pattern := cpdag(dag)) not in seen:
-                seen.add(pattern)
-                yield self.names.arrows(pattern)
+        for score, search in zip(self.scores, self.searches, strict=True):
+            assert isinstance(search, Exhaustive)
+            for dag in plausible_dags(search, score.margin):
+                if (graph := cpdag(dag) if classes else dag) not in seen:
+                    seen.add(graph)
+                    yield self.names.arrows(graph)
 
     def count(self, classes: bool) -> int:
         count = 0
@@ -154,20 +170,25 @@ class PlausibleDags(Engine):
     def settled(self, question: Callable[[FitVerdicts], Answer]) -> Answer:
         """The answer. If a better DAG turns up on the way, what was said is void, and it is asked again."""
         while True:
-            if self._verdicts is None or self._verdicts.best is not self.search.best:
-                judging = Marks if self.hidden_causes else FitVerdicts
-                verdicts = judging(self.search, self.score, self.sample, self.known, self.margin)
+            if self._verdicts is None or self._outdated(self._verdicts):
+                costs = [Plausible(*pair, self.known) for pair in zip(self.scores, self.searches, strict=True)]
+                verdicts = (Marks if self.hidden_causes else FitVerdicts)(costs, self.sample, self.question.known)
                 self._exact, self._verdicts, self._fitted = verdicts.pattern(), verdicts, None
                 continue
             answer = question(self._verdicts)
-            if self._verdicts.best is self.search.best:
+            if not self._outdated(self._verdicts):
                 return answer
 
+    @staticmethod
+    def _outdated(verdicts: FitVerdicts) -> bool:
+        return any(cost.best is not cost.search.best for cost in verdicts.costs)
+
     def _small(self) -> bool:
-        return self.score.size <= MAX_EXHAUSTIVE and self.score.has_every_set()
+        size = self.sample.size
+        return size <= MAX_EXHAUSTIVE and all(score.model.has_every_set(range(size)) for score in self.scores)
 
     def _conflicts(self) -> list[Conflict]:
-        required, forbidden = self.known
+        required, forbidden = self.question.known
         both = map(self.names.at, arrows_of([a & b for a, b in zip(required, forbidden, strict=True)]))
         clashes = [(Constraint("required", arrow), Constraint("forbidden", arrow)) for arrow in both]
         cycles = [
@@ -182,36 +203,38 @@ class PlausibleDags(Engine):
             trusted = [verdicts.claim(mark.kind, self.names.numbers(mark.nodes)) for mark in marks]
             trusted.sort(key=lambda claim: -(claim.margin or 0))
             self._fitted = Fit(
-                self.margin,
+                verdicts.main.margin,
                 verdicts.proven,
-                self.score.costing,
+                verdicts.score.costing,
                 verdicts.arrows(verdicts.best),
-                round(self.search.cost, 4),
+                round(verdicts.main.search.cost, 4),
                 tuple(trusted),
-                doubts.doubts(verdicts),
-                hidden_causes=self.hidden_causes,
+                doubts.doubts(verdicts, self.table, [mark.nodes for mark in trusted], self.hidden_causes),
+                further_costs=tuple(FurtherCost(score.costing, score.margin) for score in self.scores[1:]),
             )
         return self._fitted
 
     def _explanation(self, verdicts: FitVerdicts, blank: Explanation, brief: bool) -> Explanation:
         kind, nodes = blank.kind, blank.claim.arguments(self.names)
         claim = verdicts.claim(kind, nodes)
-        failing = verdicts.failing(kind, nodes)
-        holding = verdicts.holding(kind, nodes, verdicts.margin if brief else math.inf)
-        witness, example = (None if f.excess is None else verdicts.arrows(verdicts.dag(f)) for f in (failing, holding))
+        failing = verdicts.objection(kind, nodes) or verdicts.failing(kind, nodes)
+        holding = verdicts.holding(kind, nodes, None if brief else math.inf)
+        witness, example = (None if f.excess is None else verdicts.arrows(f.dag) for f in (failing, holding))
+        if claim.verdict == "unsupported" or (claim.verdict == "supported" and failing.plausible):
+            witness = claim.witness  # with hidden causes, the DAGs do not have the last word
         orientations: list[Arrows] = []
-        if kind == "edge" and verdicts.plausible(holding):
-            each_way = [verdicts.holding("arrow", arrow, verdicts.margin) for arrow in (nodes, nodes[::-1])]
-            if all(map(verdicts.plausible, each_way)):
-                orientations = [verdicts.arrows(verdicts.dag(found)) for found in each_way]
+        if kind == "edge" and holding.plausible:
+            each_way = [verdicts.holding("arrow", arrow) for arrow in (nodes, nodes[::-1])]
+            if all(found.plausible for found in each_way):
+                orientations = [verdicts.arrows(found.dag) for found in each_way]
         apart = kind in ("arrow", "edge", "gap") and not adjacent(verdicts.best, *nodes)
         return replace(
             blank,
             claim=replace(claim, witness=None, example=None, margin=failing.excess),
             verdict=claim.verdict or "undecided",
             facts=doubts.separation(self.sample, verdicts.best, *nodes) if apart else (),
-            witness=witness if verdicts.plausible(failing) or claim.verdict != "unsupported" else None,
+            witness=witness,
             example=example,
             orientations=tuple(orientations),
-            fit=replace(self._fit(verdicts), example_excess=holding.excess),
+            fit=replace(self._fit(verdicts), example_excess=holding.excess if holding.under is verdicts.main else None),
         )

@@ -7,6 +7,7 @@ once each variable has its cheapest parents within each set. Arrays are indexed 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -24,8 +25,9 @@ from rcpc_logic.search.orders import CheapestOrders, squeezed, widened
 class Exhaustive:
     exhaustive = True
 
-    def __init__(self, set_costs: Floats, known: KnownArrows) -> None:
-        self.set_costs, self.known, self.size = set_costs, known, len(known.required)
+    def __init__(self, families: Callable[[int], Floats], known: KnownArrows) -> None:
+        """`families` gives what a vertex costs with each set of parents, in an array that may be overwritten."""
+        self._families, self.known, self.size = families, known, len(known.required)
         self.everything = (1 << self.size) - 1
         self._within = np.array([self.family_costs(vertex) for vertex in range(self.size)])
         """The least cost of each vertex with parents from within each set."""
@@ -41,8 +43,7 @@ class Exhaustive:
 
     def family_costs(self, vertex: int) -> Floats:
         """What the vertex costs with each set of parents. Sets that the knowledge rules out cost infinitely much."""
-        halves = self.set_costs.reshape(-1, 2, 1 << vertex)
-        costs = (halves[:, 1] - halves[:, 0]).ravel()
+        costs = self._families(vertex)
         for value, masks in enumerate(self.known):
             for bit in members(squeezed(masks[vertex], vertex)):
                 costs.reshape(-1, 2, 1 << bit)[:, value] = math.inf
@@ -70,7 +71,7 @@ class Exhaustive:
         )
 
     def under(self, known: KnownArrows) -> Rival:
-        other = Exhaustive(self.set_costs, known)
+        other = Exhaustive(self._families, known)
         if other.cost == math.inf:
             return NO_RIVAL
         dag = other.best

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from rcpc_logic.fitting.arranging import first_order
@@ -12,15 +14,16 @@ from rcpc_logic.model.constants import FILLING_ROUNDS, FILLING_SWEEPS
 from rcpc_logic.model.graphs import Dag, reverse
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
-from rcpc_logic.stats.scores.multinomial import MultinomialScore
+from rcpc_logic.stats.scores.base import Score
+from rcpc_logic.stats.scores.multinomial import MultinomialModel
 
 
-def filled(score: MultinomialScore) -> MultinomialScore:
+def filled(score: Score, model: MultinomialModel) -> MultinomialModel:
     """The knowledge plays no part here, or the cells drawn would seem to bear it out."""
     rng = np.random.default_rng(0)
     nothing = KnownArrows([0] * score.size, [0] * score.size)
-    by_value = np.lexsort(np.where(score.holes, -1, score.codes))  # so that the order of the rows plays no part
-    codes, holes = score.codes[:, by_value], score.holes[:, by_value]
+    by_value = np.lexsort(np.where(model.holes, -1, model.codes))  # so that the order of the rows plays no part
+    codes, holes = model.codes[:, by_value], model.holes[:, by_value]
     dag: Dag = (0,) * score.size
     order: list[int] = []
     for line, absent in zip(codes, holes, strict=True):
@@ -28,12 +31,12 @@ def filled(score: MultinomialScore) -> MultinomialScore:
         line[absent] = seen[(rng.random(absent.sum()) * len(seen)).astype(np.intp)]
     for done in range(FILLING_ROUNDS):
         checkpoint("missing cells", done, FILLING_ROUNDS)
-        current = MultinomialScore(codes, holes, score.prices)
-        state = descended(Families(current, 0), nothing, order or first_order(current, nothing), dag)
+        current = replace(score, model=MultinomialModel(codes, holes, model.costing))
+        state = descended(Families(current), nothing, order or first_order(current, nothing), dag)
         dag, order = state.dag(), state.order
         for _ in range(FILLING_SWEEPS):
-            _redraw(codes, score.levels, holes, dag, rng)
-    return MultinomialScore(codes[:, np.argsort(by_value)], score.holes, score.prices)
+            _redraw(codes, model.levels, holes, dag, rng)
+    return MultinomialModel(codes[:, np.argsort(by_value)], model.holes, model.costing)
 
 
 def _redraw(codes: Ints, levels: Ints, holes: Bools, dag: Dag, rng: np.random.Generator) -> None:

@@ -12,6 +12,8 @@ Say the best DAG is A -> C <- B, C -> D, and the attack is on A -> C.
 3. The ban is lifted, and the search goes on from the rival. If it ends below the best DAG, that was only a local
    optimum. The new DAG replaces it, and the attacks start again.
 
+Last, every DAG on the few variables near each arrow that is left is tried (`windows.py`).
+
 A rival that is missed makes a margin too large, which is why these verdicts are only "supported". Nothing is random,
 and nothing depends on the clock.
 """
@@ -33,6 +35,7 @@ from rcpc_logic.fitting.arranging import (
 )
 from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, Rival, arrow_fails, edge_fails
 from rcpc_logic.fitting.orders import TINY, Families, Family, Order, descended
+from rcpc_logic.fitting.windows import Window, windows
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import RESTARTS_FROM_RIVALS
@@ -47,22 +50,24 @@ _RIVALS_KEPT = 512  # with their orders and classes, since the searches for seve
 class Local:
     exhaustive = False
 
-    def __init__(self, score: Score, known: KnownArrows, margin: float) -> None:
-        self.families, self.known, self.size = Families(score, margin), known, score.size
+    def __init__(self, score: Score, known: KnownArrows, start: Dag | None = None) -> None:
+        """`start` is a good DAG under a similar score."""
+        self.families, self.score, self.known, self.size = Families(score), score, known, score.size
         self._reversible = lru_cache(_RIVALS_KEPT)(reversible)
         self._sorted = lru_cache(_RIVALS_KEPT)(sort_vertices)
-        first = descended(self.families, known, first_order(score, known), known.required)
-        second = descended(self.families, known, causes_first(first.order, score, known), first.dag())
-        self._adopt(second if second.cost() < first.cost() - TINY else first)
+        if start is None:
+            first = descended(self.families, known, first_order(score, known), known.required)
+            second = descended(self.families, known, causes_first(first.order, score, known), first.dag())
+            self._adopt(second if second.cost() < first.cost() - TINY else first)
+        else:
+            self._adopt(descended(self.families, known, sort_vertices(start)[0], start))
         self._settle()
 
     def cheapest(self, condition: Condition, enough: float = math.inf) -> Rival:
         if any(self._excess(arrow_fails(head, tail), 0) > enough for tail, head in condition.present):
             return NO_RIVAL
         while condition not in self._rivals:
-            if not condition.met_by(self.best) and (
-                self._attack(condition, self.best) or self._attack_from_rivals(condition)
-            ):
+            if not condition.met_by(self.best) and self._improves(condition, enough):
                 self._settle()
             else:
                 self._rivals[condition] = next(
@@ -75,6 +80,15 @@ class Local:
         state = descended(self.families, known, order, self.best)
         return Rival(state.cost() - self.cost, state.dag)
 
+    def _improves(self, condition: Condition, enough: float) -> bool:
+        """Look for its rivals in every way. Say whether one beat the best DAG."""
+        earlier, ends = self.best, mask_of(condition.ends)
+        around = (self._windows[end] for end in condition.ends if end in self._windows)
+        if (window := next((window for window in around if not ends & ~window.inside), None)) is not None:
+            rival = window.cheapest(condition, enough)
+            self._offer(rival.dag if rival.excess < math.inf else earlier)
+        return self.best is not earlier or self._attack(condition, earlier) or self._attack_from_rivals(condition)
+
     def _excess(self, condition: Condition, unknown: float = math.inf) -> float:
         return self._rivals[condition].excess if condition in self._rivals else unknown
 
@@ -83,6 +97,7 @@ class Local:
         self._rivals: dict[Condition, Rival] = {}
         self._found: list[tuple[Rival, int]] = []
         """Cheapest first, each with the vertices whose neighbours are not those in the best DAG."""
+        self._windows: dict[int, Window] = {}
         self._seen: set[tuple[int, ...]] = set()
         self._record(self.best, 0.0)
 
@@ -102,10 +117,41 @@ class Local:
                     checkpoint("rivals", done, len(arrows))
                     if has_head(self.best, *arrow):
                         self._attack_from_rivals(arrow_fails(*arrow))
-                if self.best is earlier:
+                if self.best is earlier and not self._search_windows():
                     return
             changed = mask_of(v for v in range(self.size) if self.best[v] != earlier[v])
             suspects = changed | union(self.best, changed) or everything
+
+    def _search_windows(self) -> bool:
+        """Try every DAG near each edge that no plausible rival lacks yet. Say whether one beat the best."""
+        earlier = self.best
+        unrefuted = [arrow for arrow in arrows_of(earlier) if self._excess(edge_fails(*arrow)) > self.score.margin]
+        listed = windows(self.score, earlier, mask_of(head for _, head in unrefuted))
+        for done, (inside, heads) in enumerate(listed.items()):
+            checkpoint("windows", done, len(listed))
+            window = Window(self.score, self.known, self.best, inside)
+            self._offer(window.best)
+            self._windows |= dict.fromkeys(members(heads), window)
+            for head in members(heads):
+                for condition in (
+                    f(tail, head) for tail in members(self.best[head] & inside) for f in (arrow_fails, edge_fails)
+                ):
+                    if (rival := window.cheapest(condition)).excess < self._excess(condition) - TINY:
+                        self._offer(rival.dag)
+        return self.best is not earlier
+
+    def _offer(self, graph: Dag) -> None:
+        """Adopt it or record it, unless it has a cycle."""
+        if graph == self.best:
+            return
+        order, cycles = sort_vertices(graph)
+        if cycles:
+            return
+        state = Order(self.families, self.known, order, self._families(graph))
+        if state.cost() < self.cost - TINY:
+            self._adopt(state)
+        else:
+            self._record(graph, state.cost() - self.cost)
 
     def _attack_from_rivals(self, condition: Condition) -> bool:
         """Start from cheap rivals that differ nearby. Two changes that each cost little may meet it together."""

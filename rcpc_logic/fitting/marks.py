@@ -1,8 +1,12 @@
 """What plausible DAGs still tell if there may be hidden causes.
 
 A DAG can imitate hidden causes. It then has extra edges, and arrows between variables that are only confounded, but it
-hardly ever points from an effect to its cause. So its trusted arrows give arrowheads, once the extra edges are tested
-away, and a tail needs a reason of its own. No search is made over MAGs, so a mark is never more than supported.
+hardly ever points from an effect to its cause. So the arrows that stand give arrowheads, and a tail needs a reason of
+its own. No search is made over MAGs, so a mark is never more than supported.
+
+Right beside a hidden cause the DAGs disagree: A -> B <-> C <- D fits as well with B -> C and an extra edge A -> C, as
+with C -> B and an extra D -> B. A test separates the ends of an extra edge, and there the marks are read off the
+correlations, as GFCI does (Ogarrio, Spirtes and Ramsey 2016).
 """
 
 from __future__ import annotations
@@ -10,23 +14,36 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import permutations
 from typing import Any
 
+from rcpc_logic.fitting.conditions import has
 from rcpc_logic.fitting.doubts import separated_edges
 from rcpc_logic.fitting.verdicts import FitVerdicts
-from rcpc_logic.model.bits import members
+from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.graphs import (
+    Pair,
     adjacent,
     arrows_of,
     closure,
     descendants,
+    from_arrows,
     has_head,
+    reverse,
+    skeleton_of,
     sort_vertices,
 )
 from rcpc_logic.model.kinds import KINDS
+from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.model.reasons import Reason
+
+
+def allowing_confounding(known: KnownArrows) -> KnownArrows:
+    """Two variables that may not cause each other may share a hidden cause, for which a DAG needs an edge."""
+    return KnownArrows(known.required, [a & ~b for a, b in zip(known.forbidden, reverse(known.forbidden), strict=True)])
 
 
 class Marks(FitVerdicts):
@@ -37,69 +54,145 @@ class Marks(FitVerdicts):
         return False
 
     @cached_property
-    def separated(self) -> dict[frozenset[int], float]:
-        """The best DAG's edges whose ends some test separates, with its p-value."""
-        return {frozenset(statement[:2]): p for p, statement in separated_edges(self)}
-
-    def solid(self, x: int, y: int) -> bool:
-        return frozenset((x, y)) not in self.separated and self.trusts("edge", (x, y))
-
-    def unsettled(self, x: int, y: int) -> bool:
-        """Whether either is at a separated edge, where a hidden cause is likely."""
-        return any(x in edge or y in edge for edge in self.separated)
+    def separated(self) -> dict[frozenset[int], tuple[float, int]]:
+        """The best DAG's edges whose ends some test separates, with its p-value and its set."""
+        return {frozenset((x, y)): (p, given) for p, (x, y, given) in separated_edges(self)}
 
     @cached_property
-    def heads(self) -> list[int]:
-        """An unsettled arrow must also hold in the DAGs that have one edge more."""
-        heads, wider = [0] * len(self.best), max(self.margin, self.score.costing.plain_edge_price)
-        for a, b in arrows_of(self.best):
-            needed = wider if self.unsettled(a, b) else self.margin
-            if self.solid(a, b) and self.failing("arrow", (a, b)).rival.excess > needed:
-                heads[b] |= 1 << a
-        return heads
+    def solid(self) -> list[int]:
+        """Each vertex's neighbours by edges that every plausible DAG has, and that no test separates."""
+        edges = (edge for edge in arrows_of(self.best) if frozenset(edge) not in self.separated)
+        return skeleton_of(from_arrows(len(self.best), (edge for edge in edges if not self.objection("edge", edge))))
+
+    @cached_property
+    def unsettled(self) -> int:
+        """The vertices at a separated edge, where a hidden cause is likely."""
+        return mask_of(vertex for edge in self.separated for vertex in edge)
+
+    @cached_property
+    def heads(self) -> dict[Pair, Reason]:
+        """Why each head is drawn. An unsettled arrow must also hold in the DAGs that have one edge more."""
+        wider = max(self.main.margin, self.score.costing.plain_edge_price)
+        heads = {
+            (a, b): self.reasons[a, b]
+            for a, b in arrows_of(list(map(int.__and__, self.standing, self.solid)))
+            if not self.unsettled & (1 << a | 1 << b) or self.failing("arrow", (a, b)).rival.excess > wider
+        }
+        ruled_out = arrows_of(list(map(int.__and__, reverse(self.known.forbidden), self.solid)))
+        heads = self._colliders() | dict.fromkeys(ruled_out, Reason("knowledge")) | heads
+        while chains := self._chains(heads):
+            heads |= chains
+        return {(a, b): reason for (a, b), reason in heads.items() if not has_head(self.known.required, b, a)}
 
     @cached_property
     def tails(self) -> list[int]:
         """A -> B is no confounding if some C *-> A is apart from B, or if a path of such arrows leads from A to B."""
-        tails = [0] * len(self.best)
-        for b in sort_vertices(self.best)[0]:
-            for a in members(self.heads[b]):
-                apart = any(not adjacent(self.best, c, b) for c in members(self.heads[a]))
-                if (apart and not self.unsettled(a, b)) or has_head(self.known.required, a, b):
-                    tails[b] |= 1 << a
-            tails[b] |= self.heads[b] & closure(tails, tails[b])
+        heads, tails = from_arrows(len(self.best), self.heads), [0] * len(self.best)
+        one_way = [
+            (a, b) for a, b in self.heads if (b, a) not in self.heads and not has_head(self.known.forbidden, a, b)
+        ]
+        for a, b in one_way:
+            apart = any(not adjacent(self.best, c, b) for c in members(heads[a]))
+            if self.unsettled & (1 << a | 1 << b):
+                apart = self._chain(heads[a], a, b) is not None
+            if (apart or has_head(self.known.required, a, b)) and not closure(tails, 1 << a) >> b & 1:
+                tails[b] |= 1 << a
+        for a, b in one_way:
+            tails[b] |= closure(tails, tails[b]) & 1 << a
         return tails
 
-    def survives(self, kind: str, nodes: Sequence[int]) -> bool:
-        a, b, c = nodes[0], nodes[:2][-1], nodes[-1]
-        if kind in ("arrowhead", "collider"):
-            return has_head(self.heads, a, b) and (kind == "arrowhead" or has_head(self.heads, c, b))
+    def claim(self, kind: str, nodes: Sequence[int]) -> Claim:
+        claim, p = replace(super().claim(kind, nodes), sign=None), self.separated.get(frozenset(nodes), (None,))[0]
+        if kind == "gap":
+            return claim if p is None else Claim(kind, claim.nodes, "assumed", p=p)
+        if kind not in KINDS and claim.verdict != "supported":
+            return claim
+        if not self._survives(kind, nodes):
+            return Claim(kind, claim.nodes, "unsupported", p=p) if claim.verdict == "supported" else claim
+        if kind in ("edge", "noncollider"):
+            return claim
+        margin = claim.margin if claim.verdict == "supported" else None
+        reason = self.heads[nodes[0], nodes[1]] if kind in ("arrowhead", "tail", "arrow") else None
+        return Claim(kind, claim.nodes, "supported", margin=margin, reason=reason)
+
+    def allowed_edges(self, pattern: Pattern) -> list[int]:
+        """A DAG may need extra edges near a hidden cause, which are no part of the MAG."""
+        allowed = super().allowed_edges(pattern)
+        for x, y in self.separated:
+            allowed[x], allowed[y] = allowed[x] | 1 << y, allowed[y] | 1 << x
+        return allowed
+
+    def pattern(self) -> Pattern:
+        groups: dict[str, Any] = {"directed": [], "partial": [], "bidirected": [], "circles": [], "possible": []}
+        for edge in arrows_of(self.best):
+            a, b = edge if edge in self.heads else edge[::-1]
+            if (a, b) in self.heads:
+                key = "bidirected" if (b, a) in self.heads else "directed" if has_head(self.tails, a, b) else "partial"
+            else:
+                key = "circles" if has_head(self.solid, a, b) else "possible"
+            shields = (c for c in members(self.solid[a] & self.solid[b]) if {(a, c), (b, c)} <= self.heads.keys())
+            if frozenset(edge) not in self.separated or next(shields, None) is None:
+                groups[key].append(self.names.at((a, b)))
+        return Pattern(self.names.variables, hidden_causes=True, **groups)
+
+    def ancestors(self) -> Iterator[Claim]:
+        for cause, effects in enumerate(descendants(self.tails, sort_vertices(self.tails)[0])):
+            for effect in members(effects ^ 1 << cause):
+                yield Claim("ancestor", self.names.at((cause, effect)), "supported")
+
+    def _apart(self, x: int, y: int) -> bool:
+        return not adjacent(self.best, x, y) or frozenset((x, y)) in self.separated
+
+    def _colliders(self) -> dict[Pair, Reason]:
+        """The heads of each A *-> B <-> C <-* D whose two colliders are visible, and where A and C are separated.
+
+        One such collider alone is more often two effects that cancel. Nothing is drawn where the model is seen to fail.
+        """
+        heads: dict[Pair, Reason] = {}
+        for edge, (_, given) in self.separated.items():
+            for a, c in permutations(sorted(edge)):
+                for b in members(self.solid[a] & self.solid[c] & ~self.strict & ~given):
+                    for d in members(self.solid[c] & ~(1 << b)):
+                        triples = (a, b, c, given), (d, c, b, given & ~(1 << d))
+                        visible = (self.visible.contrast(x, z, held, held | 1 << y) > 0 for x, y, z, held in triples)
+                        if (
+                            self._apart(b, d)
+                            and not adjacent(self.best, a, d)
+                            and all(visible)
+                            and self._tied(a, b, c, d)
+                        ):
+                            for x, y, z, held in triples:
+                                heads[x, y] = self.visible.told("collider", x, z, y, held)
+                                heads[z, y] = self.visible.told("collider", z, x, y, held)
+        return heads
+
+    def _tied(self, a: int, b: int, c: int, d: int) -> bool:
+        """Whether both of the DAGs that imitate A -> B <-> C <- D are plausible."""
+        imitations = has((a, b), (b, c), (a, c), (d, c)), has((d, c), (c, b), (d, b), (a, b))
+        return all(self.main.cheapest([imitation]).plausible for imitation in imitations)
+
+    def _chains(self, heads: dict[Pair, Reason]) -> dict[Pair, Reason]:
+        """Heads that follow from those on which the DAGs disagree: C *-> A o-o B is no collider, so A -> B."""
+        into = from_arrows(len(self.best), (arrow for arrow in heads if not has_head(self.standing, *arrow)))
+        unmarked = (edge for edge in arrows_of(self.solid) if edge not in heads and edge[::-1] not in heads)
+        return {(a, b): reason for a, b in unmarked if (reason := self._chain(into[a], a, b))}
+
+    def _chain(self, causes: int, a: int, b: int) -> Reason | None:
+        """Whether the dependence of B on one of A's `causes` plainly passes through A."""
+        for c in members(0 if self.strict >> a & 1 else causes & ~(1 << b)):
+            if self._apart(c, b) and self.visible.contrast(b, c, 1 << a, 0) > 0:
+                return self.visible.told("chain", b, c, a, 0)
+        return None
+
+    def _survives(self, kind: str, nodes: Sequence[int]) -> bool:
+        if kind not in KINDS:
+            raise InputError(f"on data, a claim of the kind {kind!r} cannot be judged with --hidden-causes")
+        a, b, c = nodes[0], nodes[1], nodes[-1]
+        heads = {"arrowhead": [(a, b)], "collider": [(a, b), (c, b)], "bidirected": [(a, b), (b, a)]}
+        if kind in heads:
+            return all(head in self.heads for head in heads[kind])
         if kind in ("tail", "arrow"):
             return has_head(self.tails, a, b)
         if kind == "ancestor":
             return bool(closure(self.tails, 1 << b) >> a & 1)
-        if kind not in KINDS:
-            raise InputError(f"on data, a claim of the kind {kind!r} cannot be judged with --hidden-causes")
-        return self.solid(a, b) and (kind == "edge" or self.solid(b, c))
-
-    def claim(self, kind: str, nodes: Sequence[int]) -> Claim:
-        claim, p = replace(super().claim(kind, nodes), sign=None), self.separated.get(frozenset(nodes))
-        if kind == "gap" and p is not None:
-            return Claim(kind, claim.nodes, "assumed", p=p)
-        if claim.verdict == "supported" and not self.survives(kind, nodes):
-            return Claim(kind, claim.nodes, "unsupported", p=p)
-        return claim
-
-    def pattern(self) -> Pattern:
-        groups: dict[str, Any] = {"directed": [], "partial": [], "circles": [], "possible": []}
-        for a, b in arrows_of(self.best):
-            if has_head(self.heads, a, b):
-                groups["directed" if has_head(self.tails, a, b) else "partial"].append(self.names.at((a, b)))
-            else:
-                groups["circles" if self.solid(a, b) else "possible"].append(self.names.at((a, b)))
-        return Pattern(self.names.variables, hidden_causes=True, **groups)
-
-    def ancestors(self, sure: Sequence[int]) -> Iterator[Claim]:
-        for cause, effects in enumerate(descendants(self.tails, sort_vertices(self.tails)[0])):
-            for effect in members(effects ^ 1 << cause):
-                yield Claim("ancestor", self.names.at((cause, effect)), "supported")
+        return has_head(self.solid, a, b) and (kind == "edge" or has_head(self.solid, b, c))

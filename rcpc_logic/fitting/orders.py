@@ -43,9 +43,9 @@ class Family(NamedTuple):
 
 
 class Families:
-    def __init__(self, score: Score, margin: float) -> None:
+    def __init__(self, score: Score) -> None:
         self.score, costing = score, score.costing
-        self.cheap = max(margin, costing.plain_edge_price)
+        self.cheap = max(score.margin, costing.plain_edge_price)
         self.abandon_at = EDGES_LOST * self.cheap
         self.most_parents = max(2, costing.rows // ROWS_A_PARENT)
         self.of = remembering(self._family, _CACHED_BYTES // (400 + score.size))
@@ -82,7 +82,7 @@ class Families:
     def _family(self, vertex: int, parents: int) -> Family:
         costs = self.score.edge_costs(vertex, parents)
         has_room = parents.bit_count() + 1 < self.most_parents
-        joint = self.score.joint_candidates(vertex, parents, costs) if has_room else ()
+        joint = self.score.model.joint_candidates(vertex, parents) if has_room else ()
         costs[vertex] = 0
         if parents.bit_count() >= self.most_parents:
             costs[[other for other in range(len(costs)) if not parents >> other & 1]] = 0
@@ -92,7 +92,7 @@ class Families:
         changes = saving.nonzero()[0]
         return Family(
             parents,
-            self.score.costs_given(parents).item(vertex),
+            self.score.family_cost(vertex, parents),
             int.from_bytes(np.packbits(saving, bitorder="little").tobytes(), "little") | mask_of(joint),
             array("H", changes[costs[changes].argsort(kind="stable")].tolist()),
             joint,

@@ -1,124 +1,199 @@
-"""The verdict on a claim, from the cheapest DAGs in which it fails and holds."""
+"""The verdict on a claim, from the cheapest DAGs in which it fails and holds under each cost."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, cached_property
+from typing import Any
 
-from rcpc_logic.fitting import branching
-from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, DagSearch, Rival, toward, ways
+from rcpc_logic.fitting.conditions import Condition, arrow_fails, ways
+from rcpc_logic.fitting.gaps import within_skeleton
+from rcpc_logic.fitting.plausible import Found, Plausible
+from rcpc_logic.fitting.visible import Visible
+from rcpc_logic.model.bits import members
 from rcpc_logic.model.claims import Arrows, Claim, Verdict
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.equivalence import reversible
 from rcpc_logic.model.graphs import (
-    Dag,
     Pair,
     adjacent,
     arrows_of,
+    components,
     descendants,
     from_arrows,
     has_head,
+    leads_to,
     pairs_of,
     skeleton_of,
     sort_vertices,
     unshielded_triples,
 )
 from rcpc_logic.model.knowledge import KnownArrows
-from rcpc_logic.model.memo import remembering
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.model.reasons import Reason
 from rcpc_logic.stats.sample import Sample
-from rcpc_logic.stats.scores.base import Score
+from rcpc_logic.stats.scores.shapes import curved_share, one_way_sign
 
-
-class Found(NamedTuple):
-    """A rival, and the condition that it meets."""
-
-    rival: Rival
-    condition: Condition
-
-    @property
-    def excess(self) -> float | None:
-        """As results give it. Further digits would be the machine's rounding."""
-        return None if self.rival.excess == math.inf else round(self.rival.excess, 4)
+_UNDIRECTED = ("edge", "gap", "noncollider")
+"""Kinds of claim that need no arrow, and so no visible collider."""
 
 
 class FitVerdicts:
-    """What is said here holds for as long as the search keeps its best DAG."""
+    """A DAG is plausible if it is so under any of the `costs`. The first is the main one, and gives the margins.
 
-    def __init__(self, search: DagSearch, score: Score, sample: Sample, known: KnownArrows, margin: float) -> None:
-        self.search, self.score, self.sample, self.known, self.margin = search, score, sample, known, margin
-        self.best, self.names = search.best, sample.names
+    `known` is the user's knowledge.
+    """
+
+    def __init__(self, costs: Sequence[Plausible], sample: Sample, known: KnownArrows) -> None:
+        self.costs, self.main, self.sample, self.known = costs, costs[0], sample, known
+        self.best, self.names, self.score = self.main.best, sample.names, self.main.score
         self.arrows = cache(self.names.arrows)
-        self.cheapest = remembering(self._cheapest)
+        self.visible = Visible(self.score.model, [cost.best for cost in costs], self.main.known, self.names)
+        self.together: dict[Pattern, Found] = {}
+        """For each pattern whose gaps were judged, a plausible DAG that has them all."""
 
     @property
     def proven(self) -> bool:
         """Whether a claim that no rival refutes is certified."""
-        return self.search.exhaustive
+        return self.main.search.exhaustive
 
-    def plausible(self, found: Found) -> bool:
-        return found.rival.excess <= self.margin
+    @cached_property
+    def agreed(self) -> list[Pair]:
+        """The arrows of every plausible DAG."""
+        return [arrow for arrow in arrows_of(self.best) if not self.cheapest([arrow_fails(*arrow)]).plausible]
 
-    def dag(self, found: Found) -> Dag:
-        return toward(self.best, found.rival.dag, found.condition, self.known)
+    @cached_property
+    def curved(self) -> dict[int, float]:
+        """Where the main model is seen to fail: the share of what a line leaves of a variable that curves explain.
+
+        A straight effect with skewed noise looks curved from the wrong end, so an edge that could turn proves nothing.
+        """
+        shares, turning = {}, reversible(self.best)
+        for vertex, parents in enumerate(self.best):
+            checkpoint("checks", vertex, len(self.best))
+            if not parents & turning[vertex] and (share := curved_share(self.score.model, vertex, parents)):
+                shares[vertex] = share
+        return shares
+
+    @cached_property
+    def strict(self) -> int:
+        """The connected parts of the best DAG that have such a variable."""
+        parts = components(skeleton_of(self.best), (1 << len(self.best)) - 1)
+        return sum(part for part in parts if any(vertex in self.curved for vertex in members(part)))
+
+    @cached_property
+    def reasons(self) -> dict[Pair, Reason]:
+        """For each of the agreed arrows, why it stands or why it does not."""
+        standing = lenient = self.visible.reasons(self.agreed, 0)
+        if lenient and self.strict:
+            standing = self.visible.reasons(self.agreed, self.strict)
+        return {
+            arrow: standing.get(arrow, Reason("nonlinear" if arrow in lenient else "faint")) for arrow in self.agreed
+        }
+
+    @cached_property
+    def standing(self) -> list[int]:
+        return from_arrows(
+            len(self.best), (a for a, why in self.reasons.items() if why.kind not in ("faint", "nonlinear"))
+        )
+
+    @cached_property
+    def faint_rivals(self) -> list[Found]:
+        """For each agreed arrow that does not stand, the cheapest DAG without it. Its cost does not rule it out."""
+        faint = (arrow for arrow in self.agreed if not has_head(self.standing, *arrow))
+        return [found for arrow in faint if (found := self.cheapest([arrow_fails(*arrow)])).excess is not None]
+
+    def cheapest(self, conditions: Sequence[Condition], enough: float | None = None) -> Found:
+        """A plausible DAG that meets one of these, under the first cost that has one. Or else the main cost's."""
+        checkpoint("margins")
+        main = self.main.cheapest(conditions, enough)
+        others = (cost.cheapest(conditions) for cost in self.costs[1:])
+        return main if main.plausible else next((found for found in others if found.plausible), main)
 
     def failing(self, kind: str, nodes: Sequence[int]) -> Found:
-        """The cheapest DAG in which the claim fails."""
-        checkpoint("margins")
-        return self._cheapest_of(ways(kind, nodes, to_hold=False), math.inf if self.search.exhaustive else self.margin)
+        return self.cheapest(ways(kind, nodes, to_hold=False), math.inf if self.main.search.exhaustive else None)
 
-    def holding(self, kind: str, nodes: Sequence[int], enough: float) -> Found:
-        """The cheapest DAG in which the claim holds."""
-        return self._cheapest_of(ways(kind, nodes, to_hold=True), enough)
+    def holding(self, kind: str, nodes: Sequence[int], enough: float | None = None) -> Found:
+        return self.cheapest(ways(kind, nodes, to_hold=True), enough)
 
-    def trusts(self, kind: str, nodes: Sequence[int]) -> bool:
-        return not self.plausible(self.failing(kind, nodes))
+    def objection(self, kind: str, nodes: Sequence[int]) -> Found | None:
+        """A witness against the claim: a plausible DAG, or one that only arrows with no visible reason rule out."""
+        if (failing := self.failing(kind, nodes)).plausible:
+            return failing
+        if kind in _UNDIRECTED:
+            return None
+        for condition in (c for c in ways(kind, nodes, to_hold=False) if not self._ruled_out(c)):
+            if condition.basic and not condition.present and len(condition.absent) < 2:
+                rivals = [self.main.cheapest([condition], math.inf)]
+            else:
+                rivals = [f._replace(condition=condition) for f in self.faint_rivals if condition.met_by(f.rival.dag)]
+            if rivals and rivals[0].excess is not None:
+                return rivals[0]
+        return None
 
     def claim(self, kind: str, nodes: Sequence[int]) -> Claim:
         """`nodes` are the claim's arguments, by number."""
         claim = Claim.numbered(kind, nodes, self.names)
-        if kind == "gap" and self.plausible(self.holding(kind, nodes, self.margin)):
+        if kind == "gap" and self.holding(kind, nodes).plausible:
             return replace(claim, verdict="assumed")
-        failing = self.failing(kind, nodes)
-        in_best = kind == "arrow" and has_head(self.best, *nodes)
-        sign = self.score.sign(nodes[0], nodes[1], self.best[nodes[1]]) if in_best else None
-        if not self.plausible(failing):
+        if kind == "arrow" and has_head(self.best, *nodes):
+            claim = replace(claim, sign=one_way_sign(self.score.model, nodes[0], nodes[1], self.best[nodes[1]]))
+        reason = self.reasons.get((nodes[0], nodes[1])) if kind in ("arrow", "arrowhead", "tail") else None
+        if (against := self.objection(kind, nodes)) is None:
             # A local search stops at the first sign that a non-collider is safe, so it has no margin for one.
-            margin = failing.excess if self.search.exhaustive or kind != "noncollider" else None
-            return replace(claim, verdict="certified" if self.proven else "supported", margin=margin, sign=sign)
+            margin = self.failing(kind, nodes).excess if self.main.search.exhaustive or kind != "noncollider" else None
+            return replace(claim, verdict="certified" if self.proven else "supported", margin=margin, reason=reason)
+        if against.under is not self.main:
+            reason = Reason("slack" if against.under.score.costing.slack else "curves")
+        elif not against.plausible:
+            reason = reason or Reason("faint")
         verdict: Verdict = "unsupported"
-        example: Arrows | None = self.arrows(self.best) if not failing.condition.met_by(self.best) else None
+        example: Arrows | None = self.arrows(self.best) if not against.condition.met_by(self.best) else None
         if example is None and self.proven:
-            if self.plausible(holding := self.holding(kind, nodes, self.margin)):
-                example = self.arrows(self.dag(holding))
-            else:
+            if (holding := self.holding(kind, nodes)).plausible:
+                example = self.arrows(holding.dag)
+            elif not any(self._open(condition) for condition in ways(kind, nodes, to_hold=True)):
                 verdict = "contradicted"
-        witness = self.arrows(self.dag(failing))
-        return replace(claim, verdict=verdict, witness=witness, example=example, margin=failing.excess, sign=sign)
+            else:
+                reason = Reason("faint")
+        witness = self.arrows(against.dag)
+        return replace(claim, verdict=verdict, witness=witness, example=example, margin=against.excess, reason=reason)
 
-    def left_out(self, pattern: Pattern) -> list[Pair]:
-        """The pattern's gaps that the best DAG does not have. All its other gaps are assumed."""
-        drawn = skeleton_of(pattern.masks(*EDGE_KEYS))
-        return pairs_of([mask & ~taken for mask, taken in zip(skeleton_of(self.best), drawn, strict=True)])
+    def gaps(self, pattern: Pattern) -> list[Claim]:
+        """Those of the pattern's gaps that the best DAG lacks, or that cannot hold together. The rest are assumed."""
+        allowed = self.allowed_edges(pattern)
+        left_out = pairs_of([mask & ~fine for mask, fine in zip(skeleton_of(self.best), allowed, strict=True)])
+        claims = {pair: self.claim("gap", pair) for pair in left_out}
+        if any(claim.verdict != "assumed" for claim in claims.values()):
+            return list(claims.values())
+        if isinstance(found := within_skeleton(self.costs, allowed), Found):
+            self.together[pattern] = found
+            return list(claims.values())
+        reason = Reason("together", gaps=tuple(map(self.names.at, sorted(found))))
+        for pair, dag in found.items():
+            claims[pair] = Claim("gap", self.names.at(pair), "unsupported", self.arrows(dag), reason=reason)
+        return [claims[pair] for pair in sorted(claims)]
+
+    def allowed_edges(self, pattern: Pattern) -> list[int]:
+        return skeleton_of(pattern.masks(*EDGE_KEYS))
 
     def pattern(self) -> Pattern:
-        """What every plausible DAG has. The other edges of the best DAG are `possible`."""
-        sure = [arrow for arrow in arrows_of(self.best) if self.trusts("arrow", arrow)]
-        edges = [arrow for arrow in arrows_of(self.best) if self.trusts("edge", arrow) or self.trusts("arrow", arrow)]
+        """The arrows that stand, and the edges of every plausible DAG. The best DAG's other edges are `possible`."""
+        parents, sure = self.standing, arrows_of(self.standing)
+        edges = [arrow for arrow in arrows_of(self.best) if arrow in self.reasons or not self.objection("edge", arrow)]
         groups: dict[str, list[Sequence[int]]] = {
             "directed": [*sure],
             "undirected": [*set(edges).difference(sure)],
             "possible": [*set(arrows_of(self.best)).difference(edges)],
         }
-        parents = from_arrows(len(self.best), sure)
         for a, b, c in unshielded_triples(skeleton_of(from_arrows(len(self.best), edges))):
             if adjacent(self.best, a, c):
                 continue
             if has_head(parents, a, b) and has_head(parents, c, b):
                 key = "colliders"
-            elif has_head(parents, b, a) or has_head(parents, b, c) or self.trusts("noncollider", (a, b, c)):
+            elif (b, a) in self.reasons or (b, c) in self.reasons or not self.objection("noncollider", (a, b, c)):
                 key = "noncolliders"
             else:
                 key = "ambiguous"
@@ -126,31 +201,23 @@ class FitVerdicts:
         named: dict[str, Any] = {key: tuple(map(self.names.at, group)) for key, group in groups.items()}
         return Pattern(self.names.variables, **named)
 
-    def ancestors(self, sure: Sequence[int]) -> Iterator[Claim]:
-        """Each directed path that every plausible DAG has. `sure` are the arrows that they all have."""
-        order = sort_vertices(self.best)[0]
-        candidates, by_sure_arrows = descendants(self.best, order), descendants(sure, order)
-        for done, cause in enumerate(order):
-            for effect in (effect for effect in order[done + 1 :] if candidates[cause] >> effect & 1):
-                checkpoint("ancestors", done, len(order))
-                if by_sure_arrows[cause] >> effect & 1 and not self.search.exhaustive:
-                    yield Claim("ancestor", self.names.at((cause, effect)), "supported")
-                elif self.plausible(failing := self.failing("ancestor", (cause, effect))):
-                    witness = failing.rival.dag
-                    kept = descendants(witness, sort_vertices(witness)[0])
-                    candidates[:] = map(int.__and__, candidates, kept)
-                else:
-                    yield self.claim("ancestor", (cause, effect))
+    def ancestors(self) -> Iterator[Claim]:
+        """Each directed path of arrows that stand."""
+        order = sort_vertices(self.standing)[0]
+        for cause, effects in enumerate(descendants(self.standing, order)):
+            for effect in members(effects ^ 1 << cause):
+                checkpoint("ancestors", cause, len(order))
+                claim = Claim("ancestor", self.names.at((cause, effect)), "supported")
+                yield self.claim("ancestor", (cause, effect)) if self.proven else claim
 
-    def _cheapest(self, condition: Condition, enough: float) -> Rival:
-        """Branching may take long, so it looks no further than the margin."""
-        if condition.basic:
-            return self.search.cheapest(condition, enough)
-        return branching.cheapest(self.search, self.known, condition, min(enough, self.margin))
+    def _ruled_out(self, condition: Condition) -> bool:
+        """Whether it goes against the arrows that stand."""
+        paths = (*condition.no_paths, *(pair[::-1] for pair in (*condition.present, *condition.paths)))
+        return any(has_head(self.standing, *arrow) for arrow in condition.absent) or any(
+            leads_to(self.standing, effect, cause) for cause, effect in paths
+        )
 
-    def _cheapest_of(self, conditions: Sequence[Condition], enough: float) -> Found:
-        for condition in conditions:
-            if condition.met_by(self.best):
-                return Found(Rival(0.0, lambda: self.best), condition)
-        found = (Found(self.cheapest(condition, enough), condition) for condition in conditions)
-        return min(found, key=lambda found: found.rival.excess, default=Found(NO_RIVAL, Condition()))
+    def _open(self, condition: Condition) -> bool:
+        """Whether only arrows with no visible reason rule out this way for a claim to hold."""
+        turned = all(adjacent(self.best, *arrow) for arrow in condition.present) and not self._ruled_out(condition)
+        return turned and any(arrow[::-1] in self.reasons for arrow in (*condition.present, *condition.paths))

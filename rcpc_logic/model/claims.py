@@ -9,6 +9,7 @@ from typing import Any, Literal
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.kinds import KINDS, Kind, kind_of, own_kinds
 from rcpc_logic.model.names import Names, joined, quote, split
+from rcpc_logic.model.reasons import Reason
 
 Verdict = Literal["certified", "supported", "unsupported", "contradicted", "undecided", "assumed"]
 Arrows = tuple[tuple[str, str], ...]
@@ -21,7 +22,8 @@ class Claim:
     """A claim of some `Kind`, about these variables and any `sets` of them. A triple has its middle second.
 
     `witness` is a consistent graph in which the claim fails, and `example` one in which it holds. On data, `margin`
-    is how much more than the best DAG the witness costs, and `sign` is that of an arrow's linear effect, 1 or -1.
+    is how much more than the best DAG the witness costs, and `sign` is that of an effect that goes one way, 1 or -1.
+    `reason` says why an arrow stands there, or why a claim is refused although the main cost would allow it.
     """
 
     kind: str
@@ -33,6 +35,7 @@ class Claim:
     margin: float | None = None
     sign: int | None = None
     sets: tuple[tuple[str, ...], ...] = ()
+    reason: Reason | None = None
 
     @classmethod
     def parse(cls, text: str, variables: Collection[str] = ()) -> Claim:
@@ -66,6 +69,7 @@ class Claim:
             "p": self.p,
             "margin": self.margin,
             "sign": self.sign,
+            "reason": self.reason and self.reason.to_dict(),
             "sets": list(map(list, self.sets)) or None,
         }
         return {"kind": self.kind, "nodes": list(self.nodes)} | {k: v for k, v in optional.items() if v is not None}

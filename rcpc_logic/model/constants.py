@@ -16,6 +16,16 @@ PARAMETER_PRICE = 2.0
 TABLE_PARAMETER_PRICE, CELL_PRICE = 1.4, 0.8
 """In a table of probabilities, the second part is charged only if the cell occurs: real tables have many that cannot.
 With over half charged so, unrelated parents would pay by splitting a table into single rows. Simulations."""
+SLACK, SHORT_SCALE_FACTOR = 0.005, 4
+"""Under the cost with slack, an edge must also explain this share of a variance: no model is quite right, and with
+enough rows its errors pay any fixed price. A short scale blurs what it measures, so its edges need 4 times that. Real
+tables, and simulations cut into five levels."""
+MARGIN, MARGIN_FOR_FEW_ROWS = 7.0, 45.0
+"""The default margin is 7 + 45 / sqrt(rows), under the price of an edge. So a collider counts only if an edge between
+its parents would gain little; with few rows, even an edge that matters gains little. Real tables and simulations."""
+CURVES_MARGIN_SHARE = 0.6
+"""Curves have four parameters an edge, and so less power. With the whole margin, a third of the arrows go.
+Real tables."""
 TYPICAL_COLUMNS = 12
 """The margin is less with fewer columns, which leave chance fewer ways to mislead. Simulations."""
 ROWS_A_CELL = 50
@@ -27,6 +37,9 @@ RARE_CATEGORY = 5
 """A category with fewer rows gets no indicator: two that fell on one row would look like a perfect correlation."""
 INDICATOR_NOISE = 1e-3
 """The share of variance added to each indicator, since one may determine another, as a town does its country."""
+GAIN_BY_NORMAL_SCORES = 1.4
+"""A skewed or long-tailed column enters by its normal scores if they raise its squared correlations by this factor. In
+simulations, they do for nearly all logarithmic scales and outliers, and for few straight effects with skewed noise."""
 SHORT_SCALE = 10
 """A scale with more levels loses under 3% of the variance of what it measures."""
 ENOUGH_COMPLETE = 0.8
@@ -35,11 +48,47 @@ MISSING_RIDGE = 0.1
 """Times (features / rows) squared. It keeps a wide table's estimated correlations invertible, and spares a long one."""
 FILLING_ROUNDS, FILLING_SWEEPS = 8, 4
 """With 15% of the categories missing, more find no further arrows. Simulations."""
+RELATED_BY_CHANCE = 0.001
+"""The chance that some unrelated columns pass for related, and so have a say in the choice of model."""
+
+# ---- Rows that depend on one another ----
+
+SERIAL_DEVIATIONS, LEAST_AUTOCORRELATION = 4, 0.1
+"""Neighbouring rows count as dependent if a column's autocorrelation passes so many standard errors, and this size.
+Allowing for a sort leaves less than that."""
+DISTINCT_ROWS_FOR_COPIES = 20
+"""With fewer distinct rows, their counts may have a common factor by chance or by design."""
+IDENTIFYING_SHARE = 0.9
+"""A column with so many values for each distinct row tells rows apart."""
+ROWS_WORTH_A_WARNING = 1.5
+"""Results say so if it takes this many rows to be worth one."""
+
+# ---- What an arrow must show ----
+
+VISIBLE_CORRELATION, VISIBLE_RATIO = 0.07, 3
+"""Given a collider, its parents must correlate by 3 times what they do without it, plus 0.07, plus a standard error.
+Real tables: at 0.03, a tenth of the arrows at people's traits are backwards. Where all the costs give the same edges,
+the standard error is enough."""
+CURVED_SHARE = 0.05
+"""The model is seen to fail if curves explain this share of what a line leaves."""
+PARENTS_MULTIPLIED = 8
+"""The products of up to so many parents are among those curves."""
+FALSE_ALARMS = 1e-4
+"""The chance that a check of one variable fires where the model is right."""
+SIGN_BINS, SIGN_DEVIATIONS = 8, 3.5
+"""An effect has no sign if it goes the other way by so many standard errors between two of so many bins. Chance does
+that to about one flat effect in 200, and to far fewer that have a slope."""
+UNEXPLAINED_CORRELATION = 0.1
+"""A weaker dependence that the best DAG lacks is not worth a warning."""
+NEIGHBOURS_TRIED = 8
+"""For a set that separates the ends of an edge. Their sets of up to three are under 100 tests."""
 
 # ---- The search for DAGs on data ----
 
 MAX_EXHAUSTIVE = 20
 """Variables. Each one more doubles the time and the memory. Past it, nothing is certified."""
+LINEAR_WINDOW, MULTINOMIAL_WINDOW = 10, 7
+"""Past that, each arrow is confirmed by an exhaustive search of so many variables near it, which takes milliseconds."""
 RESTARTS_FROM_RIVALS = 4
 """On simulations of 18 variables, these cut the arrows that a plausible rival would refute from 2% to under 1%."""
 EDGES_LOST = 4

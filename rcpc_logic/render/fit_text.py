@@ -10,11 +10,14 @@ from rcpc_logic.render.data_words import data_lines
 
 
 def report_text(report: Report, fit: Fit, subject: str) -> str:
-    title, meanings = fit_words.trusted_line(fit), fit_words.MEANINGS
-    trusted = listing(title, list(map(fit_words.margin_text, fit.trusted)), ITEMS_A_PARAGRAPH) or [title]
+    noun, meanings = report.graphs.mark_noun, fit_words.MEANINGS
+    found, known = ([fit_words.arrow_text(fit, claim) for claim in part] for part in fit_words.found_and_known(fit))
+    title = fit_words.found_title(fit, noun)
+    arrows = listing(title, found, ITEMS_A_PARAGRAPH) + wrapped(fit_words.TRACK_RECORD) if found else wrapped(title)
     checked = f"Checked: {subject}, {words.counted(len(report.pattern.variables), 'variable')}."
     blocks = [
-        [words.headline(report), *trusted, *fit_words.doubted_lines(fit)],
+        [words.headline(report), *arrows],
+        listing(fit_words.known_title(fit, noun), known, ITEMS_A_PARAGRAPH),
         [checked, *data_lines(report.data), *wrapped(fit_words.cost_line(fit))],
         listing("Assuming", report.assumptions),
         *(

@@ -6,63 +6,107 @@ from collections.abc import Iterator, Sequence
 
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.fit import Fit
-from rcpc_logic.model.names import joined
+from rcpc_logic.model.names import joined, quote
 from rcpc_logic.model.results import Explanation
 from rcpc_logic.render.words import counted, described
 
 MEANINGS = {
     "certified": "holds in every plausible DAG",
     "supported": "a search found no plausible DAG in which it fails, but could not try them all",
-    "unsupported": "a plausible rival goes against it",
+    "unsupported": "a rival DAG cannot be ruled out",
     "contradicted": "holds in no plausible DAG",
     "undecided": "the time limit came first",
     "assumed": "holds in a plausible DAG, and data cannot prove an edge absent",
     "missed": "no plausible DAG was found without it, but the graph does not say so",
 }
+TRACK_RECORD = (
+    "On real tables about people, about 1 in 20 such arrows was backwards where that can be told. A hidden common "
+    "cause can also pass for an arrow."
+)
+"""docs/findings-data.md has the measurement."""
+NEXT_STEP = "`rcpc plan` names the experiment, or the piece of knowledge, that would settle the most."
 _DOUBTS = {
+    "rows": "The rows depend on one another",
     "knowledge": "The knowledge costs much fit",
     "unexplained": "Strong dependences are left unexplained",
     "nonlinear": "Some effects are not linear",
     "separable": "A test separates the ends of some edges",
 }
+_OTHER_COSTS = {"slack": "once faint edges are ignored", "curves": "once effects may be curved"}
 _CHANGES_SHOWN = 4
 
 
-def trusted_line(fit: Fit) -> str:
-    """The title of the trusted arrows."""
-    if not fit.trusted:
-        advice = "more rows or some knowledge may settle some" if fit.best else "no edge is worth its price"
-        return f"No {'mark' if fit.hidden_causes else 'arrow'} can be trusted: {advice}."
-    if fit.hidden_causes:
-        return f"{counted(len(fit.trusted), 'mark')} can be trusted although causes may be hidden (supported)"
-    how = "certified, over all DAGs" if fit.exhaustive else "supported; not every DAG could be tried"
-    return f"{counted(len(fit.trusted), 'arrow')} can be trusted, of {len(fit.best):,} in the best DAG ({how})"
+def found_and_known(fit: Fit) -> tuple[list[Claim], list[Claim]]:
+    """The arrows whose direction comes from the data, and those whose direction is the user's own knowledge."""
+    known = [claim for claim in fit.trusted if claim.reason and claim.reason.is_knowledge]
+    return [claim for claim in fit.trusted if not (claim.reason and claim.reason.is_knowledge)], known
 
 
-def doubted_lines(fit: Fit) -> list[str]:
-    """A warning to go with the trusted arrows, if a check of the assumptions names any of their variables."""
-    named = {name for doubt in fit.doubts for name in doubt.variables}
-    doubted = sum(not named.isdisjoint(claim.nodes) for claim in fit.trusted)
-    return [f"But the assumptions look doubtful at {doubted:,} of these: see the checks below."] if doubted else []
+def found_title(fit: Fit, noun: str = "arrow") -> str:
+    found, known = found_and_known(fit)
+    if found:
+        how = "certified, over all DAGs" if fit.exhaustive else "supported; not every rival could be tried"
+        return f"The data give {counted(len(found), noun)} ({how})"
+    if not fit.best:
+        return f"The data give no {noun}: no edge is worth its price."
+    if known:
+        return f"The data give no {noun} beyond those that the knowledge directs."
+    return f"The data give no {noun}: no direction is settled among {counted(len(fit.best), 'edge')}. {NEXT_STEP}"
+
+
+def known_title(fit: Fit, noun: str = "arrow") -> str:
+    return f"Your knowledge directs {counted(len(found_and_known(fit)[1]), noun)}"
 
 
 def margin_text(claim: Claim) -> str:
-    """A trusted claim, with its margin and the sign of its effect."""
+    """A claim that stands, with its margin and the sign of its effect."""
     remarks = [] if claim.margin is None else [f"margin {claim.margin:,.1f}"]
-    if claim.margin is None and claim.kind in ("arrow", "arrowhead", "tail"):
-        remarks = ["by the knowledge"]
     if claim.sign:
         remarks.append("raises" if claim.sign > 0 else "lowers")
     return f"{described(claim)} ({', '.join(remarks)})" if remarks else described(claim)
 
 
+def arrow_text(fit: Fit, claim: Claim) -> str:
+    """All that is said of an arrow that stands."""
+    doubts = dict.fromkeys(_DOUBTS[doubt.kind].lower() for doubt in fit.doubts_about(claim))
+    warning = f" Doubtful: {'; '.join(doubts)}." if doubts else ""
+    return f"{margin_text(claim)}: {reason_text(claim)}.{warning}" if claim.reason else margin_text(claim)
+
+
+def reason_text(claim: Claim) -> str:
+    """The words for `claim.reason`, as a clause. Empty if there is none."""
+    if (reason := claim.reason) is None:
+        return ""
+    a, b, other = quote(claim.nodes[0]), quote(claim.nodes[-1]), quote(reason.other or "")
+    if reason.before is not None and reason.after is not None:
+        held = f"with {joined(reason.given)} held fixed, " if reason.given else ""
+        before, after = (f"{round(value, 2) + 0:.2f}" for value in (reason.before, reason.after))
+        if reason.kind == "collider":
+            return f"{held}{a} and {other} correlate at only {before}, but at {after} among rows of equal {b}"
+        passing = f"{held}{other} and {b} correlate at {before}, but at {after} among rows of equal {a}"
+        return f"{other} points into {a}; {passing}"
+    gaps = ", ".join(joined(gap, " -/- ") for gap in reason.gaps)
+    return {
+        "required": "it is required",
+        "knowledge": f"the data show the edge, and {b} -> {a} is forbidden",
+        "cycle": f"arrows lead from {a} to {b} by way of {other}, so the reverse would close a cycle",
+        "meek": f"with {other} -> {b}, the reverse would force a collider at {a} that the data do not show",
+        "faint": "it rests on no collider that can be seen in the correlations, so a faint edge could undo it",
+        "nonlinear": "it rests on holding other variables fixed, which the curved effects here make unsafe",
+        "together": f"no plausible DAG has all of these gaps: {gaps}",
+        **{kind: f"a rival is as good {when}" for kind, when in _OTHER_COSTS.items()},
+    }[reason.kind]
+
+
 def cost_line(fit: Fit) -> str:
     costing = fit.costing
     cells = f", {costing.cell_price:g} a cell that occurs" if costing.cell_price else ""
+    others = " or ".join(_OTHER_COSTS["slack" if cost.slack else "curves"] for cost, _ in fit.further_costs)
     return (
         f"A DAG costs -2 log likelihood ({costing.model}, {counted(costing.rows, 'row')}), plus "
         f"{costing.parameter_price:g} a parameter{cells} and {costing.edge_price:g} an edge. It is plausible within "
-        f"{fit.margin:g} of the best. A margin is how much more the best DAG without the claim costs."
+        f"{fit.margin:g} of the best, or if it is near the best {others}. A margin is how much more the best DAG "
+        "without the claim costs."
     )
 
 
@@ -86,7 +130,15 @@ def rival_text(fit: Fit, dag: Arrows, excess: float | None, near: Sequence[str] 
 def refusal_text(fit: Fit, claim: Claim) -> str:
     if claim.witness is None:
         return f"{described(claim)} {_confounded(claim)}"
-    return f"{described(claim)} fails in {rival_text(fit, claim.witness, claim.margin, claim.nodes)}"
+    if claim.reason and claim.reason.kind not in _OTHER_COSTS:
+        return f"{described(claim)}: {reason_text(claim)}"
+    return f"{described(claim)} fails in {_witness_text(fit, claim, claim.witness)}"
+
+
+def _witness_text(fit: Fit, claim: Claim, witness: Arrows) -> str:
+    if claim.reason and claim.reason.kind in _OTHER_COSTS:
+        return f"{difference_text(fit, witness, claim.nodes)}, which is plausible {_OTHER_COSTS[claim.reason.kind]}"
+    return rival_text(fit, witness, claim.margin, claim.nodes)
 
 
 def _confounded(claim: Claim) -> str:
@@ -104,13 +156,17 @@ def doubt_sections(fit: Fit) -> Iterator[tuple[str, list[str], str]]:
 def explanation_lines(result: Explanation, fit: Fit) -> list[str]:
     """The cheapest DAGs on either side of the claim."""
     cheapest = "The cheapest" if fit.exhaustive else "The cheapest found"
-    lines = []
-    if result.witness is None and result.verdict == "unsupported":
-        lines.append(f"It {_confounded(result.claim)}.")
-    elif result.witness is None:
-        lines.append("The knowledge leaves no DAG in which it fails." if fit.exhaustive else "No rival was found.")
+    claim, lines = result.claim, []
+    by_other_cost = claim.reason is not None and claim.reason.kind in _OTHER_COSTS
+    if claim.reason and not by_other_cost:
+        lines.append(f"Why: {reason_text(claim)}.")
+    if result.witness is not None:
+        opening = "It fails in" if by_other_cost else f"{cheapest} in which it fails is"
+        lines.append(f"{opening} {_witness_text(fit, claim, result.witness)}.")
+    elif result.verdict == "unsupported":
+        lines.append(f"It {_confounded(claim)}.")
     else:
-        lines.append(f"{cheapest} in which it fails is {rival_text(fit, result.witness, result.margin, result.nodes)}.")
+        lines.append("The knowledge leaves no DAG in which it fails." if fit.exhaustive else "No rival was found.")
     if result.example is not None:
         example = rival_text(fit, result.example, fit.example_excess, result.nodes)
         lines.append(
@@ -121,4 +177,4 @@ def explanation_lines(result: Explanation, fit: Fit) -> list[str]:
         lines.append(f"Its direction is open: it goes the other way in {difference_text(fit, other, result.nodes)}.")
     if result.claim.sign:
         lines.append(f"In the best DAG, {joined(result.nodes, ' raises ' if result.claim.sign > 0 else ' lowers ')}.")
-    return lines
+    return lines + [f"Doubtful: {doubt.finding}." for doubt in fit.doubts_about(claim)[:_CHANGES_SHOWN]]

@@ -47,6 +47,14 @@ def certify_all(certificate):
         claim["verdict"] = claim["verdict"].replace("supported", "certified").replace("uncertified", "unsupported")
 
 
+def search_locally(certificate):
+    certificate["exhaustive"] = False
+    for claim in certificate["claims"] + certificate["forced"]:
+        claim["verdict"] = {"certified": "supported", "contradicted": "unsupported"}.get(
+            claim["verdict"], claim["verdict"]
+        )
+
+
 SEEN_ALONE = {
     "relabelled": (7, lambda c: first(c, "unsupported").update(verdict="certified")),
     "refuted though it stands": (7, lambda c: first(c, "certified").update(verdict="unsupported")),
@@ -58,10 +66,12 @@ SEEN_ALONE = {
     "a claim dropped": (7, lambda c: c["claims"].remove(first(c, "unsupported"))),
     "a witness in which it holds": (7, lambda c: first(c, "certified").update(witness={})),
     "a cyclic witness": (7, lambda c: first(c, "certified")["witness"].update(V00=["V01"], V01=["V00"])),
-    "a wider margin": (7, lambda c: c.update(margin=1e6)),
-    "knowledge that it breaks": (7, lambda c: c["knowledge"].update(forbidden=c["best"][:1])),
+    "a wider margin": (7, lambda c: c["costs"][0].update(margin=1e6)),
+    "knowledge that it breaks": (7, lambda c: c["knowledge"].update(forbidden=c["costs"][0]["best"][:1])),
     "not a number": (7, lambda c: first(c, "certified").update(margin=float("nan"))),
-    "no best DAG": (7, lambda c: c.pop("best")),
+    "one cost only": (7, lambda c: c.update(costs=c["costs"][:1])),
+    "a local search on a small table": (7, search_locally),
+    "no best DAG": (7, lambda c: c["costs"][0].pop("best")),
 }
 
 
@@ -73,7 +83,7 @@ def test_forgeries_that_need_no_data(name):
 def dearer_witness(certificate):
     """A true witness at its true cost, but not the cheapest."""
     claim = first(certificate, "certified")
-    claim.update(witness={name: [] for name in certificate["variables"]}, margin=-certificate["cost"])
+    claim.update(witness={name: [] for name in certificate["variables"]}, margin=-certificate["costs"][0]["cost"])
 
 
 def no_witness(certificate):
@@ -86,9 +96,11 @@ NEED_DATA = {
     "a larger margin, wide": (22, lambda c: (claim := first(c, "supported")).update(margin=claim["margin"] + 0.1)),
     "a dearer witness": (7, dearer_witness),
     "no witness": (7, no_witness),
-    "the cost": (22, lambda c: c.update(cost=c["cost"] - 1)),
-    "more rows": (7, lambda c: c["costing"].update(rows=4000)),
-    "another price": (7, lambda c: c["costing"].update(edge_price=30)),
+    "the cost": (22, lambda c: c["costs"][2].update(cost=c["costs"][2]["cost"] - 1)),
+    "more rows": (7, lambda c: c["costs"][0]["costing"].update(rows=4000)),
+    "no slack": (7, lambda c: c["costs"][1]["costing"].update(slack=0)),
+    "no curves": (7, lambda c: c["costs"].__setitem__(2, c["costs"][0])),
+    "another price": (7, lambda c: c["costs"][0]["costing"].update(edge_price=30)),
     "merely unsupported": (7, lambda c: first(c, "contradicted").update(verdict="unsupported")),
 }
 

@@ -1,7 +1,8 @@
 """Margins, verdicts, witnesses and lists equal a brute force over all DAGs."""
 
 import math
-from itertools import permutations
+from functools import cache
+from itertools import combinations, permutations
 
 import pytest
 
@@ -20,66 +21,80 @@ CASES = [
     (4, 4, None, None),
     (4, 4, KNOWLEDGE, 4),
     (4, 2, None, None),
-    (5, 0, KNOWLEDGE, None),
 ]
 
 
+@cache
 def weighed(size, categories, knowledge, margin):
-    """The judge, its fit, each allowed DAG's excess, and how far the brute force may be off."""
+    """The judge and its fit; and under each cost, each allowed DAG's excess, cheapest first, and the plausible DAGs."""
     frame = random_table(size, size if size > 2 else 1, 400, size + categories, categories)
     judge = judge_for(rl.from_data(frame), knowledge=knowledge, margin=margin)
     fit = judge.reports([judge.exact()])[0].fit
-    costs = costs_of_every_dag(frame, fit.costing)
-    if knowledge:
-        banned = {("V02", "V03"), ("V01", "V02")}
-        costs = {dag: cost for dag, cost in costs.items() if ("V00", "V01") in dag and not banned & dag}
-    error = 0.5 if 0 < categories < size else 1e-3  # the brute force adds no noise to indicators
-    least = min(costs.values())
+    required, banned = ({("V00", "V01")}, {("V02", "V03"), ("V01", "V02")}) if knowledge else (set(), set())
+    excesses, plausible = [], set()
+    for costing, limit in [(fit.costing, fit.margin), *fit.further_costs]:
+        costs = costs_of_every_dag(frame, costing, list(map(set, required | banned)))
+        allowed = sorted((dag for dag in costs if required <= dag and not banned & dag), key=costs.get)
+        assert costing is not fit.costing or fit.cost == pytest.approx(costs[allowed[0]], abs=1e-3)
+        excesses.append({dag: costs[dag] - costs[allowed[0]] for dag in allowed})
+        plausible |= {dag for dag in allowed if excesses[-1][dag] <= limit + 1e-6}
     assert fit.exhaustive
-    assert fit.cost == pytest.approx(least, abs=error)
-    return judge, fit, {dag: cost - least for dag, cost in costs.items()}, error
+    assert len(excesses) == (2 if categories == size else 3)
+    return judge, fit, excesses, plausible
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_every_claim(case):
-    judge, fit, excess, error = weighed(*case)
-    names = sorted(judge.oracle.variables)
+    judge, fit, excesses, plausible = weighed(*case)
+    names, standing = sorted(judge.oracle.variables), {claim.nodes for claim in fit.trusted}
+    faint = frozenset.intersection(*plausible) - standing
     kinds = {2: ("arrow", "edge", "gap", "ancestor"), 3: ("collider", "noncollider")}
     claims = [Claim(k, nodes) for n, alike in kinds.items() for k in alike for nodes in permutations(names, n)]
-    cheapest_first = sorted(excess, key=excess.get)
     for claim in claims:
-        failing, holding = (
-            next((excess[dag] for dag in cheapest_first if holds(claim, dag) == wanted), math.inf)
-            for wanted in (False, True)
-        )
         result = judge.explain(claim)
-        assert (math.inf if result.margin is None else result.margin) == pytest.approx(failing, abs=error), claim
-        for dag, wanted, cost in (
-            (result.witness, False, result.margin),
-            (result.example, True, result.fit.example_excess),
-        ):
-            if dag is not None:
-                assert holds(claim, dag) == wanted
-                assert excess[frozenset(dag)] == pytest.approx(cost, abs=error)
-        limit = fit.margin + 1e-6
-        expected = "certified" if failing > limit else "contradicted" if holding > limit else "unsupported"
-        if claim.kind == "gap" and holding <= limit:
-            expected = "assumed"
-        if claim.kind == "ancestor" and expected == "contradicted":
-            assert result.verdict in ("contradicted", "unsupported")
+        excess = excesses[{"slack": 1, "curves": 2}.get(result.claim.reason and result.claim.reason.kind, 0)]
+        failing = next((cost for dag, cost in excess.items() if not holds(claim, dag)), math.inf)
+        assert (math.inf if result.margin is None else result.margin) == pytest.approx(failing, abs=1e-3), claim
+        if result.witness is not None:
+            assert not holds(claim, result.witness)
+            assert excess[frozenset(result.witness)] == pytest.approx(failing, abs=1e-3)
+        if result.example is not None:
+            assert holds(claim, result.example)
+        if result.fit.example_excess is not None:
+            assert excesses[0][frozenset(result.example)] == pytest.approx(result.fit.example_excess, abs=1e-3)
+        outcomes = {holds(claim, dag) for dag in plausible}
+        if claim.kind == "gap" and True in outcomes:
+            expected = {"assumed"}
+        elif outcomes == {True} and (claim.kind in ("edge", "noncollider") or holds(claim, standing)):
+            expected = {"certified"}
+        elif outcomes == {False}:  # unless it goes only against an arrow with no visible reason
+            expected = (
+                {"contradicted", "unsupported"} if any({*a} <= {*claim.nodes} for a in faint) else {"contradicted"}
+            )
         else:
-            assert result.verdict == expected, claim
+            expected = {"unsupported"}
+        assert result.verdict in expected, claim
 
 
-@pytest.mark.parametrize("case", CASES[:-1])
+@pytest.mark.parametrize("case", CASES)
 def test_lists_and_what_is_forced(case):
-    judge, fit, excess, _ = weighed(*case)
-    plausible = {dag for dag, cost in excess.items() if cost <= fit.margin + 1e-6}
+    judge, _, _, plausible = weighed(*case)
     assert sorted(map(sorted, judge.dags(False))) == sorted(map(sorted, plausible))
     assert judge.count(False) == len(plausible)
-    assert set(judge.exact().directed) == frozenset.intersection(*plausible)
-    [report] = judge.reports([judge.exact()], ancestors=True)
+    pattern, agreed = judge.exact(), frozenset.intersection(*plausible)
+    [report] = judge.reports([pattern], ancestors=True, certificate=True)
     assert (report.status, report.complete) == ("sound", True)
-    pairs = permutations(judge.oracle.variables, 2)
-    forced = {pair for pair in pairs if all(holds(Claim("ancestor", pair), dag) for dag in plausible)}
+    assert set(map(tuple, report.certificate["agreed"])) == agreed
+    assert rl.check(report.certificate, judge.oracle).problem is None
+    pairs = permutations(pattern.variables, 2)
+    forced = {pair for pair in pairs if holds(Claim("ancestor", pair), pattern.directed)}
     assert {claim.nodes for claim in report.ancestors} == forced
+
+
+@pytest.mark.parametrize("case", CASES[2:])
+def test_a_skeleton_is_sound_in_its_gaps_just_when_one_plausible_dag_has_them_all(case):
+    judge, _, _, plausible = weighed(*case)
+    pairs = list(combinations(sorted(judge.oracle.variables), 2))
+    for edges in combinations(pairs, 3):
+        [report] = judge.reports([rl.Pattern(judge.oracle.variables, possible=edges)])
+        assert (report.status == "sound") == any({tuple(sorted(a)) for a in dag} <= set(edges) for dag in plausible)

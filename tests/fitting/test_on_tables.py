@@ -84,12 +84,13 @@ def test_blurred_ratings_give_no_false_arrows_however_many_rows():
     assert set(rl.exact(rl.from_data(ratings)).directed) == {("B", "C"), ("D", "C")}
 
 
-def test_the_text_leads_with_the_trusted_arrows_and_says_how_a_rival_differs():
+def test_the_text_leads_with_the_arrows_and_says_how_a_rival_differs():
     data = rl.from_data(garden())
-    lines = report_text(rl.verify(data), "rcpc").splitlines()
-    assert lines[0] == "SOUND: every arrow and triple is certified (3 arrows). Nothing is missed."
-    assert lines[1].startswith("3 arrows can be trusted")
-    assert any(line.startswith("  - sprinkler -> wet (margin") and line.endswith("lowers)") for line in lines[2:5])
+    head = " ".join(report_text(rl.verify(data), "exact").split("\n\n")[0].split())
+    assert head.startswith("SOUND: every arrow and triple is certified (3 arrows). Nothing is missed. The data give 3")
+    assert "lowers): sprinkler and rain correlate at only" in head
+    assert "backwards" in head
+    assert "trust" not in head
     text = " ".join(explanation_text(rl.explain(data, "rain -> wet")).split())
     assert "turns round rain -> wet" in text
     assert "adds" in text
@@ -139,32 +140,39 @@ def test_doubts_name_their_variables():
     assert "slippery" in doubts(curved, "nonlinear")[0]
 
 
-def test_the_first_lines_warn_of_doubts_at_trusted_arrows(rcpc):
+def test_a_curve_is_spoken_of_where_it_holds_arrows_back():
     curved = garden().assign(slippery=lambda frame: frame.slippery + 2 * np.abs(frame.wet))
-    for frame, warned in (garden(), False), (curved, True):
-        frame.to_csv("garden.csv", index=False)
-        assert ("assumptions look doubtful" in rcpc("verify", "garden.csv").out.split("\n\n")[0]) == warned
+    report = rl.verify(rl.from_data(curved), {"variables": list(curved), "directed": list(GARDEN)}, certificate=True)
+    assert [(d.kind, d.arrows) for d in report.fit.doubts] == [("nonlinear", (("wet", "slippery"),))]
+    assert [(c.nodes, c.reason.kind) for c in report.refuted] == [(("wet", "slippery"), "nonlinear")]
+    assert rl.check(report.certificate, rl.from_data(curved)).problem is None
+    assert doubts(curved[["wet", "slippery"]], "nonlinear") == []
 
 
 CONFOUNDED = dict.fromkeys([("A", "B"), ("L", "B"), ("L", "C"), ("D", "C"), ("C", "E")], 0.9)
 
 
-def test_with_hidden_causes_only_true_marks_are_drawn():
-    frame = linear_table(CONFOUNDED, 5000, 0).drop(columns="L")
-    data = rl.from_data(frame)
-    assert doubts(frame, "separable")
+@pytest.mark.parametrize("seed", range(3))
+def test_the_marks_beside_a_hidden_cause_are_found(seed):
+    data = rl.from_data(linear_table(CONFOUNDED, 5000, seed).drop(columns="L"))
     pattern = rl.exact(data, hidden_causes=True)
-    assert set(pattern.directed) <= {("C", "E")}
-    assert set(pattern.partial) <= {("A", "B"), ("D", "C"), ("B", "C"), ("C", "B")}
-    assert set(pattern.circles + pattern.partial + pattern.directed) == {("A", "B"), ("B", "C"), ("C", "D"), ("C", "E")}
+    marks = {"directed": [("C", "E")], "partial": [("A", "B"), ("D", "C")], "bidirected": [("B", "C")]}
+    assert pattern == rl.Pattern(data.variables, **marks)
     report = rl.verify(data, pattern)
     assert (report.status, report.complete) == ("sound", True)
     assert {claim.verdict for claim in report.claims} == {"supported"}
 
 
+def test_a_dependence_that_is_forbidden_both_ways_is_confounding():
+    data = rl.from_data(linear_table({("L", "A"): 1, ("L", "B"): 1}, 1000, 0, ["C"]).drop(columns="L"))
+    knowledge = rl.Knowledge(forbidden=["A -> B", "B -> A"])
+    assert rl.exact(data, hidden_causes=True, knowledge=knowledge).bidirected == (("A", "B"),)
+    assert rl.verify(data, {"variables": data.variables}, hidden_causes=True, knowledge=knowledge).status == "unsound"
+
+
 def test_a_dags_arrow_is_two_marks_and_a_root_may_be_confounded():
     data = rl.from_data(garden())
-    verdicts = {(c.kind, *c.nodes): c.verdict for c in rl.verify(data, hidden_causes=True).claims}
+    verdicts = {(c.kind, *c.nodes): c.verdict for c in rl.verify(data, "rcpc", hidden_causes=True).claims}
     assert (verdicts["arrowhead", "rain", "wet"], verdicts["tail", "rain", "wet"]) == ("supported", "unsupported")
     assert verdicts["tail", "wet", "slippery"] == "supported"
     assert "hidden cause" in explanation_text(rl.explain(data, "rain ~> wet", hidden_causes=True))

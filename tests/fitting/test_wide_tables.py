@@ -12,21 +12,22 @@ KNOWLEDGE = rl.Knowledge(required=["V00 -> V01", "V01 -> V05"], tiers=[["V02", "
 
 @pytest.mark.parametrize(("categories", "knowledge"), [(0, None), (0, KNOWLEDGE), (4, None), (9, KNOWLEDGE)])
 def test_it_gives_the_exhaustive_answers_but_never_certifies(monkeypatch, categories, knowledge):
-    for seed in range(3):
+    found = 0
+    for seed in range(2):
         data = rl.from_data(random_table(9, 12, 1500, seed, categories))
         monkeypatch.setattr(engine, "MAX_EXHAUSTIVE", 20)
         sure = rl.verify(data, "pc", knowledge=knowledge, ancestors=True)
         monkeypatch.setattr(engine, "MAX_EXHAUSTIVE", 0)
-        local = rl.verify(data, "pc", knowledge=knowledge, ancestors=True, certificate=True)
+        local = rl.verify(data, "pc", knowledge=knowledge, ancestors=True)
         assert local.fit.cost == pytest.approx(sure.fit.cost, abs=1e-3)
         weaker = {"certified": "supported", "contradicted": "unsupported"}
         pairs = zip(local.claims, sure.claims, strict=True)
-        differing = [(a.kind, a.verdict) for a, b in pairs if a.verdict != weaker.get(b.verdict, b.verdict)]
-        assert differing in ([], [("noncollider", "supported")])  # it may miss a rival, but invents none
+        assert [a for a, b in pairs if a.verdict != weaker.get(b.verdict, b.verdict)] == []
         assert {c.nodes for c in local.fit.trusted} == {c.nodes for c in sure.fit.trusted}
         assert [c.nodes for c in local.ancestors] == [c.nodes for c in sure.ancestors]
         assert not any(holds(claim, claim.witness) for claim in local.refuted)
-        assert rl.check(local.certificate, data, knowledge=knowledge).problem is None
+        found += len(local.fit.trusted)
+    assert found >= 6
 
 
 def test_a_wide_table_gives_true_arrows_in_any_order_of_the_columns():

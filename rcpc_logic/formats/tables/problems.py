@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from rcpc_logic.formats.tables.options import TableOptions, with_more
 from rcpc_logic.model.errors import InputError, LimitError, located
 from rcpc_logic.model.names import quote
-from rcpc_logic.stats.sample import Sample, Unusable
+from rcpc_logic.stats.sample import Sample
 
 _PROBLEMS_SHOWN = 12  # half a screen; the options cover the rest too
 Before = TypeVar("Before")
@@ -90,16 +90,10 @@ def asking_once(read: Callable[[TableOptions], Sample], options: TableOptions) -
 
 def _try_a_score(sample: Sample) -> None:
     """Verdicts ask more of a table than tests do, and the options that are offered must serve for both."""
-    from rcpc_logic.stats.scores.choice import score_for
+    from rcpc_logic.stats.scores.choice import Table
 
-    try:
-        score_for(sample)
-    except InputError as error:
-        holes = {name: int(column.missing.sum()) for name, column in (sample.columns or {}).items()}
-        if isinstance(error, Unusable) or not any(holes.values()):
-            raise
-        emptiest = max(holes, key=holes.__getitem__)
-        raise Problem(f"column {quote(emptiest)}: {error}", ignore=[emptiest]) from None
+    if sample.columns is not None:
+        Table(sample).models()
 
 
 def option(flag: str, value: object) -> str:

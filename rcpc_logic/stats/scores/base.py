@@ -1,33 +1,42 @@
-"""A cost that is a sum over families, and the same for equivalent DAGs.
+"""A DAG's cost is a sum over its families: each variable with its parents.
 
-Each set of variables has a cost: that of a complete DAG on it. A variable with its parents costs what the set of them
-all does, less what the parents do. A variable with no parents costs nothing.
+A `Model` says how badly a family fits, and charges for its parameters. A `Score` adds a price for each edge, so several
+scores can share one model. The searches ask a score only about families. A variable with no parents costs nothing.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from rcpc_logic.model.bits import members
+from rcpc_logic.model.fit import Costing
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Floats, Ints
-from rcpc_logic.stats.scores.prices import Prices
 
-_CACHED_CELLS = 1 << 24  # 128 MB
+_CACHED_CELLS = 1 << 23  # 64 MB
 _GRID = 2.0**-24  # sums of its multiples are exact, so equivalent DAGs tie whatever the rounding of the machine
 
 
-class Score:
+class Model:
     """A subclass counts the parameters, and gives the misfit: -2 log likelihood, less that of the empty DAG.
 
-    What is charged for the cells that occur is part of the misfit.
+    All families are fitted to the same rows. That gives a fast path: each set of variables has a cost, that of a
+    complete DAG on it, and a family costs what its whole set does, less what its parents do.
     """
 
-    def __init__(self, size: int, prices: Prices) -> None:
-        self.size, self.prices, self.costing = size, prices, prices.costing
+    widths: Ints
+    """An edge between two variables alone has the product of their widths as parameters."""
+    window: int
+    """How many variables can be searched exhaustively in some milliseconds."""
+
+    def __init__(self, size: int, costing: Costing) -> None:
+        self.size, self.costing = size, costing
         self.costs_given = remembering(self._costs_given, _CACHED_CELLS // size)
+        self._set_costs = remembering(self._costs_of_sets, 2)
 
     def misfits_given(self, given: Ints) -> Floats:
         """The misfit of each variable when `given`, less that variable, are its parents."""
@@ -37,51 +46,96 @@ class Score:
         """Likewise, the number of parameters that its parents bring."""
         raise NotImplementedError
 
-    def prices_given(self, given: Ints) -> Floats:
-        """Likewise, what those parameters and its edges are charged."""
-        prices = self.costing.parameter_price * self.parameters_given(given) + self.costing.edge_price * len(given)
-        prices[given] -= self.costing.edge_price
-        return prices
-
-    def set_misfits(self) -> Floats:
-        """The misfit of every set, by mask."""
+    def set_misfits(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
+        """The misfit of `given` with each subset of `vertices`, up to a constant. The first is the lowest bit."""
         raise NotImplementedError
 
-    def set_parameters(self) -> Floats:
+    def set_parameters(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
         raise NotImplementedError
 
-    def has_every_set(self) -> bool:
+    def has_every_set(self, vertices: Sequence[int]) -> bool:
         """Whether there are rows enough for `set_misfits`, and it would take only seconds."""
         raise NotImplementedError
 
-    def sign(self, tail: int, head: int, parents: int) -> int | None:
-        """The sign of a parent's effect, where the model has one."""
+    def slope_sign(self, tail: int, head: int, given: int) -> int | None:
+        """The sign of a partial correlation, where the two variables have an order."""
         return None
 
-    def joint_candidates(self, vertex: int, parents: int, edge_costs: Floats) -> Sequence[int]:
+    def joint_candidates(self, vertex: int, parents: int) -> Sequence[int]:
         """Variables that do not pay as one more parent, but might as one of several. The likeliest come first."""
         return ()
 
-    def set_costs(self) -> Floats:
-        sizes = np.bitwise_count(np.arange(1 << self.size)).astype(float)
-        prices = (
-            self.costing.parameter_price * self.set_parameters() + self.costing.edge_price * sizes * (sizes - 1) / 2
-        )
-        return np.rint((self.set_misfits() + prices) / _GRID) * _GRID
-
-    def edge_costs(self, vertex: int, parents: int) -> Floats:
+    def added_costs(self, vertex: int, parents: int) -> Floats:
         """How much more `vertex` costs with each other variable among these parents than without it."""
         return self.costs_given(parents | 1 << vertex) - self.costs_given(parents)
+
+    def family_costs(self, vertex: int, vertices: Sequence[int], given: int) -> Floats:
+        halves = self._set_costs(tuple(vertices), given).reshape(-1, 2, 1 << vertices.index(vertex))
+        return (halves[:, 1] - halves[:, 0]).ravel()
 
     def evidence(self, vertex: int, given: int) -> tuple[Floats, Floats]:
         """The likelihood-ratio statistic between `vertex` and each variable outside `given`, and its freedom."""
         without, within = np.array(members(given), np.intp), np.array(members(given | 1 << vertex))
         freedom = self.parameters_given(within) - self.parameters_given(without)
-        prices = self.costing.parameter_price * freedom + self.costing.edge_price
-        return prices - self.edge_costs(vertex, given), freedom
+        return self.costing.parameter_price * freedom - self.added_costs(vertex, given), freedom
+
+    def strength(self, x: int, y: int, given: int, *, discounted: bool = True) -> float:
+        """The size of a partial correlation, or of the one that would fit as well as two sets of features do.
+
+        What chance gains on average is `discounted`. Otherwise it is left in for one parameter, so that for two plain
+        columns this is just the size of their correlation.
+        """
+        statistic, freedom = (float(values[y]) for values in self.evidence(x, given))
+        return self._as_correlation(statistic, freedom, discounted)
+
+    def _as_correlation(self, statistic: float, freedom: float, discounted: bool) -> float:
+        gain = max(0, statistic - freedom + (0 if discounted else 1))
+        return math.sqrt(-math.expm1(-gain / self.costing.rows))
 
     def _costs_given(self, mask: int) -> Floats:
         if not mask:
             return np.zeros(self.size)
         given = np.array(members(mask))
-        return self.misfits_given(given) + self.prices_given(given)
+        return self.misfits_given(given) + self.costing.parameter_price * self.parameters_given(given)
+
+    def _costs_of_sets(self, vertices: Sequence[int], given: int) -> Floats:
+        prices = self.costing.parameter_price * self.set_parameters(vertices, members(given))
+        return _on_grid(self.set_misfits(vertices, members(given)) + prices)
+
+
+@dataclass(frozen=True)
+class Score:
+    """One cost of DAGs. A DAG is plausible under it if it costs at most `margin` more than the best.
+
+    Both matrices are by pairs of variables. `inflation` says by how much the model's count of rows overstates a pair's
+    evidence. `edge_prices` allow for that, and for any slack.
+    """
+
+    model: Model
+    costing: Costing
+    margin: float
+    inflation: Floats
+    edge_prices: Floats
+
+    @property
+    def size(self) -> int:
+        return self.model.size
+
+    def family_cost(self, vertex: int, parents: int) -> float:
+        prices = self.edge_prices[vertex].item
+        return float(self.model.costs_given(parents).item(vertex) + sum(map(prices, members(parents))))
+
+    def edge_costs(self, vertex: int, parents: int) -> Floats:
+        """How much more `vertex` costs with each other variable among these parents than without it."""
+        return self.model.added_costs(vertex, parents) + self.edge_prices[vertex]
+
+    def family_costs(self, vertex: int, vertices: Sequence[int], given: int = 0) -> Floats:
+        """Up to a constant, what the vertex costs when its parents are `given` and each set of the other `vertices`."""
+        prices = np.zeros(1)
+        for price in _on_grid(self.edge_prices[vertex, [other for other in vertices if other != vertex]]):
+            prices = np.concatenate([prices, prices + price])
+        return self.model.family_costs(vertex, vertices, given) + prices
+
+
+def _on_grid(costs: Floats) -> Floats:
+    return np.rint(costs / _GRID) * _GRID

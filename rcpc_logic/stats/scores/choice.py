@@ -1,110 +1,173 @@
-"""Which score suits a sample."""
+"""The scores that must agree on a sample.
+
+No one model is right for a real table, and what one gets wrong it gets wrong with confidence. So there are up to three:
+lines (or, on categories, tables of probabilities); the same with slack, which ignores faint edges; and curves.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from rcpc_logic.model.bits import mask_of
-from rcpc_logic.model.constants import ENOUGH_COMPLETE, INDICATOR_NOISE, MISSING_RIDGE, RARE_CATEGORY, SHORT_SCALE
+from rcpc_logic.model.constants import CURVES_MARGIN_SHARE, ENOUGH_COMPLETE, INDICATOR_NOISE, MISSING_RIDGE, SHORT_SCALE
 from rcpc_logic.model.errors import InputError
-from rcpc_logic.model.names import joined
+from rcpc_logic.model.fit import Costing
+from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Bools, Floats
-from rcpc_logic.stats.choice import has_light_tails, mere_codes
+from rcpc_logic.stats.choice import mere_codes
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, correlation_of
 from rcpc_logic.stats.likelihood import expected_covariance
-from rcpc_logic.stats.sample import MIN_ROWS, Sample
-from rcpc_logic.stats.scores.base import Score
-from rcpc_logic.stats.scores.linear import LinearScore
-from rcpc_logic.stats.scores.multinomial import MultinomialScore
-from rcpc_logic.stats.scores.prices import Shape, linear_prices, multinomial_prices
-from rcpc_logic.stats.table import Column
+from rcpc_logic.stats.sample import MIN_ROWS, Sample, Unusable
+from rcpc_logic.stats.scores import prices
+from rcpc_logic.stats.scores.base import Model, Score
+from rcpc_logic.stats.scores.dependent_rows import design_effects
+from rcpc_logic.stats.scores.features import curve_features, needing_normal_scores, related_pairs, standardised
+from rcpc_logic.stats.scores.linear import LinearModel
+from rcpc_logic.stats.scores.multinomial import MultinomialModel
 
 _ROUNDING = 1e-6  # in the eigenvalues and eigenvectors of a matrix that was typed or printed
 
 
-def score_for(sample: Sample) -> Score:
-    if sample.columns is None:
+class Table:
+    """How a sample's columns enter the models, and what its rows are worth.
+
+    Whatever is chosen for the whole table goes by the columns that are related to some other, `involved`.
+    """
+
+    def __init__(self, sample: Sample) -> None:
+        assert sample.columns is not None
+        self.sample, self.names = sample, sample.names
+        by_name = {name: sample.columns[name] for name in self.names.sorted}
+        self.columns = columns = list((by_name | mere_codes(by_name)).values())
+        self.categorical = np.array([column.kind == "categorical" for column in columns])
+        self.short_scales = ~self.categorical & [column.levels <= SHORT_SCALE for column in columns]
+        self.observed = ~np.array([column.missing for column in columns])
+        self.together = _rows_together(self.observed)
+        self._rows_for_edges(np.ones(len(columns), bool))
+        self.curves = list(map(curve_features, columns))
+        self.design_effects = design_effects(columns, self.curves, sample.groups)
+        self.related = related_pairs(self.curves, self.together * self.design_effects)
+        pairs = self.related if self.related.any() else ~np.eye(len(columns), dtype=bool) | (len(columns) == 1)
+        self.involved = pairs.sum(axis=0) > 0
+        self.typical_effect = float(np.median(self.design_effects[pairs]))
+        self.discrete = self._is_discrete()
+        self.cases = rows = self._rows_for_edges(self.involved)
+        complete = self.observed.all(axis=0)
+        self.kept = complete if self.discrete and complete.sum() >= ENOUGH_COMPLETE * rows else np.ones_like(complete)
+        """The rows that the model is fitted to."""
+        self.rows = max(MIN_ROWS, round(min(rows, int(self.kept.sum())) / self.typical_effect))
+        self.inflation = np.maximum(1, self.design_effects * self.rows / self.together)
+
+    def models(self) -> list[Model]:
+        if self.discrete:
+            return [self._multinomial()]
+        ranked = needing_normal_scores(self.columns, self.related)
+        costing = prices.linear_costing(self.rows, self.names.at(self.categorical.nonzero()[0]), self.names.at(ranked))
+        lines = [
+            curve
+            if column.kind == "categorical"
+            else (column.by_normal_scores() if v in ranked else column).values[None]
+            for v, (column, curve) in enumerate(zip(self.columns, self.curves, strict=True))
+        ]
+        curved = replace(costing, model="curved", normal_scores=())
+        return [self._linear(lines, costing), self._linear(self.curves, curved)]
+
+    def margin(self) -> float:
+        levels = [max(1, self.columns[vertex].levels) for vertex in self.involved.nonzero()[0]]
+        return prices.default_margin(self.rows, len(levels), levels if self.discrete else ())
+
+    def _is_discrete(self) -> bool:
+        kinds = [self.columns[vertex].kind for vertex in self.involved.nonzero()[0]]
+        return "continuous" not in kinds and 2 * kinds.count("categorical") >= len(kinds)
+
+    def _multinomial(self) -> MultinomialModel:
+        """A continuous column is here only if it seems unrelated to all others, and it is cut at its median."""
+        continuous = np.array([column.kind == "continuous" for column in self.columns])
+        holes = ~self.observed[:, self.kept]
+        codes = np.zeros(holes.shape, np.intp)
+        for line, absent, column in zip(codes, holes, self.columns, strict=True):
+            cells = column.values > np.median(column.present) if column.kind == "continuous" else column.codes
+            line[~absent] = np.unique(cells[self.kept][~absent], return_inverse=True)[1]
+        costing = prices.multinomial_costing(self.rows, self.names.at((~continuous).nonzero()[0]))
+        return MultinomialModel(codes, holes, costing)
+
+    def _linear(self, blocks: Sequence[Floats], costing: Costing) -> LinearModel:
+        features, widths = np.concatenate(blocks), [len(block) for block in blocks]
+        centred, holes = standardised(features), np.isnan(features)
+        ridge = MISSING_RIDGE * (len(features) / features.shape[1]) ** 2
+        correlation = correlation_of(
+            expected_covariance(centred, holes, ridge)[0] if holes.any() else centred @ centred.T
+        )
+        owners, ordered = np.repeat(np.arange(len(blocks)), widths), ~self.categorical
+        numbers = ordered[owners]
+        twins = np.triu(np.abs(correlation) > 1 - NEGLIGIBLE) & (owners > owners[:, None]) & numbers & numbers[:, None]
+        firsts = np.diff(owners, prepend=-1) > 0
+        if len(found := np.argwhere(twins & firsts & firsts[:, None])):
+            raise self.sample.determined(owners[found[0]].tolist())
+        noisy = np.flatnonzero(~numbers | (costing.model == "curved"))
+        correlation[noisy, noisy] += INDICATOR_NOISE
+        return _checked(self.sample, LinearModel(correlation, widths, ordered, costing, self.cases, features))
+
+    def _rows_for_edges(self, among: Bools) -> int:
+        """Those with the two variables least often seen together, and the worst third: edges are judged given one."""
+        vertices, observed = among.nonzero()[0], self.observed[among]
+        if observed.all():
+            return int(observed.shape[1])
+        pair = list(divmod(int(self.together[np.ix_(vertices, vertices)].argmin()), len(vertices)))
+        with_third = np.count_nonzero(observed & observed[pair].all(axis=0), axis=1)
+        if (rows := int(with_third.min())) < MIN_ROWS:
+            culprits = vertices[sorted({*pair, int(with_third.argmin())})]
+            emptiest = self.names[int(culprits[self.observed[culprits].sum(axis=1).argmin()])]
+            raise Unusable(
+                f"only {rows} rows have all of {joined(self.names.at(culprits))}, and weighing DAGs needs at least "
+                f"{MIN_ROWS}; leave out the emptiest, {quote(emptiest)}, with --ignore",
+                [emptiest],
+            )
+        return rows
+
+
+def scores_for(sample: Sample, table: Table | None, known: KnownArrows, margin: float | None) -> list[Score]:
+    """The first is the main one, which gives the best DAG and the margins. A covariance matrix has no `table`."""
+    size = sample.size
+    if table is None:
         assert isinstance(sample, FisherZ)
-        prices = linear_prices(sample.rows, sample.size, "gaussian", ())
-        return _checked(sample, LinearScore(sample.correlation, [1] * sample.size, -1, prices))
-    by_name = {name: sample.columns[name] for name in sample.names.sorted}
-    columns = list((by_name | mere_codes(by_name)).values())
-    observed = ~np.array([column.missing for column in columns])
-    rows, complete = _rows_counted(sample, observed), observed.all(axis=0)
-    categorical = [vertex for vertex, column in enumerate(columns) if column.kind == "categorical"]
-    discrete = all(column.kind != "continuous" for column in columns) and 2 * len(categorical) >= len(columns)
-    levels = [column.levels for column in columns]
-    if discrete and complete.sum() >= ENOUGH_COMPLETE * rows:
-        codes = np.array([np.unique(column.codes[complete], return_inverse=True)[1] for column in columns])
-        return MultinomialScore(
-            codes, ~observed[:, complete], multinomial_prices(codes.shape[1], levels, sample.names.sorted)
+        model = LinearModel(
+            sample.correlation, [1] * size, np.ones(size, bool), prices.linear_costing(sample.rows), sample.rows
         )
-    if discrete:
-        codes = np.array([column.codes for column in columns], np.intp) * observed
-        return MultinomialScore(codes, ~observed, multinomial_prices(rows, levels, sample.names.sorted))
-    blocks = [_indicators(c) if c.kind == "categorical" else c.by_normal_scores().values[None] for c in columns]
-    table, widths = np.concatenate(blocks), [len(block) for block in blocks]
-    correlation = _correlation(table)
-    noisy = np.flatnonzero(np.repeat([column.kind == "categorical" for column in columns], widths))
-    correlation[noisy, noisy] += INDICATOR_NOISE
-    prices = linear_prices(rows, sample.size, _shape(columns), sample.names.at(categorical))
-    return _checked(sample, LinearScore(correlation, widths, ~mask_of(categorical), prices, table))
+        models: list[Model] = [_checked(sample, model)]
+        default, inflation, short = (
+            prices.default_margin(sample.rows, size),
+            np.ones((size, size)),
+            np.zeros(size, bool),
+        )
+    else:
+        models, default, inflation = table.models(), table.margin(), table.inflation
+        short = table.short_scales & (not table.discrete)
+    margin = default if margin is None else float(margin)
+    main = prices.plain_score(models[0], margin, inflation)
+    curves = (prices.plain_score(model, round(CURVES_MARGIN_SHARE * margin, 3), inflation) for model in models[1:])
+    return [main, prices.with_slack(main, known, short, sample.names.sorted), *curves]
 
 
-def _rows_counted(sample: Sample, observed: Bools) -> int:
-    """Those that have the two variables least often seen together, and the worst third: edges are judged given one."""
+def _rows_together(observed: Bools) -> Floats:
     if observed.all():
-        return int(observed.shape[1])
-    seen = observed.astype(np.float32)
-    pair = list(divmod(int((seen @ seen.T).argmin()), len(seen)))
-    with_third = np.count_nonzero(observed & observed[pair].all(axis=0), axis=1)
-    if (rows := int(with_third.min())) < MIN_ROWS:
-        names = joined(sample.names.at(sorted({*pair, int(with_third.argmin())})))
-        raise InputError(
-            f"only {rows} rows have all of {names}, and weighing DAGs needs at least {MIN_ROWS}; "
-            "leave out the emptiest with --ignore"
-        )
-    return rows
+        return np.full((len(observed),) * 2, float(observed.shape[1]))
+    seen = observed.astype(float)
+    return seen @ seen.T
 
 
-def _shape(columns: Sequence[Column]) -> Shape:
-    varying = [column for column in columns if column.levels > 1]
-    if any(column.kind != "categorical" and column.levels <= SHORT_SCALE for column in varying):
-        return "coarse"
-    plain = (column.kind != "categorical" and has_light_tails(column.shape, len(column.present)) for column in varying)
-    return "gaussian" if all(plain) else "bent"
-
-
-def _indicators(column: Column) -> Floats:
-    """One for each category but the commonest, with which the rare ones are pooled."""
-    kept = [level for level in column.indicated if column.counts[level] >= RARE_CATEGORY]
-    indicators = column.codes == np.array(kept or [-1])[:, None]
-    return np.where(column.missing, np.nan, indicators)
-
-
-def _correlation(table: Floats) -> Floats:
-    holes = np.isnan(table)
-    if not holes.any():
-        centred = table - table[:, :1]  # which makes a constant line exactly 0
-        centred -= centred.mean(axis=1, keepdims=True)
-        return correlation_of(centred @ centred.T)
-    ridge = MISSING_RIDGE * (len(table) / table.shape[1]) ** 2
-    centred = np.nan_to_num(table - np.nanmean(table, axis=1, keepdims=True))
-    return correlation_of(expected_covariance(centred, holes, ridge)[0])
-
-
-def _checked(sample: Sample, score: LinearScore) -> LinearScore:
+def _checked(sample: Sample, model: LinearModel) -> LinearModel:
     """Where some columns determine another, some DAGs would fit infinitely well."""
-    correlation, owners = score.correlation, np.repeat(np.arange(sample.size), score.widths)
-    if len(twins := np.argwhere(np.triu(np.abs(correlation) > 1 - NEGLIGIBLE, 1))):
-        raise sample.determined(owners[twins[0]].tolist())
-    if score.has_spare_rows and np.linalg.eigvalsh(correlation)[0] < NEGLIGIBLE:
+    correlation, owners = model.correlation, np.repeat(np.arange(sample.size), model.widths)
+    may_be_singular = model.costing.model == "linear" and model.cases > 2 * len(correlation)
+    if may_be_singular and np.linalg.eigvalsh(correlation)[0] < NEGLIGIBLE:
         values, vectors = np.linalg.eigh(correlation)
         involved = set(owners[np.abs(vectors[:, 0]) > _ROUNDING].tolist())
         if values[0] > -_ROUNDING:
             raise sample.determined(involved)
         names = joined(sample.names.at(sorted(involved)))
         raise InputError(f"no data have these covariances among {names}: the matrix is not positive definite")
-    return score
+    return model

@@ -7,34 +7,41 @@ from collections.abc import Sequence
 import numpy as np
 
 from rcpc_logic.model.bits import members
-from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.model.constants import LINEAR_WINDOW
+from rcpc_logic.model.fit import Costing
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.regression import given_each_subset
-from rcpc_logic.stats.scores.base import Score
-from rcpc_logic.stats.scores.prices import Prices
+from rcpc_logic.stats.scores.base import Model
 
 LEAST_VARIANCE = 1e-12
 """A floor under the share of variance that parents leave, which rounding could make negative."""
 _MOST_CELLS = 1 << 25  # in the stack of residual matrices: 256 MB
 
 
-class LinearScore(Score):
-    """Each variable has `widths` adjacent columns of `correlation`. Only the `signed` ones have an order.
+class LinearModel(Model):
+    """Each variable has `widths` adjacent columns of `correlation`, which `cases` rows gave. Only some are `ordered`.
 
-    `table` has those columns as lines, unless only a covariance matrix was given.
+    `features` has those columns as lines, unless only a covariance matrix was given.
     """
 
+    window = LINEAR_WINDOW
+
     def __init__(
-        self, correlation: Floats, widths: Sequence[int], signed: int, prices: Prices, table: Floats | None = None
+        self,
+        correlation: Floats,
+        widths: Sequence[int],
+        ordered: Bools,
+        costing: Costing,
+        cases: int,
+        features: Floats | None = None,
     ) -> None:
-        super().__init__(len(widths), prices)
-        self.correlation, self.signed, self.table = correlation, signed, table
+        super().__init__(len(widths), costing)
+        self.correlation, self.ordered, self.cases, self.features = correlation, ordered, cases, features
         self.widths = np.array(widths)
-        self.has_spare_rows = self.costing.rows > 2 * len(correlation)  # without them, large families would fit noise
         starts = np.cumsum(self.widths) - self.widths
         self.blocks = [np.arange(start, start + width) for start, width in zip(starts, widths, strict=True)]
         self._diagonal = correlation.diagonal().copy()
         self._one_column_each = len(correlation) == self.size
-        self._widest_first = np.argsort(-self.widths, kind="stable")
         self._alike = [
             (vertices := np.flatnonzero(self.widths == width), starts[vertices, None] + np.arange(width))
             for width in set(widths)
@@ -69,38 +76,36 @@ class LinearScore(Score):
         parameters[given] -= widths * widths
         return parameters
 
-    def prices_given(self, given: Ints) -> Floats:
-        if not self._one_column_each:
-            return super().prices_given(given)
-        prices = np.empty(self.size)
-        prices.fill(self.costing.plain_edge_price * len(given))
-        prices[given] = self.costing.plain_edge_price * (len(given) - 1)
-        return prices
+    def has_every_set(self, vertices: Sequence[int]) -> bool:
+        left = np.cumsum(np.sort(self.widths[vertices]))[::-1].tolist()
+        has_spare_rows = self.cases > 2 * left[0]  # without them, large families would fit noise
+        return has_spare_rows and all(columns**2 << taken <= _MOST_CELLS for taken, columns in enumerate(left))
 
-    def has_every_set(self) -> bool:
-        left = np.cumsum(np.sort(self.widths))[::-1].tolist()
-        return self.has_spare_rows and all(columns**2 << taken <= _MOST_CELLS for taken, columns in enumerate(left))
-
-    def set_misfits(self) -> Floats:
-        columns = self.columns(self._widest_first)
-        logs = given_each_subset(self.correlation[columns[:, None], columns], self.widths[self._widest_first].tolist())[
-            1
-        ]
-        for bit, vertex in enumerate(self._widest_first):
+    def set_misfits(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
+        widest_first = np.argsort(-self.widths.take(vertices), kind="stable")  # while the subsets are still few
+        swept = np.take(vertices, widest_first)
+        logs = given_each_subset(self._left_by(given, self.columns(swept)), self.widths[swept].tolist())[1]
+        for bit, vertex in enumerate(swept):
             logs.reshape(-1, 2, 1 << bit)[:, 1] -= self._alone[vertex]
-        by_vertex = logs.reshape((2,) * self.size, order="F").transpose(np.argsort(self._widest_first))
+        by_vertex = logs.reshape((2,) * len(swept), order="F").transpose(np.argsort(widest_first))
         return self.costing.rows * by_vertex.ravel(order="F")
 
-    def set_parameters(self) -> Floats:
-        parameters, columns = np.zeros(1), np.zeros(1)
-        for width in self.widths:
+    def set_parameters(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
+        parameters, columns = np.zeros(1), np.full(1, sum(self.widths[vertex] for vertex in given))
+        for width in self.widths.take(vertices):
             parameters = np.concatenate([parameters, parameters + columns * width])
             columns = np.concatenate([columns, columns + width])
         return parameters
 
-    def sign(self, tail: int, head: int, parents: int) -> int | None:
-        if not self.signed >> tail & self.signed >> head & 1:
+    def slope_sign(self, tail: int, head: int, given: int) -> int | None:
+        if not (self.ordered[tail] and self.ordered[head]):
             return None
-        columns = self.columns([tail, *members(parents & ~(1 << tail))])
-        rows = self.correlation[columns]
-        return 1 if np.linalg.solve(rows[:, columns], rows[:, self.blocks[head][0]])[0] > 0 else -1
+        return 1 if self._left_by(members(given), self.columns([tail, head]))[0, 1] > 0 else -1
+
+    def _left_by(self, given: Sequence[int], columns: Ints) -> Floats:
+        """The covariance of these columns once the `given` variables are regressed out."""
+        covariance = self.correlation[columns[:, None], columns]
+        if not given:
+            return covariance
+        rows = self.correlation[held := self.columns(given)]
+        return covariance - rows[:, columns].T @ np.linalg.solve(rows[:, held], rows[:, columns])

@@ -10,27 +10,30 @@ from numpy.typing import NDArray
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.constants import JOINT_PARENT_DEVIATIONS, ROWS_A_JOINT_PARAMETER
+from rcpc_logic.model.constants import JOINT_PARENT_DEVIATIONS, MULTINOMIAL_WINDOW, ROWS_A_JOINT_PARAMETER
+from rcpc_logic.model.fit import Costing
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
-from rcpc_logic.stats.scores.base import Score
-from rcpc_logic.stats.scores.prices import Prices
+from rcpc_logic.stats.scores.base import Model
 
 _MOST_STEPS = 1 << 29  # sets times distinct rows, at about 5 ns each
 _STEPS_A_SET = 1 << 10  # NumPy's overhead for a set, in rows
 _MOST_INDICATED = 1 << 26  # rows times levels: up to 256 MB of indicators
 
 
-class MultinomialScore(Score):
+class MultinomialModel(Model):
     """`codes` has a line for each variable, in which every level from 0 to the largest occurs.
 
     The codes in the `holes` stand in for missing cells.
     """
 
-    def __init__(self, codes: Ints, holes: Bools, prices: Prices) -> None:
-        super().__init__(len(codes), prices)
+    window = MULTINOMIAL_WINDOW
+
+    def __init__(self, codes: Ints, holes: Bools, costing: Costing) -> None:
+        super().__init__(len(codes), costing)
         self.codes, self.holes, self.levels = codes, holes, codes.max(axis=1) + 1
         self._priced = np.maximum(self.levels, 2.0)  # or a constant would be the cheapest of parents
+        self.widths = np.maximum(self.levels - 1, 1)
         self._starts = np.cumsum(self.levels) - self.levels
         counts = np.arange(codes.shape[1] + 1.0)
         shares = counts / counts[-1]
@@ -52,43 +55,56 @@ class MultinomialScore(Score):
         states[given] /= self._priced[given]
         return (states - 1) * (self._priced - 1)
 
-    def joint_candidates(self, vertex: int, parents: int, edge_costs: Floats) -> Sequence[int]:
+    def joint_candidates(self, vertex: int, parents: int) -> Sequence[int]:
         """Parents can act together and hardly alone. Such a one still fits clearly better than most variables do."""
-        family = members(parents | 1 << vertex)
+        family, added_costs = members(parents | 1 << vertex), self.added_costs(vertex, parents)
         freedom = self._priced[family].prod() * (1 - 1 / self._priced[vertex]) * (self._priced - 1)
-        a_parameter = (edge_costs - self.costing.edge_price) / freedom
+        a_parameter = added_costs / freedom
         unrelated = np.sort(a_parameter)[self.size * 2 // 3]  # above the median, since many may be related
         clarity = (unrelated - a_parameter) * np.sqrt(freedom / 2)
         clarity[family] = 0
         affordable = ROWS_A_JOINT_PARAMETER * freedom < self.costing.rows
-        found = np.flatnonzero((clarity > JOINT_PARENT_DEVIATIONS) & (edge_costs >= 0) & affordable)
+        found = np.flatnonzero(
+            (clarity > JOINT_PARENT_DEVIATIONS) & (added_costs >= -self.costing.edge_price) & affordable
+        )
         return found[np.argsort(-clarity[found].round(3), kind="stable")].tolist()
 
-    def has_every_set(self) -> bool:
-        return (self._states(range(self.size)).max() + _STEPS_A_SET) * 2.0**self.size <= _MOST_STEPS
+    def has_every_set(self, vertices: Sequence[int]) -> bool:
+        if (self.codes.shape[1] + _STEPS_A_SET) << len(vertices) <= _MOST_STEPS:
+            return True
+        return (len(np.unique(self._states(vertices))) + _STEPS_A_SET) << len(vertices) <= _MOST_STEPS
 
-    def set_misfits(self) -> Floats:
-        _, first, repeats = np.unique(self._states(range(self.size)), return_index=True, return_counts=True)
-        codes, weights, levels = self.codes[:, first].copy(), repeats.astype(float), self.levels.tolist()
-        misfits = np.zeros(1 << self.size)
+    def set_misfits(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
+        _, first, repeats = np.unique(self._states([*given, *vertices]), return_index=True, return_counts=True)
+        codes, weights = self.codes.take(vertices, 0).take(first, 1), repeats.astype(float)
+        levels, alone = self.levels.take(vertices).tolist(), self._alone.take(vertices).tolist()
+        misfits = np.full(1 << len(vertices), self._joint_misfit(given))
 
-        def extend(chosen: int, states: Ints, alone: float) -> None:
+        def extend(chosen: int, states: Ints, apart: float) -> None:
             checkpoint("costs")
-            for vertex in range(chosen.bit_length(), self.size):
-                finer = states * levels[vertex] + codes[vertex]
+            for at in range(chosen.bit_length(), len(vertices)):
+                finer = states * levels[at] + codes[at]
                 counts = np.bincount(finer, weights).astype(np.intp)
-                misfits[chosen | 1 << vertex] = self._terms.take(counts).sum() - alone - self._alone[vertex]
-                if vertex + 1 < self.size:
-                    extend(chosen | 1 << vertex, _renumbered(finer, counts), alone + self._alone[vertex])
+                misfits[chosen | 1 << at] = self._terms.take(counts).sum() - apart - alone[at]
+                if at + 1 < len(vertices):
+                    extend(chosen | 1 << at, _renumbered(finer, counts), apart + alone[at])
 
-        extend(0, np.zeros(len(first), np.intp), 0.0)
+        extend(0, self._states(given)[first], 0.0)
         return misfits
 
-    def set_parameters(self) -> Floats:
-        cells, margins = np.ones(1), np.ones(1)
-        for levels in self._priced:
+    def set_parameters(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
+        cells, margins = np.full(1, self._priced[list(given)].prod()), np.ones(1)
+        for levels in self._priced.take(vertices):
             cells, margins = np.concatenate([cells, cells * levels]), np.concatenate([margins, margins + levels - 1])
         return cells - margins
+
+    def strength(self, x: int, y: int, given: int, *, discounted: bool = True) -> float:
+        """Only the cells that occur count towards what chance gains."""
+        statistic = freedom = 0.0
+        for sign, ends in ((1, [x, y]), (-1, [x]), (-1, [y]), (1, [])):
+            counts = np.bincount(self._states([*members(given), *ends]))
+            freedom, statistic = freedom + sign * np.count_nonzero(counts), statistic - sign * self._terms[counts].sum()
+        return self._as_correlation(statistic + self.costing.cell_price * freedom, max(1, freedom), discounted)
 
     def _joint_misfit(self, vertices: Sequence[int]) -> float:
         return self._terms[np.bincount(self._states(vertices))].sum()

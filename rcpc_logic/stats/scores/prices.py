@@ -1,61 +1,62 @@
-"""The prices and the default margin. `scripts/calibrate_fit.py --tuning` has the simulations that they were chosen on.
-
-The margin lies a little under the price of an edge. A collider then counts only if the edge that would undo it, between
-its parents, gains next to nothing.
-"""
+"""The prices of edges, and the default margin. `model/constants.py` has the reason for each number."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import geometric_mean
-from typing import Literal, NamedTuple
 
-from rcpc_logic.model.constants import (
-    CELL_PRICE,
-    LEAST_EDGE_PRICE,
-    PARAMETER_PRICE,
-    PRICE_A_LOG_ROW,
-    ROWS_A_CELL,
-    TABLE_PARAMETER_PRICE,
-    TYPICAL_COLUMNS,
-)
+import numpy as np
+
+from rcpc_logic.model import constants
 from rcpc_logic.model.fit import Costing
-
-Shape = Literal["gaussian", "bent", "coarse"]
-
-_SLACK: dict[Shape, float] = {"gaussian": 0.001, "bent": 0.005, "coarse": 0.01}
-"""The share of a variable's variance that an edge may explain merely because the model is not quite right.
-
-With enough rows that would pay any fixed price, so it is added to the price and the margin. Ranks bend a straight
-relation between skewed columns, and a short scale blurs what it measures.
-"""
-_MARGIN = 10.0
+from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.oracles.arrays import Bools, Floats, unpack
+from rcpc_logic.stats.scores.base import Model, Score
 
 
-class Prices(NamedTuple):
-    costing: Costing
-    margin: float
+def linear_costing(rows: int, categories: Sequence[str] = (), normal_scores: Sequence[str] = ()) -> Costing:
+    parameter = constants.PARAMETER_PRICE
+    edge = round(_plain_edge(rows) - parameter, 1)
+    return Costing("linear", rows, parameter, edge, 0, tuple(categories), tuple(normal_scores))
 
 
-def linear_prices(rows: int, size: int, shape: Shape, categories: Sequence[str]) -> Prices:
-    parameter, slack = PARAMETER_PRICE, _SLACK[shape] * rows
-    costing = Costing("linear", rows, parameter, round(_plain_edge(rows) + slack - parameter, 1), 0, tuple(categories))
-    return Prices(costing, round(_plain_margin(size) + slack, 1))
-
-
-def multinomial_prices(rows: int, levels: Sequence[int], categories: Sequence[str]) -> Prices:
-    parameter, cell, slack = TABLE_PARAMETER_PRICE, CELL_PRICE, _SLACK["gaussian"] * rows
-    edge = round(_plain_edge(rows) + slack - parameter - cell, 1)
-    costing = Costing("multinomial", rows, parameter, edge, cell, tuple(categories))
-    sparseness = ROWS_A_CELL * geometric_mean(levels) ** min(len(levels), 4) / rows
-    return Prices(costing, round(_plain_margin(len(levels)) + slack + sparseness, 1))
-
-
-def _plain_margin(size: int) -> float:
-    return _MARGIN + 2 * math.log(min(size / TYPICAL_COLUMNS, 1))
+def multinomial_costing(rows: int, categories: Sequence[str]) -> Costing:
+    parameter, cell = constants.TABLE_PARAMETER_PRICE, constants.CELL_PRICE
+    edge = round(_plain_edge(rows) - parameter - cell, 1)
+    return Costing("multinomial", rows, parameter, edge, cell, tuple(categories))
 
 
 def _plain_edge(rows: int) -> float:
     """The price of an edge with one parameter."""
-    return max(LEAST_EDGE_PRICE, PRICE_A_LOG_ROW * math.log(rows))
+    return max(constants.LEAST_EDGE_PRICE, constants.PRICE_A_LOG_ROW * math.log(rows))
+
+
+def default_margin(rows: int, columns: int, levels: Sequence[int] = ()) -> float:
+    """`levels` are those of the columns, if the model is multinomial."""
+    margin = constants.MARGIN + constants.MARGIN_FOR_FEW_ROWS / math.sqrt(rows)
+    margin += 2 * math.log(min(columns / constants.TYPICAL_COLUMNS, 1))
+    if levels:
+        margin += constants.ROWS_A_CELL * geometric_mean(levels) ** min(len(levels), 4) / rows
+    return round(margin, 1)
+
+
+def plain_score(model: Model, margin: float, inflation: Floats) -> Score:
+    """An edge whose evidence is inflated by some factor pays that factor more, in all."""
+    costing = model.costing
+    parameters = (costing.parameter_price + costing.cell_price) * np.outer(model.widths, model.widths)
+    return Score(model, costing, margin, inflation, inflation * (costing.edge_price + parameters) - parameters)
+
+
+def with_slack(score: Score, known: KnownArrows, short_scales: Bools, names: Sequence[str]) -> Score:
+    """The slack guards directions, so an edge whose direction the knowledge fixes has none."""
+    fixed = unpack(list(map(int.__or__, *known)), score.size)
+    factors = np.where(short_scales | short_scales[:, None], constants.SHORT_SCALE_FACTOR, 1)
+    costing = replace(
+        score.costing,
+        slack=round(constants.SLACK * score.costing.rows, 3),
+        short_scales=tuple(name for name, short in zip(names, short_scales, strict=True) if short),
+    )
+    slack = np.where(fixed | fixed.T, 0, factors * costing.slack)
+    return replace(score, costing=costing, edge_prices=score.edge_prices + slack)

@@ -1,0 +1,88 @@
+"""Which of the arrows that all costs agree on have a visible reason. This repeats that rule, in its own code."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+from scipy.stats import f as f_distribution
+
+from rcpc_logic.checker.fit_costs import Costs, LinearCosts
+from rcpc_logic.model.bits import mask_of, members
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.equivalence import reversible
+from rcpc_logic.model.graphs import Pair, arrows_of, closure, from_arrows, skeleton_of
+from rcpc_logic.model.knowledge import KnownArrows
+
+# These are part of the format: docs/plausible-dags.md has them.
+_VISIBLE, _RATIO = 0.07, 3
+_CURVED_SHARE, _CURVED_P, _MULTIPLIED = 0.05, 1e-4, 8
+
+
+def standing_arrows(
+    costs: Costs, bests: Sequence[Sequence[int]], known: KnownArrows, agreed: Collection[Pair]
+) -> set[Pair]:
+    """`costs` and the first of `bests` are the main cost's."""
+    best, edges = bests[0], [set(map(frozenset, arrows_of(dag))) for dag in bests]
+    near, turning = skeleton_of(best), reversible(tuple(best))
+    curved = (v for v, parents in enumerate(best) if not parents & turning[v] and _is_curved(costs, v, parents))
+    strict = closure(near, sum(1 << vertex for vertex in curved))
+    disputed = closure(near, mask_of(v for edge in set.union(*edges) - set.intersection(*edges) for v in edge))
+
+    def shown(a: int, b: int) -> bool:
+        checkpoint("reasons")
+        ratio, least = (_RATIO, _VISIBLE) if (strict | disputed) >> b & 1 else (1, 0)
+        return any(
+            costs.strength(a, c, given | 1 << b) - ratio * costs.strength(a, c, given) > least + costs.rows**-0.5
+            for c, given in _partners(best, near, a, b, bool(strict >> b & 1))
+        )
+
+    def follows(a: int, b: int, into: Sequence[int]) -> bool:
+        beside = members(into[b] & near[a])
+        by_meek = (
+            into[a] & ~near[b]
+            or any(not near[c] >> d & 1 for c, d in combinations(beside, 2))
+            or any(into[d] & near[a] & ~near[b] for d in beside)
+        )
+        return bool(closure(into, 1 << b) >> a & 1 or (by_meek and not strict >> b & 1))
+
+    standing = {(a, b) for a, b in agreed if known.required[b] >> a & 1 or known.forbidden[a] >> b & 1 or shown(a, b)}
+    while True:
+        into = from_arrows(len(best), standing)
+        if not (more := {arrow for arrow in agreed if arrow not in standing and follows(*arrow, into)}):
+            return standing
+        standing |= more
+
+
+def _partners(best: Sequence[int], near: Sequence[int], a: int, b: int, strict: bool) -> Iterator[tuple[int, int]]:
+    """Each variable that may show the collider at b together with a, and a set that may be held fixed."""
+    for c in members(0 if strict else best[b] & ~near[a] & ~(1 << a)):
+        yield c, best[b] & ~(1 << a | 1 << c)
+        yield from ((c, best[x]) for x, y in ((a, c), (c, a)) if not closure(best, 1 << y) >> x & 1)
+    within_two_edges = {c for neighbour in members(near[b]) for c in (neighbour, *members(near[neighbour]))}
+    yield from ((c, 0) for c in sorted(within_two_edges - {a, b}, key=lambda c: not best[b] >> c & 1))
+
+
+def _is_curved(costs: Costs, vertex: int, parents: int) -> bool:
+    """An F test of the squares, cubes and products of the numeric parents."""
+    if not isinstance(costs, LinearCosts) or costs.features is None or vertex not in costs.numeric:
+        return False
+    checkpoint("checks")
+    numeric = [parent for parent in members(parents) if parent in costs.numeric]
+    others = [parent for parent in members(parents) if parent not in costs.numeric]
+    table = np.concatenate([costs.features[costs.owners == v] for v in (vertex, *numeric, *others)])
+    table = table[:, ~np.isnan(table).any(axis=0)]
+    extra = 2 * len(numeric) + math.comb(min(len(numeric), _MULTIPLIED), 2)
+    if not numeric or (freedom := min(table.shape[1], costs.rows) - len(table) - extra) <= extra:
+        return False
+    table = (table - table.mean(axis=1, keepdims=True)) / table.std(axis=1, keepdims=True).clip(1e-300)
+    inputs, line = table[1 : 1 + len(numeric)], [np.ones(table.shape[1]), *table[1:]]
+    curve = [*line, *inputs**2, *inputs**3, *(x * y for x, y in combinations(inputs[:_MULTIPLIED], 2))]
+    straight, curved = (
+        ((table[0] - basis @ np.linalg.lstsq(basis, table[0])[0]) ** 2).sum() + 1e-12
+        for basis in map(np.transpose, (line, curve))
+    )
+    p = f_distribution.sf((straight / curved - 1) * freedom / extra, extra, freedom)
+    return bool(1 - curved / straight > _CURVED_SHARE and p < _CURVED_P)

@@ -1,0 +1,110 @@
+"""Which arrows have a reason that a person can see in the correlations.
+
+In a real table everything is a little related to everything, so an edge too faint to matter can decide a direction. An
+arrow on which the costs agree therefore stands only if it is part of a plain collider, or follows from arrows that are.
+"Age and sex are unrelated (0.01), but among people of equal wage they correlate at 0.18" is such a reason.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from rcpc_logic.model.bits import first, mask_of, members, union
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import VISIBLE_CORRELATION, VISIBLE_RATIO
+from rcpc_logic.model.graphs import Dag, Pair, adjacent, closure, from_arrows, has_head, leads_to, reverse, skeleton_of
+from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.names import Names
+from rcpc_logic.model.reasons import Reason, ReasonKind
+from rcpc_logic.stats.scores.base import Model
+
+
+class Visible:
+    """`bests` has the best DAG under each cost. The first is that of the main cost, whose model gives correlations."""
+
+    def __init__(self, model: Model, bests: Sequence[Dag], known: KnownArrows, names: Names) -> None:
+        self.model, self.best, self.known, self.names = model, bests[0], known, names
+        self.neighbours, *others = map(skeleton_of, bests)
+        disputed = mask_of(v for other in others for v, mask in enumerate(other) if mask != self.neighbours[v])
+        self.disputed = closure(self.neighbours, disputed)
+        """The connected parts in which the costs differ about some edge. Elsewhere there is no sign of faint edges."""
+
+    def reasons(self, agreed: Sequence[Pair], strict: int) -> dict[Pair, Reason]:
+        """Those of the `agreed` arrows that stand. The vertices in `strict` are where the model is seen to fail.
+
+        Holding a variable fixed relies on the model. So there, a collider must show with nothing else given, and the
+        only arrows that follow are those that avoid a cycle.
+        """
+        found = {arrow: reason for arrow in agreed if (reason := self._own_reason(*arrow, strict >> arrow[1] & 1))}
+        while True:
+            checkpoint("reasons")
+            standing = from_arrows(len(self.best), found)
+            left = (arrow for arrow in agreed if arrow not in found)
+            more = {arrow: r for arrow in left if (r := self._derived(standing, *arrow, strict >> arrow[1] & 1))}
+            if not more:
+                return found
+            found |= more
+
+    def contrast(self, x: int, y: int, weak_given: int, strong_given: int, *, plain: bool = True) -> float:
+        """Above 0 if x and y are more dependent given the second set than given the first; if `plain`, far more."""
+        weak, strong = (self.model.strength(x, y, given) for given in (weak_given, strong_given))
+        needed = VISIBLE_RATIO * weak + VISIBLE_CORRELATION if plain else weak
+        return strong - needed - 1 / math.sqrt(self.model.costing.rows)
+
+    def told(self, kind: ReasonKind, end: int, other: int, middle: int, given: int) -> Reason:
+        """With the correlations of `end` and `other`, before and after `middle` is held fixed."""
+        before, after = (
+            round(
+                self.model.strength(end, other, held, discounted=False)
+                * (self.model.slope_sign(end, other, held) or 1),
+                3,
+            )
+            for held in (given, given | 1 << middle)
+        )
+        return Reason(kind, self.names[other], self.names.of(given), before, after)
+
+    def _own_reason(self, a: int, b: int, strict: int) -> Reason | None:
+        checkpoint()
+        if has_head(self.known.required, a, b):
+            return Reason("required")
+        if has_head(self.known.forbidden, b, a):
+            return Reason("knowledge")
+        parents = self.best[b] ^ 1 << a
+        nearby = (self.neighbours[b] | union(self.neighbours, self.neighbours[b])) & ~(parents | 1 << a | 1 << b)
+        attempts = (
+            [(c, 0) for c in members(parents)],
+            [(c, given) for c in members(0 if strict else parents) for given in self._separating(a, c, parents)],
+            [(c, 0) for c in members(nearby)],  # a stand-in for another parent may show it more plainly
+        )
+        plain = bool(strict or self.disputed >> b & 1)
+        for pairs in attempts:
+            contrasts = (
+                (round(self.contrast(a, c, given, given | 1 << b, plain=plain), 9), c, given) for c, given in pairs
+            )
+            contrast, c, given = max(contrasts, default=(0, 0, 0))
+            if contrast > 0:
+                return self.told("collider", a, c, b, given)
+        return None
+
+    def _separating(self, x: int, y: int, parents: int) -> Iterator[int]:
+        """Sets to hold fixed where two `parents` are not adjacent: the rest, and those of one that comes later."""
+        if not adjacent(self.best, x, y):
+            yield parents & ~(1 << y)
+            yield from (self.best[end] for end, other in ((x, y), (y, x)) if not leads_to(self.best, other, end))
+
+    def _derived(self, standing: Sequence[int], a: int, b: int, strict: int) -> Reason | None:
+        """Meek's four rules, on the skeleton of the best DAG."""
+        if leads_to(standing, b, a):
+            return Reason("cycle", self.names[first(standing[b] & closure(reverse(standing), 1 << a))])
+        if strict:
+            return None
+        if apart := members(standing[a] & ~self.neighbours[b]):
+            given = self.best[b] ^ 1 << a
+            c = max(apart, key=lambda c: round(self.model.strength(b, c, given), 9))
+            return self.told("chain", b, c, a, given)
+        beside = members(standing[b] & self.neighbours[a])
+        third = (c for c, d in combinations(beside, 2) if not adjacent(self.best, c, d))
+        fourth = (d for d in beside if standing[d] & self.neighbours[a] & ~self.neighbours[b])
+        return next((Reason("meek", self.names[other]) for other in (*third, *fourth)), None)
