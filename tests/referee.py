@@ -5,7 +5,7 @@ A step may use what earlier steps concluded and the one premise that it names. N
 
 import re
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 
 import networkx as nx
 
@@ -15,9 +15,10 @@ import twin_mags
 SIGN = r"(?:<->|\*->|<-\*|->|<-|-)"
 PATH = rf"[A-Z](?: {SIGN} [A-Z])+"
 NAMES = r"[A-Z](?:(?:,|,? or) [A-Z](?! (?:\*?->|<->|is|and)))*"
+QUOTED = r'"[^"]*"'
 ATOM = (
     rf"[A-Z] and [A-Z] are (?:(?:not )?adjacent|(?:separated|connected)(?: given {NAMES})?)"
-    rf"|[A-Z] is (?:an|no) ancestor of {NAMES}|[A-Z] {SIGN} [A-Z]"
+    rf"|[A-Z] is (?:an|no) ancestor of {NAMES}|{QUOTED}|[A-Z] {SIGN} [A-Z]"
 )
 STATEMENT = rf"either (?:{ATOM}),? or (?:{ATOM})|(?:not )?(?:{ATOM})"
 FACT = r"([A-Z]) and ([A-Z]) are (in)?dependent(?: given ([A-Z](?:, [A-Z])*))?"
@@ -54,11 +55,36 @@ def open_paths(graph, x, y, given):
     return {path for path in paths_in(skeleton(graph), x, y) if is_open(graph, path, given)}
 
 
+class Model(frozenset):
+    """A graph, and of the statements that an argument quotes, those that hold in the distribution."""
+
+    def having(self, independent):
+        self.independent = set(independent)
+        return self
+
+
+def statement_in(text):
+    x, y, *given = names_in(text)
+    return x, y, tuple(given)
+
+
+def is_semigraphoid_step(premises, conclusion):
+    """i _||_ j | L and i _||_ k | L, j give i _||_ k | L and i _||_ j | L, k."""
+    for (*ends, given), second in permutations(premises):
+        for i, j in permutations(ends):
+            for k in set(second[:2]) - {i}:
+                if second == (*sorted((i, k)), tuple(sorted((*given, j)))):
+                    return conclusion in ((*sorted((i, k)), given), (*ends, tuple(sorted((*given, k)))))
+    return False
+
+
 def holds(text, graph):
     if text.startswith("either "):
         return any(holds(part, graph) for part in re.findall(ATOM, text))
     if text.startswith("not "):
         return not holds(text[4:], graph)
+    if text.startswith('"'):
+        return statement_in(text) in graph.independent
     x, y, *rest = names_in(text)
     if "adjacent" in text:
         return twin.holds("gap" if "not" in text else "edge", (x, y), graph)
@@ -87,9 +113,13 @@ class Referee:
         """`cases` has, for each open supposition, the graphs within it and those outside it."""
         *lines, conclusion = (line for line in result.steps if not self.is_aside(line))
         left, cases = self.graphs, []
+        quoted = {statement_in(text) for line in lines for text in re.findall(QUOTED, line)}
         for line, asides in zip(lines, self.asides(result.steps), strict=False):
             text = line.strip()
             assert len(line) - len(text) == 2 * len(cases), line
+            if quoted and text.startswith("Suppose"):
+                choices = [chosen for size in range(len(quoted) + 1) for chosen in combinations(quoted, size)]
+                left, quoted = [Model(graph).having(chosen) for graph in left for chosen in choices], None
             if supposed := re.fullmatch(r"(?:Suppose|If) (.*)[.:]", text):
                 test = (lambda graph: True) if supposed[1] == "that it fails" else meaning(supposed[1])
                 cases.append([graph for graph in left if not test(graph)])
@@ -112,8 +142,7 @@ class Referee:
         assert not cases
         certified = result.verdict == "certified"
         assert conclusion.startswith(f"Therefore {result.claim} holds in {'every' if certified else 'no'} consistent")
-        allowed = (g for g in left if self.truth.forbidden.isdisjoint(a for a in g if a[::-1] not in g))
-        assert all(twin.holds(result.kind, result.nodes, graph) == certified for graph in allowed)
+        assert all(twin.holds(result.kind, result.nodes, graph) == certified for graph in left)
 
     def is_aside(self, line):
         return " closed: " in line or line.strip().startswith("Any other path")
@@ -176,15 +205,41 @@ class Referee:
         truth, names = self.truth, names_in(text)
         if re.match(FACT, text):
             x, y, given = self.fact(text)
-            if middle := re.search(r"triangle with (.)", text):
-                assert truth.assume == "triangle-faithful"
-                sides = twin.skeleton([(x, y), (x, z := middle[1]), (y, z)])
-                return lambda g: not sides <= twin.skeleton(g) or ({(x, z), (y, z)} <= g) != (z in given)
+            if shape := re.search(r"(triangle|unshielded triple) with them (.)", text):
+                assert truth.assume == ("triangle-faithful" if shape[1] == "triangle" else "orientation-faithful")
+                sides, z = twin.skeleton([(x, shape[2]), (y, shape[2])]), shape[2]
+                return lambda g: (
+                    not sides <= skeleton(g)
+                    or twin.holds("edge", (x, y), g) != (shape[1] == "triangle")
+                    or ({(x, z), (y, z)} <= g) != (z in given)
+                )
+            if '"' in text:
+                return lambda model: ((x, y, given) in model.independent) == ((x, y, given) in truth.independent)
             assert truth.assume == "faithful" or (x, y, given) in truth.dependent
             return lambda graph: bool(open_paths(graph, x, y, given)) == ((x, y, given) in truth.dependent)
         if text.startswith("The knowledge requires"):
-            assert names[:2] in truth.required
+            known = (g for g in self.graphs if all(twin.holds(*claim[:2], g) == claim[2] for claim in truth.claims))
+            assert names[:2] in truth.required or all(twin.holds("arrow", names[:2], graph) for graph in known)
             return lambda graph: twin.holds("arrow", names[:2], graph)
+        if known := re.match(r"By the knowledge, (.*?) (holds|fails|is exogenous)", text):
+            nodes = names_in(known[1])
+            if known[2] == "is exogenous":
+                assert nodes[0] in truth.exogenous
+                return lambda graph: all(head != nodes[0] for _, head in graph)
+            claims = [claim for claim in truth.claims if {*claim[1]} == {*nodes} and claim[2] == (known[2] == "holds")]
+            assert claims, text
+            return lambda graph: all(twin.holds(kind, about, graph) == wanted for kind, about, wanted in claims)
+        quoted = [statement_in(found) for found in re.findall(QUOTED, text)]
+        if text.startswith("By the semigraphoid axiom"):
+            assert is_semigraphoid_step(quoted[:2], quoted[2]), text
+            return lambda model: not model.independent >= set(quoted[:2]) or quoted[2] in model.independent
+        if text.startswith("By the Markov condition"):
+            return lambda model: quoted[0] in model.independent or bool(open_paths(model, *quoted[0]))
+        if text.startswith("Variables that some set makes independent are not adjacent"):
+            return lambda model: quoted[0] not in model.independent or twin.holds("gap", quoted[0][:2], model)
+        if text.startswith("An unshielded triple whose ends are independent"):
+            assert truth.assume == "orientation-faithful"
+            return lambda model: twin.is_orientation_faithful(truth.variables, model, model.independent)
         if text.startswith("The DAG"):
             return self.beside_rival(frozenset(map(names_in, re.findall(PATH, text.partition(" is Markov")[0]))), text)
         return lambda graph: True

@@ -12,6 +12,7 @@ from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.kinds import kind_of
 from rcpc_logic.model.names import joined
+from rcpc_logic.model.negation import Negation
 from rcpc_logic.model.results import Explanation
 from rcpc_logic.render.figure import Figure, Line, Mark, place_of
 
@@ -53,7 +54,11 @@ def panels_of(result: Explanation) -> list[Figure]:
 
 
 def _claim_lines(claim: Claim) -> Iterator[Line]:
-    for pair, sign in zip(pairwise(claim.nodes), kind_of(claim.kind).signs, strict=False):
+    """A negation, a conditional triple, a set and a kind of the user's own have no line, and only their title."""
+    signs = kind_of(claim.kind).signs
+    if isinstance(claim, Negation) or not set(signs) <= {*_MARKS, "-", "-/-"}:
+        return
+    for pair, sign in zip(pairwise(claim.nodes), signs, strict=False):
         style = {"~>": "claimed-path", "-/-": "claimed-gap"}.get(sign, "claim")
         yield Line(pair, _MARKS.get(sign, ("tail", "tail")), style, str(claim))
 

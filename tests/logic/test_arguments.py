@@ -10,7 +10,7 @@ import rcpc_logic as rl
 import twin
 from places import case
 from rcpc_logic.api.judges import judge_for
-from referee import Referee
+from referee import QUOTED, Referee
 from worlds import random_world
 
 
@@ -29,7 +29,17 @@ def arguments_of(world):
 @pytest.mark.parametrize(
     ("assume", "hidden_causes"),
     [
-        *((name, False) for name in ("adjacency-faithful", "faithful", "frugal", "triangle-faithful", "p-minimal")),
+        *(
+            (name, False)
+            for name in (
+                "adjacency-faithful",
+                "faithful",
+                "frugal",
+                "triangle-faithful",
+                "p-minimal",
+                "orientation-faithful",
+            )
+        ),
         (None, True),
     ],
 )
@@ -42,6 +52,18 @@ def test_each_step_follows_from_those_before_it(assume, hidden_causes):
             assert result.steps or result.verdict == "contradicted"
             if result.steps:
                 referee.check(result)
+                checked += 1
+
+
+def test_an_argument_names_the_axiom_that_it_uses():
+    rng, checked = Random(0), 0
+    while checked < 3:
+        world = random_world(rng, 4, assume="adjacency-faithful")
+        for result in arguments_of(world):
+            quoted = {text for step in result.steps for text in re.findall(QUOTED, step)}
+            if 0 < len(quoted) < 6:  # the referee tries every subset of them
+                assert any("By the semigraphoid axiom" in step for step in result.steps)
+                Referee(world.twin).check(result)
                 checked += 1
 
 

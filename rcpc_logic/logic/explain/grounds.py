@@ -12,10 +12,12 @@ from rcpc_logic.logic.explain.cores import Premise
 from rcpc_logic.logic.explain.inferences import Acyclic, AtMost, OneOf, Rule
 from rcpc_logic.logic.explain.paths import Paths
 from rcpc_logic.logic.explain.reasons import Reason, statements
-from rcpc_logic.logic.explain.unknowns import ABSENT, FORWARD, NoArgument, Unknown, Unknowns
+from rcpc_logic.logic.explain.unknowns import ABSENT, BIDIRECTED, FORWARD, YES, NoArgument, Unknown, Unknowns
+from rcpc_logic.logic.solve.axioms import instance_of
 from rcpc_logic.logic.solve.evidence import Evidence, Listed
 from rcpc_logic.logic.solve.formula import Lemma, new_sat, solve
 from rcpc_logic.logic.solve.solver import Solver
+from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.facts import Fact, Statement, named
 from rcpc_logic.model.graphs import Pair, arrows_of, count_arrows, gaps_of, pairs_of
@@ -25,7 +27,7 @@ from rcpc_logic.model.results import Step
 
 FEW_VARIABLES = 6
 """Up to here every fact is argued from its paths, and an argument is given however long it is."""
-_STEPS_SPENT_ON_PATHS = 300  # on more variables, there are by then too many paths to read, or too long ones
+_STEPS_SPENT_ON_PATHS = 150  # on more variables, there are by then too many paths to read, or too long ones
 _EDGES_SPELT_OUT = 15  # about two lines
 _ABOUT_AN_EDGE = ("given", "edge")
 _ABOUT_ANY_GRAPH = ("order", "cycle", "path", "exit", "ancestral", "open", "count")
@@ -44,6 +46,10 @@ class Grounds:
         self._few = evidence.size <= FEW_VARIABLES
         self.lemmas = reason.lemmas if self._few else _needed(reason.lemmas, goal)
         self.denials = list(map(self._values_of, goal))
+        if not goal and not self._few:
+            raise NoArgument
+        for pair in pairs_of(self.formula.neighbours) if self._few else ():
+            unknowns.edge(*pair)  # so that every forbidden arrow is stated, though no fact may speak of it
         self._edges = {
             kind: sorted({(min(lemma.nodes), max(lemma.nodes)) for lemma in self.lemmas if lemma.kind == kind})
             for kind in _ABOUT_AN_EDGE
@@ -77,15 +83,22 @@ class Grounds:
         # The list of unknowns grows meanwhile, since open paths speak of descendants.
         defined = [self._paths(unknown) for unknown in unknowns.all if unknown.kind in ("leads", "open")]
         by_paths = [*facts.values(), *defined]
-        unread = (lemma for lemma in self.lemmas if lemma.statement or lemma.kind in _ABOUT_ANY_GRAPH)
-        spare = [self._clause(lemma) for lemma in unread if lemma.kind != "count"] if None in by_paths else []
+        unread = (lemma for lemma in self.lemmas if lemma.statement or lemma.kind in (*_ABOUT_ANY_GRAPH, "markov"))
+        spare = (
+            [self._clause(lemma) for lemma in unread if lemma.kind not in ("count", "triangle", "unshielded")]
+            if None in by_paths
+            else []
+        )
         cycles = [Acyclic(unknowns, x, y) for x, y in self._arrows()]
-        return [*plain, *cycles, *sorted(filter(None, by_paths), key=lambda rule: len(rule.ways)), *spare]
+        distinct = {(rule.values, rule.because) if isinstance(rule, OneOf) else rule: rule for rule in plain}
+        return [*distinct.values(), *cycles, *sorted(filter(None, by_paths), key=lambda rule: len(rule.ways)), *spare]
 
     def _paths(self, unknown: Unknown, fact: Fact | None = None) -> Paths | None:
+        known = len(self.unknowns.all)
         try:
             return Paths(self.unknowns, unknown, math.inf if self._few else _STEPS_SPENT_ON_PATHS, fact)
         except NoArgument:
+            self.unknowns.forget(known)
             return None
 
     def _opening(self, reason: Reason, forbidden: Sequence[Pair]) -> Iterator[Step]:
@@ -95,13 +108,14 @@ class Grounds:
         def spelt(pairs: Sequence[Pair], sign: str = " - ") -> str:
             return ", ".join(joined(names.at(pair), sign) for pair in pairs)
 
-        ruled_out = {(about[0], about[1]) for kind, about in reason.premises if kind == "forbidden"}
         if not reason.skeleton_given:
+            gaps = set(gaps_of(neighbours))
             for x, y, given in statements(reason.premises, "independent"):
-                if not neighbours[x] >> y & 1 and not {(x, y), (y, x)} <= ruled_out:
+                if (x, y) in gaps and not self.evidence.pairs[x] >> y & 1:
+                    gaps.remove((x, y))
                     fact = named(names, (x, y, given), True)
                     yield Step(f"{fact.described(len(names))}, so they are not adjacent.", fact=fact)
-            forbidden = [*forbidden, *((x, y) for x, y in ruled_out if not neighbours[x] >> y & 1)]
+            forbidden = [*forbidden, *gaps, *((y, x) for x, y in gaps)]
         elif 0 < len(pairs := pairs_of(neighbours)) <= _EDGES_SPELT_OUT:
             sure = pairs == self._edges["given"]
             yield Step(f"The edges {'are' if sure else 'can only be among'} {spelt(pairs)}.")
@@ -114,6 +128,14 @@ class Grounds:
 
     def _rules_of(self, lemma: Lemma) -> Iterator[Rule]:
         unknowns = self.unknowns
+        if lemma.kind in ("triangle", "unshielded") and lemma.given is not None:
+            yield from self._closed_triple(lemma, lemma.given)
+            return
+        if lemma.kind == "markov":
+            x, y, *given = self.formula.meanings[lemma.clause[0]].nodes
+            values = self._values_of(lemma.clause[:1]) | unknowns.values(Unknown("open", (x, y, mask_of(given))), YES)
+            yield OneOf(unknowns, values, self._because(lemma, None))
+            return
         if lemma.rival is None or lemma.kind == "dominated":
             yield self._clause(lemma)
             return
@@ -128,6 +150,20 @@ class Grounds:
                 because = f"{rival}, so a minimal one with all those arrows has no more"
                 yield OneOf(unknowns, lacks_one | unknowns.edge(x, y, ABSENT), because)
 
+    def _closed_triple(self, lemma: Lemma, given: int) -> Iterator[Rule]:
+        """The solver has a lemma for each way to direct the edges, where one step can speak of them all."""
+        edge, (x, y, z) = self.unknowns.edge, lemma.nodes
+        fact, heads = named(self.names, (x, z, given), True), FORWARD | BIDIRECTED
+        other_shape = edge(x, z, ABSENT if lemma.kind == "triangle" else ~ABSENT)
+        if given >> y & 1:
+            clauses = [edge(x, y, ~heads) | edge(z, y, ~heads)]
+        else:
+            clauses = [edge(near, y, heads | ABSENT) | edge(far, y, ABSENT) for near, far in ((x, z), (z, x))]
+        shape = "a triangle" if lemma.kind == "triangle" else "an unshielded triple"
+        role = "no collider" if given >> y & 1 else "a collider"
+        because = f"{fact.described(len(self.names))}, so in {shape} with them {quote(self.names[y])} is {role}"
+        return (OneOf(self.unknowns, values | other_shape, because, fact) for values in clauses)
+
     def _clause(self, lemma: Lemma) -> OneOf:
         fact = None if lemma.statement is None else named(self.names, lemma.statement, lemma.independent)
         rule = OneOf(self.unknowns, self._values_of(lemma.clause), self._because(lemma, fact), fact)
@@ -138,18 +174,27 @@ class Grounds:
         names, kind = self.names.at(lemma.nodes), lemma.kind
         if fact is not None:
             stated = fact.described(len(self.names))
-            if kind == "triangle":
-                role = "no collider" if names[1] in fact.given else "a collider"
-                return f"{stated}, so if they make a triangle with {quote(names[1])}, then it is {role} there"
-            if kind == "gap":
+            if kind in ("gap", "fact"):
                 return stated
             return f"{stated}, so {'no' if fact.independent else 'some'} path between them is open"
+        if (instance := instance_of(self.formula, lemma)) is not None:
+            return f"B{instance.words(self.names)[1:]}"
+        if kind == "known":
+            claims = (
+                c for c in self.evidence.beyond_arrows if lemma.clause in c.clauses(self.formula, len(self.names))
+            )
+            return f"By the knowledge, {next(claims).constraint}"
         if lemma.rival is not None:
             return (
                 f"The DAG {arrow_text(self.names.arrows(lemma.rival))} is Markov, so a p-minimal one with an edge "
                 "that it lacks has a separation that it lacks, of variables not known to be dependent"
             )
         return {
+            "gap": "Variables that some set makes independent are not adjacent",
+            "walk": "No path is open between independent variables",
+            "triangle": "In a triangle, the path between two independent corners is closed",
+            "unshielded": "An unshielded triple whose ends are independent is closed",
+            "markov": "By the Markov condition, separated variables are independent",
             "order": "Causes come before their effects",
             "cycle": f"No cycle goes through {joined(names)}",
             "required": f"The knowledge requires {joined(names, ' -> ')}",
@@ -175,13 +220,14 @@ def with_every_fact(reason: Reason, solver: Solver) -> Reason | None:
     lemmas += (
         lemma
         for lemma in formula.lemmas
-        if lemma.kind != "edge" and (lemma.given is None or lemma.independent) and lemma.rival in (None, *rivals)
+        if lemma.kind != "edge"
+        and (lemma.given is None or lemma.independent or lemma.kind == "fact")
+        and lemma.rival in (None, *rivals)
     )
     gaps = gaps_of(evidence.pairs)
     premises = [
         Premise("independent", (*gap, given)) for gap, given in zip(gaps, evidence.separators(gaps), strict=True)
     ]
-    premises += (Premise("forbidden", arrow) for arrow in arrows_of(evidence.known.forbidden))
     return reason._replace(premises=premises, skeleton_given=False, formula=formula, lemmas=lemmas)
 
 

@@ -59,7 +59,7 @@ class OneOf(Rule):
     """A clause. `because` says why it holds."""
 
     def __init__(self, unknowns: Unknowns, values: int, because: str, fact: Fact | None = None) -> None:
-        self.unknowns, self.because, self.fact = unknowns, because, fact
+        self.unknowns, self.values, self.because, self.fact = unknowns, values, because, fact
         self.scope = unknowns.whole(values)
         self.parts = [
             (part := values & unknowns.values(unknown), unknowns.others(part)) for unknown in unknowns.among(values)

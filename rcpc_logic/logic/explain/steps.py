@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rcpc_logic.logic.explain.grounds import FEW_VARIABLES, Grounds, with_every_fact
 from rcpc_logic.logic.explain.inferences import CONTRADICTION, Rule
-from rcpc_logic.logic.explain.reasons import Reason
+from rcpc_logic.logic.explain.reasons import Reason, statements
 from rcpc_logic.logic.explain.switchboard import Goal
 from rcpc_logic.logic.explain.unknowns import ABSENT, NoArgument
 from rcpc_logic.logic.solve.solver import Solver
@@ -26,6 +26,7 @@ _FURTHER_FACTS = "Fewer facts would do, but these make the argument shorter."
 # Times that a rule is tried: some tenths of a second, and on a few variables, where no argument is found by then,
 # some seconds. Counting those keeps the results the same on any machine.
 _WORK, _WORK_ON_FEW = 20_000, 500_000
+_BRIEF_WORK, _BRIEF_FACTS = 2000, 8  # for a caller that explains many claims of a large graph
 _MOST_STEPS = 40  # on more variables, a longer argument says less than its facts do
 _SPLITS_TRIED = 12  # those that the most pressing facts turn on
 
@@ -49,7 +50,7 @@ Proof = list[Inference | Case]
 
 
 def argument(reason: Reason, solver: Solver, goal: Goal, conclusion: str, brief: bool) -> tuple[Step, ...]:
-    """Empty if it is too long to follow. `brief` bounds the work on a few variables as it is bounded on many."""
+    """Empty if it is too long to follow. `brief` gives up sooner."""
 
     def argued(reason: Reason, work: int) -> tuple[Step, ...]:
         try:
@@ -57,9 +58,13 @@ def argument(reason: Reason, solver: Solver, goal: Goal, conclusion: str, brief:
         except NoArgument:
             return ()
 
-    found = argued(reason, _WORK)
     if solver.evidence.size > FEW_VARIABLES:
+        dependences = len(statements(reason.premises, "dependent"))
+        if dependences > (_BRIEF_FACTS if brief else _MOST_STEPS):
+            return ()
+        found = argued(reason, _BRIEF_WORK if brief else _WORK)
         return found if len(found) <= _MOST_STEPS else ()
+    found = argued(reason, _WORK)
     if 0 < len(found) <= _SHORT_ENOUGH:
         return found
     work = _WORK if brief else _WORK_ON_FEW

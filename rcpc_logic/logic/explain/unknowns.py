@@ -6,7 +6,7 @@ Each value of each unknown is a bit. All that is known at some step is one integ
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -27,9 +27,9 @@ class NoArgument(Exception):
 
 
 class Unknown(NamedTuple):
-    """ "edge" and "before" are about two vertices, "leads" about a vertex and a mask, and "open" about a statement."""
+    """An edge or an order is `about` two vertices, "leads" a vertex and a mask, and the rest a statement."""
 
-    kind: Literal["edge", "before", "leads", "open"]
+    kind: Literal["edge", "before", "leads", "open", "independent"]
     about: tuple[int, ...]
 
 
@@ -38,8 +38,11 @@ class Unknowns:
         self.formula, self.names = formula, names
         self.all: list[Unknown] = []
         self._bits: dict[Unknown, int] = {}
-        self._order_at = {atom: pair for pair, atom in formula.orders.items() if atom > 0}
         self.directed_paths, self.others = cache(self._directed_paths), cache(self._others)
+
+    @cached_property
+    def _order_at(self) -> dict[int, Pair]:
+        return {atom: pair for pair, atom in self.formula.orders.items() if atom > 0}
 
     def values(self, unknown: Unknown, chosen: int = -1) -> int:
         """The bits of these values of it."""
@@ -51,6 +54,13 @@ class Unknowns:
             self.all.append(unknown)
         bits = self._bits[unknown]
         return bits & chosen * (bits & -bits)
+
+    def forget(self, kept: int) -> None:
+        """All but the first so many, of which nothing may be in use."""
+        for unknown in self.all[kept:]:
+            del self._bits[unknown]
+        del self.all[kept:]
+        self.others.cache_clear()
 
     def edge(self, x: int, y: int, chosen: int = -1) -> int:
         """FORWARD is x -> y."""
@@ -83,6 +93,8 @@ class Unknowns:
             bits = self.values(Unknown("leads", (meaning.nodes[0], 1 << meaning.nodes[1])), YES)
         elif meaning and meaning.kind == "separated":
             bits = self.values(Unknown("open", (*meaning.nodes[:2], mask_of(meaning.nodes[2:]))), NO)
+        elif meaning and meaning.kind == "independent":
+            bits = self.values(Unknown("independent", (*meaning.nodes[:2], mask_of(meaning.nodes[2:]))), YES)
         else:
             raise NoArgument
         return bits if literal > 0 else self.others(bits)
@@ -132,6 +144,8 @@ class Unknowns:
             targets = listed_with("or", map(quote, self.names.of(second)))
             return f"{x} is {'an' if left == YES else 'no'} ancestor of {targets}"
         y = quote(self.names[second])
+        if kind == "independent":
+            return f'{"" if left == YES else "not "}"{named(self.names, (first, second, rest[0]), True).statement}"'
         if kind == "open":
             fact = named(self.names, (first, second, rest[0]), True)
             given = f" given {joined(fact.given)}" if fact.given else ""
