@@ -20,10 +20,10 @@ def is_faithful(oracle, report):
 
 def test_a_census_counts_where_a_property_fails(rcpc, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    (tmp_path / "conjectures.py").write_text(
+    (tmp_path / "own_property.py").write_text(
         "def misses_no_arrow(oracle, report):\n    return not report.missed_arrows\n"
     )
-    run = rcpc(*GAUSSOIDS, "--property", "conjectures:misses_no_arrow", "--out", "failures", "--jobs", 1, "--json")
+    run = rcpc(*GAUSSOIDS, "--property", "own_property:misses_no_arrow", "--out", "failures", "--jobs", 1, "--json")
     assert (run.code, run.json["algorithms"]["rcpc"]["failed"]) == (1, 6)  # as the brute force has it
     assert len([name for name in os.listdir("failures") if name.startswith("rcpc-failed-")]) == 6
     result = testing.census(4, "gaussoid", property=is_faithful, ignores_names=True)
