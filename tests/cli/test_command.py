@@ -188,7 +188,7 @@ def test_a_closed_pipe_is_no_error(tmp_path):
 def test_a_small_case_loads_no_heavy_library():
     program = (
         "import sys; from rcpc_logic.cli.main import main; main(sys.argv[1:]);"
-        "print({'networkx', 'pandas', 'scipy', 'hypothesis', 'tqdm'} & set(sys.modules))"
+        "print({'networkx', 'numba', 'pandas', 'scipy', 'hypothesis', 'tqdm'} & set(sys.modules))"
     )
     run = subprocess.run(
         [sys.executable, "-c", program, "verify", path_of("rcpc-example-1")], capture_output=True, check=True
