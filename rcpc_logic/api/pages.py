@@ -22,7 +22,7 @@ from rcpc_logic.model.results import MARKS, Explanation, Report
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.render.figure import judged
 from rcpc_logic.render.page.html import page
-from rcpc_logic.render.page.outline import Explanations
+from rcpc_logic.render.page.reasons import Explanations
 
 # Work is bounded by counts, so that a page is the same on every machine.
 _WORK_ON_FINDINGS = 42_000  # a second or two

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -37,6 +37,7 @@ STYLES = {
     "drawn": Style("", "#333333"),
     "certified": Style("certified", "#17703a"),
     "supported": Style("supported", "#0b7285", (12, 2)),
+    "knowledge": Style("from the knowledge", "#5b6470", (7, 2, 1.5, 2)),
     "assumed": Style("assumed", "#777777", thickness=1.0),
     "unsupported": Style("unsupported", "#b85c00", (7, 4), "?", 2.0),
     "contradicted": Style("contradicted", "#c1121f", (), "\N{MULTIPLICATION SIGN}", 3.2),
@@ -87,26 +88,34 @@ class Line(NamedTuple):
     title: str
     claim: Claim | None = None
     half: bool = False
+    label: str = ""
+    """A few letters to write on it."""
 
 
 @dataclass(frozen=True)
 class Figure:
+    """`left_out` counts each variable's edges that are not drawn. `keys` are further entries for the legend."""
+
     names: tuple[str, ...]
     lines: list[Line]
     roles: Mapping[str, str] = field(default_factory=dict)
     title: str = ""
+    left_out: Mapping[str, int] = field(default_factory=dict)
+    keys: tuple[Line, ...] = ()
 
     def restricted(self, names: Collection[str]) -> Figure:
         kept = set(names)
         lines = [line for line in self.lines if kept.issuperset(line.nodes)]
         roles = {name: role for name, role in self.roles.items() if name in kept}
-        return Figure(tuple(sorted(kept)), lines, roles, self.title)
+        return replace(self, names=tuple(sorted(kept)), lines=lines, roles=roles)
 
-    def legend(self) -> tuple[list[str], list[str]]:
-        """The styles and the roles that need a word of explanation."""
+    def legend(self) -> tuple[list[Line], list[str]]:
+        """A sample of each line that needs a word of explanation, and the roles that do."""
         used = {line.style for line in self.lines}
-        styles = [name for name, style in STYLES.items() if style.label and name in used]
-        return styles, [name for name in ROLES if name in self.roles.values()]
+        samples = [
+            Line((), _PLAIN, name, style.label) for name, style in STYLES.items() if style.label and name in used
+        ]
+        return [*samples, *self.keys], [name for name in ROLES if name in self.roles.values()]
 
 
 _PLAIN: tuple[Mark, Mark] = "tail", "tail"
@@ -120,14 +129,21 @@ _GROUPS: dict[str, tuple[tuple[Mark, Mark], str, str]] = {
     "possible": (_PLAIN, " ? ", "possible"),
     "ambiguous": (_PLAIN, " - ", "ambiguous"),
 }
+_SIGNS: dict[int | None, str] = {1: "raises", -1: "lowers"}
+_MARK_KEYS: dict[tuple[Mark, Mark], str] = {
+    _ARROW: "causes",
+    ("circle", "head"): "causes, or shares a hidden cause with",
+    ("head", "head"): "shares a hidden cause with",
+    ("circle", "circle"): "is linked with, in a way left open",
+}
 
 
 def figure_of(result: OneFigure) -> Figure:
     if isinstance(result, Pattern):
-        return Figure(result.variables, list(_pattern_lines(result).values()))
+        return Figure(result.variables, list(_pattern_lines(result).values()), keys=_mark_keys(result))
     if isinstance(result, Report):
         in_conflict = {name: "conflict" for conflict in result.conflicts for name in conflict.variables}
-        return Figure(result.pattern.variables, _report_lines(result), in_conflict)
+        return Figure(result.pattern.variables, _report_lines(result), in_conflict, keys=_mark_keys(result.pattern))
     return _paths_figure(result)
 
 
@@ -140,6 +156,14 @@ def judged(report: Report) -> list[tuple[Claim, str]]:
     """Each claim with its verdict, and each missed thing with "missed"; the most urgent first."""
     claims = [(claim, str(claim.verdict)) for claim in report.claims] + [(claim, "missed") for claim in report.missed]
     return sorted(claims, key=lambda pair: _URGENCY.index(pair[1]))
+
+
+def _mark_keys(pattern: Pattern) -> tuple[Line, ...]:
+    """Arrows alone need no key."""
+    if not (pattern.partial or pattern.circles or pattern.bidirected) or pattern.clashes:
+        return ()
+    used = {marks for key, (marks, *_) in _GROUPS.items() if getattr(pattern, key)}
+    return tuple(Line((), marks, "drawn", words) for marks, words in _MARK_KEYS.items() if marks in used)
 
 
 def _pattern_lines(pattern: Pattern) -> dict[tuple[str, ...], Line]:
@@ -162,7 +186,9 @@ def _report_lines(report: Report) -> list[Line]:
         return any(place_of(edge) in refuted for edge in pairwise(triple.nodes))
 
     for claim, verdict in reversed(judged(report)):
-        line = Line(claim.nodes, _PLAIN, verdict, f"{described(claim)}: {verdict}", claim)
+        line = Line(
+            claim.nodes, _PLAIN, verdict, f"{described(claim)}: {verdict}", claim, label=_SIGNS.get(claim.sign, "")
+        )
         place = place_of(claim.nodes)
         drawn = lines.get(place)
         if claim.sets or len(claim.nodes) not in (2, 3):
@@ -195,7 +221,7 @@ def _by_halves(line: Line, halves: Mapping[tuple[str, ...], Line]) -> Iterator[L
     if len(marked) == 1:
         proved = line.claim is None and marked[0].style in ("certified", "supported")
         circle = marked[0] if proved else line
-        yield circle._replace(nodes=marked[0].nodes[::-1], marks=("tail", "circle"), half=True)
+        yield circle._replace(nodes=marked[0].nodes[::-1], marks=("tail", "circle"), half=True, label="")
 
 
 def _paths_figure(result: Unfaithfulness | Connection) -> Figure:

@@ -1,29 +1,29 @@
 """A layered layout (Sugiyama, Tagawa and Toda 1981): causes above effects, with few crossings.
 
-An edge that spans several layers gets a slot of its own in each, so it never runs through a label.
+An edge that spans several layers gets a slot of its own in each, so it never runs through a label. A report lays out
+hundreds of small pictures, so this is plain Python: a library's set-up would cost more than the work.
 """
 
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from statistics import fmean
+from itertools import accumulate, pairwise
 
-import networkx
-import numpy as np
-from scipy.optimize import isotonic_regression
+from rcpc_logic.model.graphs import from_arrows, sort_vertices
 
 Point = tuple[float, float]
 Edge = tuple[str, str]
+Slots = Mapping[Hashable, list[Hashable]]
 
-_LAYER_HEIGHT = 78.0
-_GAP = 22.0  # between two boxes of a layer
+_BETWEEN_LAYERS = 56.0
+_GAP = 24.0  # between two boxes of a layer
 _SLOT = 2.0  # the width of an edge that passes through a layer
-_MARGIN = 36.0  # between two parts
+_MARGIN = 44.0  # between two parts
 _SWEEPS = 12  # more seldom remove a crossing
-_FLATTEST = 1 / 16  # a wide part gets taller layers, or its edges would run side by side
+_FLATTEST = 1 / 20  # a wide part gets more room between its layers, or its edges would run side by side
 _ROW_WIDTH = 1100.0  # about that of a laptop's window
 
 
@@ -31,63 +31,89 @@ _ROW_WIDTH = 1100.0  # about that of a laptop's window
 class Layout:
     centres: dict[str, Point] = field(default_factory=dict)
     routes: dict[Edge, list[Point]] = field(default_factory=dict)
-    """From the centre of the first end to that of the second."""
+    """From the centre of the first end, through the top and the bottom of each slot, to the centre of the second."""
+    sizes: dict[str, Point] = field(default_factory=dict)
+    """The boxes of a layer are all as tall as the tallest."""
     width: float = 0.0
     height: float = 0.0
 
+    def include(self, part: Layout, across: float, down: float) -> Layout:
+        self.centres |= {name: (x + across, y + down) for name, (x, y) in part.centres.items()}
+        self.routes |= {edge: [(x + across, y + down) for x, y in route] for edge, route in part.routes.items()}
+        self.sizes |= part.sizes
+        self.width, self.height = max(self.width, across + part.width), max(self.height, down + part.height)
+        return self
 
-def layered(widths: Mapping[str, float], directed: Sequence[Edge], undirected: Sequence[Edge]) -> Layout:
+
+def layered(sizes: Mapping[str, Point], directed: Sequence[Edge], undirected: Sequence[Edge]) -> Layout:
     """Connected parts are laid out one by one, and set side by side in rows."""
-    downward = _acyclic(sorted(widths), directed, undirected)
-    parts = sorted(networkx.weakly_connected_components(downward), key=lambda part: (-len(part), min(part)))
-    layout = Layout()
-    left = top = _MARGIN / 2
-    for part in parts:
-        points, chains, width, height = _place(downward, sorted(part), widths)
-        if left > _MARGIN and left + width > max(_ROW_WIDTH, layout.width):
-            left, top = _MARGIN / 2, layout.height
-        moved = {slot: (x + left, y + top) for slot, (x, y) in points.items()}
-        layout.centres.update((name, moved[name]) for name in sorted(part))
-        for (upper, lower), chain in chains.items():
-            layout.routes[upper, lower] = [moved[slot] for slot in chain]
-            layout.routes[lower, upper] = layout.routes[upper, lower][::-1]
-        left += width + _MARGIN
-        layout.width, layout.height = (
-            max(layout.width, left - _MARGIN / 2),
-            max(layout.height, top + height + _MARGIN / 2),
-        )
+    neighbours = _neighbours([*directed, *undirected])
+    rank = _ranks(sorted(sizes), directed, undirected)
+    layout, left, top = Layout(), 0.0, 0.0
+    for names in sorted(_parts(sorted(sizes), neighbours), key=len, reverse=True):
+        children = {name: [other for other in neighbours[name] if rank[other] > rank[name]] for name in names}
+        part = _place(children, _depths(sorted(names, key=rank.__getitem__), children), sizes)
+        if left and left + part.width > max(_ROW_WIDTH, layout.width):
+            left, top = 0.0, layout.height
+        layout.include(part, left, top)
+        left += part.width
     return layout
 
 
-def _acyclic(names: Sequence[str], directed: Sequence[Edge], undirected: Sequence[Edge]) -> networkx.DiGraph:
-    """Every edge pointed down some order that follows the arrows wherever they make no cycle."""
-    arrows = networkx.DiGraph(directed)
-    arrows.add_nodes_from(names)
-    loose = networkx.Graph(undirected)
-    found = {name: at for at, name in enumerate(networkx.dfs_preorder_nodes(loose))}
-    cycles = networkx.condensation(arrows)
-    groups = {group: sorted(members) for group, members in cycles.nodes(data="members")}
-    in_order = networkx.lexicographical_topological_sort(
-        cycles, key=lambda g: (found.get(groups[g][0], -1), groups[g][0])
-    )
-    place = {name: at for at, name in enumerate(name for group in in_order for name in groups[group])}
-    downward = networkx.DiGraph()
-    downward.add_nodes_from(names)
-    downward.add_edges_from(sorted(edge, key=place.__getitem__) for edge in sorted([*directed, *undirected]))
-    return downward
+def _neighbours(edges: Iterable[Edge]) -> dict[str, list[str]]:
+    neighbours = defaultdict(list)
+    for a, b in sorted(edges):
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    return neighbours
 
 
-def _place(
-    graph: networkx.DiGraph, names: Sequence[str], widths: Mapping[str, float]
-) -> tuple[dict[Hashable, Point], dict[Edge, list[Hashable]], float, float]:
-    depth = _depths(graph, names)
+def _parts(names: Sequence[str], neighbours: Mapping[str, list[str]]) -> Iterator[list[str]]:
+    """The connected parts, each in the order of a depth-first search."""
+    seen = set()
+    for start in names:
+        part, pending = [], [start]
+        while pending:
+            if (name := pending.pop()) not in seen:
+                seen.add(name)
+                part.append(name)
+                pending += neighbours[name][::-1]
+        if part:
+            yield part
+
+
+def _ranks(names: Sequence[str], directed: Sequence[Edge], undirected: Sequence[Edge]) -> dict[str, int]:
+    """An order that follows the arrows wherever they make no cycle, and otherwise runs along the undirected edges."""
+    found = [name for part in _parts(names, _neighbours(undirected)) for name in part]
+    number = {name: at for at, name in enumerate(found)}
+    order, _ = sort_vertices(from_arrows(len(found), ((number[tail], number[head]) for tail, head in directed)))
+    return {found[vertex]: at for at, vertex in enumerate(order)}
+
+
+def _depths(order: Sequence[str], children: Mapping[str, list[str]]) -> dict[str, int]:
+    """Longest paths from the top; then a vertex with more edges below than above sinks towards them."""
+    depth, parents = dict.fromkeys(order, 0), dict.fromkeys(order, 0)
+    for name in order:
+        for child in children[name]:
+            depth[child] = max(depth[child], depth[name] + 1)
+            parents[child] += 1
+    for name in reversed(order):
+        if len(children[name]) >= max(1, parents[name]):
+            depth[name] = min(depth[child] for child in children[name]) - 1
+    top = min(depth.values())
+    return {name: level - top for name, level in depth.items()}
+
+
+def _place(children: Mapping[str, list[str]], depth: Mapping[str, int], sizes: Mapping[str, Point]) -> Layout:
     layers: list[list[Hashable]] = [[] for _ in range(max(depth.values()) + 1)]
     above: dict[Hashable, list[Hashable]] = {}
     below: dict[Hashable, list[Hashable]] = {}
     chains: dict[Edge, list[Hashable]] = {}
-    for name in networkx.dfs_preorder_nodes(graph.to_undirected(as_view=True), names[0], sort_neighbors=sorted):
+    heights = [0.0] * len(layers)
+    for name, lower_ends in children.items():
         layers[depth[name]].append(name)
-        for child in graph.successors(name):
+        heights[depth[name]] = max(heights[depth[name]], sizes[name][1])
+        for child in lower_ends:
             between = range(depth[name] + 1, depth[child])
             chain = chains[name, child] = [name, *((name, child, level) for level in between), child]
             for level, slot in zip(between, chain[1:], strict=False):
@@ -95,46 +121,34 @@ def _place(
             for upper, lower in pairwise(chain):
                 below.setdefault(upper, []).append(lower)
                 above.setdefault(lower, []).append(upper)
-    layers = _untangled(layers, above, below)
-    size = {slot: widths[slot] if isinstance(slot, str) else _SLOT for layer in layers for slot in layer}
-    x = dict.fromkeys(size, 0.0)
-    pulls = {slot: above.get(slot, []) + below.get(slot, []) or [slot] for slot in size}
+    widths = {slot: sizes[slot][0] if isinstance(slot, str) else _SLOT for layer in layers for slot in layer}
+    pulls = {slot: above.get(slot, []) + below.get(slot, []) or [slot] for slot in widths}
     for chain in chains.values():  # the slots of one edge want the same place, so that it runs straight
         pulls.update(dict.fromkeys(chain[1:-1], chain))
-    for sweep in range(2 * _SWEEPS):
-        for layer in layers if sweep % 2 else layers[::-1]:
-            wanted = [fmean(x[other] for other in pulls[slot]) for slot in layer]
-            x.update(zip(layer, _spaced(wanted, [size[slot] for slot in layer]), strict=True))
-    left = min(x[slot] - size[slot] / 2 for slot in x)
-    width = max(x[slot] + size[slot] / 2 for slot in x) - left
-    step = max(_LAYER_HEIGHT, width * _FLATTEST)
-    points = {slot: (x[slot] - left, level * step + _GAP) for level, layer in enumerate(layers) for slot in layer}
-    return points, chains, width, (len(layers) - 1) * step + 2 * _GAP
+    x = _across(_untangled(layers, above, below), pulls, widths)
+    width = max(x[slot] + widths[slot] / 2 for slot in x) + _MARGIN / 2
+    step = max(_BETWEEN_LAYERS, width * _FLATTEST)
+    tops = list(accumulate((height + step for height in heights), initial=_MARGIN / 2))
+    layout = Layout(width=width, height=tops[-1] - step + _MARGIN / 2)
+    for name, level in depth.items():
+        layout.centres[name] = x[name], tops[level] + heights[level] / 2
+        layout.sizes[name] = widths[name], heights[level]
+    for (name, child), chain in chains.items():
+        slots = enumerate(chain[1:-1], depth[name] + 1)
+        passed = [(x[slot], tops[level] + drop) for level, slot in slots for drop in (0, heights[level])]
+        layout.routes[name, child] = [layout.centres[name], *passed, layout.centres[child]]
+        layout.routes[child, name] = layout.routes[name, child][::-1]
+    return layout
 
 
-def _depths(graph: networkx.DiGraph, names: Sequence[str]) -> dict[str, int]:
-    """Longest paths from the top; then a vertex with more edges below than above sinks towards them."""
-    order = list(networkx.lexicographical_topological_sort(graph.subgraph(names)))
-    depth: dict[str, int] = {}
-    for name in order:
-        depth[name] = max((depth[parent] + 1 for parent in graph.predecessors(name)), default=0)
-    for name in reversed(order):
-        if graph.out_degree(name) >= max(1, graph.in_degree(name)):
-            depth[name] = min(depth[child] for child in graph.successors(name)) - 1
-    top = min(depth.values())
-    return {name: level - top for name, level in depth.items()}
-
-
-def _untangled(
-    layers: list[list[Hashable]], above: Mapping[Hashable, list[Hashable]], below: Mapping[Hashable, list[Hashable]]
-) -> list[list[Hashable]]:
+def _untangled(layers: list[list[Hashable]], above: Slots, below: Slots) -> list[list[Hashable]]:
     """Sort each layer by the mean place of its neighbours, down and up in turn, and keep the best."""
     place = {slot: (at + 0.5) / len(layer) for layer in layers for at, slot in enumerate(layer)}
     best, fewest = layers, None
     for sweep in range(_SWEEPS):
         towards = below if sweep % 2 else above
         for layer in layers[::-1] if sweep % 2 else layers:
-            pull = {slot: fmean(place[other] for other in towards.get(slot, [slot])) for slot in layer}
+            pull = {slot: _mean(place, towards.get(slot, [slot])) for slot in layer}
             layer.sort(key=pull.__getitem__)
             place.update((slot, (at + 0.5) / len(layer)) for at, slot in enumerate(layer))
         crossings = sum(
@@ -142,6 +156,8 @@ def _untangled(
         )
         if fewest is None or crossings < fewest:
             best, fewest = [list(layer) for layer in layers], crossings
+        if not fewest:
+            break
     return best
 
 
@@ -155,7 +171,33 @@ def _inversions(values: Sequence[float]) -> int:
     return total
 
 
-def _spaced(wanted: Sequence[float], sizes: Sequence[float]) -> list[float]:
-    """The places nearest to `wanted` that keep the order and do not overlap."""
-    offsets = np.cumsum([0.0, *((left + right) / 2 + _GAP for left, right in pairwise(sizes))])
-    return (isotonic_regression(wanted - offsets).x + offsets).tolist()
+def _across(layers: list[list[Hashable]], pulls: Slots, widths: Mapping[Hashable, float]) -> dict[Hashable, float]:
+    """Each slot's x: as near to those that pull it as it can be, in the order of its layer and without overlap."""
+    offset: dict[Hashable, float] = {}
+    for layer in layers:
+        steps = ((widths[left] + widths[right]) / 2 + _GAP for left, right in pairwise(layer))
+        offset.update(zip(layer, accumulate(steps, initial=0.0), strict=True))
+    x = {slot: offset[slot] - offset[layer[-1]] / 2 for layer in layers for slot in layer}
+    for sweep in range(min(2 * _SWEEPS, len(layers) + 1)):
+        for layer in layers if sweep % 2 else layers[::-1]:
+            shifts = _isotonic([_mean(x, pulls[slot]) - offset[slot] for slot in layer])
+            for slot, shift in zip(layer, shifts, strict=True):
+                x[slot] = shift + offset[slot]
+    left = min(x[slot] - widths[slot] / 2 for slot in x) - _MARGIN / 2
+    return {slot: at - left for slot, at in x.items()}
+
+
+def _mean(places: Mapping[Hashable, float], slots: Sequence[Hashable]) -> float:
+    return sum(map(places.__getitem__, slots)) / len(slots)
+
+
+def _isotonic(values: Sequence[float]) -> list[float]:
+    """The nearest sequence that never falls, by pooling adjacent violators."""
+    pools: list[tuple[float, int]] = []
+    for value in values:
+        total, count = value, 1
+        while pools and pools[-1][0] * count > total * pools[-1][1]:
+            earlier, more = pools.pop()
+            total, count = total + earlier, count + more
+        pools.append((total, count))
+    return [total / count for total, count in pools for _ in range(count)]

@@ -9,7 +9,7 @@ from rcpc_logic.model.names import printable
 from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Style
 from rcpc_logic.render.layout import Point
 from rcpc_logic.render.scene import Box, Scene, Stroke, scene_for
-from rcpc_logic.render.sizes import BADGE_RADIUS, BOX_HEIGHT, DOT_RADIUS, FONT_SIZE, MARK_SIZE
+from rcpc_logic.render.sizes import BADGE_SIZE, DOT_RADIUS, FONT_SIZE, MARK_SIZE, wrapped
 
 _POINTS_A_PIXEL = 0.75
 _LARGEST = 14_000  # points: a PDF's page may be 14,400 across, and TeX's lengths 16,383
@@ -85,7 +85,8 @@ class _Writer:
 
     def _styles(self) -> Iterator[str]:
         """Named, so that a figure's look can be changed in one place."""
-        used = {stroke.line.style for stroke in self.scene.strokes}
+        strokes = *self.scene.strokes, *(sample.stroke for sample in self.scene.sample_lines)
+        used = {stroke.line.style for stroke in strokes}
         yield from (f"{name}/.style={{{self._pen(style)}}}" for name, style in STYLES.items() if name in used)
         for name in sorted({box.role for box in self.scene.boxes}):
             look = f"{self._pen(ROLES[name].outline)}, fill={_colour(ROLES[name].fill)}, text=black"
@@ -104,13 +105,20 @@ class _Writer:
         yield from (f"{solid} {at(centre)} circle ({self._length(DOT_RADIUS)});" for centre in stroke.dots)
         if stroke.badge:
             sign = _BADGES.get(STYLES[name].badge, STYLES[name].badge)
-            circle = f"{hollow} {at(stroke.badge)} circle ({self._length(BADGE_RADIUS)})"
-            yield f"{circle} node[text={_colour(STYLES[name].colour)}] {{{sign}}};"
+            yield f"{solid} {self._rectangle(stroke.badge, (BADGE_SIZE, BADGE_SIZE), sign, 'text=white')};"
+        if stroke.label:
+            look = f"fill=white, text={_colour(STYLES[name].colour)}, scale=.85"
+            yield rf"\node[{look}] at {at(stroke.label)} {{{tex_text(stroke.line.label)}}};"
 
     def _box(self, box: Box) -> str:
-        (x, y), across, down = box.centre, box.width / 2, BOX_HEIGHT / 2
-        corners = self._at((x - across, y - down)), self._at((x + across, y + down))
-        return rf"\path[{box.role}] {corners[0]} rectangle node {{\strut {tex_text(box.text)}}} {corners[1]};"
+        text = r"\\".join(rf"\strut {tex_text(line)}" for line in wrapped(box.text))
+        return rf"\path[{box.role}] {self._rectangle(box.centre, box.size, text, 'align=center')};"
+
+    def _rectangle(self, centre: Point, size: Point, text: str, look: str) -> str:
+        (x, y), across, down = centre, size[0] / 2, size[1] / 2
+        return (
+            f"{self._at((x - across, y - down))} rectangle node[{look}] {{{text}}} {self._at((x + across, y + down))}"
+        )
 
     def _pen(self, style: Style) -> str:
         steps = [f"{'off' if at % 2 else 'on'} {self._length(length)}" for at, length in enumerate(style.dashes)]

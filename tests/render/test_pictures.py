@@ -17,7 +17,8 @@ NAMES = ["<b>x</b>", 'a"b', "温度", "</script><img src=x onerror=alert(1)>", "
 
 def nodes_of(svg):
     groups = ElementTree.fromstring(svg).findall(".//{*}g[@class='node']")
-    return {group[1].text: [float(group[0].get(key)) for key in ("x", "y", "width", "height")] for group in groups}
+    keys = "x", "y", "width", "height"
+    return {"".join(group.itertext()): [float(group[0].get(key)) for key in keys] for group in groups}
 
 
 def overlap(a, b):

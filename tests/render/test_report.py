@@ -4,7 +4,11 @@ import json
 import re
 import shlex
 import shutil
+import struct
+from collections import Counter
 from itertools import combinations, pairwise
+from urllib.parse import urlencode
+from xml.etree import ElementTree
 
 import pytest
 from playwright import sync_api as playwright
@@ -28,7 +32,7 @@ def browser():
 @pytest.fixture(scope="module")
 def tab(browser):
     page = browser.new_page()
-    page.set_default_timeout(20_000)
+    page.set_default_timeout(10_000)
     return page
 
 
@@ -38,7 +42,7 @@ def visit(tab, tmp_path):
     trouble, file = [], tmp_path / "page.html"
     listeners = {
         "pageerror": lambda error: trouble.append(error),
-        "request": lambda request: request.url == file.as_uri() or trouble.append(request),
+        "request": lambda request: request.url.startswith((file.as_uri(), "data:", "blob:")) or trouble.append(request),
     }
     for event, listener in listeners.items():
         tab.on(event, listener)
@@ -47,6 +51,7 @@ def visit(tab, tmp_path):
         file.write_text(text, encoding="utf-8")
         tab.set_viewport_size({"width": width, "height": 760})
         tab.emulate_media(color_scheme=scheme)
+        tab.goto("about:blank")
         tab.goto(file.as_uri())
         return tab
 
@@ -84,7 +89,14 @@ def row(page, text):
 
 
 def marked(page):
-    return sorted(page.locator("#viewport .node.chosen text:not(.more)").all_text_contents())
+    return labels(page, ".chosen")
+
+
+def labels(page, which=""):
+    script = (
+        "nodes => nodes.map(node => [...node.querySelectorAll('text:not(.more)')].map(e => e.textContent).join(''))"
+    )
+    return sorted(page.locator(f"#viewport .node{which}").evaluate_all(script))
 
 
 def in_view(page, selector, frame=None):
@@ -147,7 +159,7 @@ def test_the_mouse_chooses_lines_and_variables_and_drags(visit, alarm):
 def test_the_keyboard_reaches_a_reason_scrolls_it_and_comes_back(visit, alarm, width):
     page = visit(alarm, width)
     page.set_viewport_size({"width": width, "height": 520})
-    for key in ["Tab"] * 11 + ["ArrowDown", "ArrowDown", "Enter"]:
+    for key in ["Tab"] * 14 + ["ArrowDown", "ArrowDown", "Enter"]:
         page.keyboard.press(key)
     assert page.inner_text("#detail-title") == "LVEDVOLUME → CVP"
     assert in_view(page, "#detail-title")
@@ -166,6 +178,7 @@ def test_the_keyboard_reaches_a_reason_scrolls_it_and_comes_back(visit, alarm, w
 )
 def test_a_chosen_triple_is_marked_and_in_view(visit, request, width, report, triple):
     page = visit(request.getfixturevalue(report), width)
+    page.click("text=Missed triples")
     row(page, triple).click()
     assert marked(page) == sorted(triple.split()[::2])
     assert page.locator("#viewport .stroke.chosen").count() == 3
@@ -180,9 +193,11 @@ def test_any_variable_of_a_large_graph_is_found_with_its_edges(visit, long_chain
     page.fill("#search", "x12")
     page.keyboard.press("Enter")
     assert marked(page) == ["X11", "X12", "X13"]
+    assert page.locator("#viewport .stroke.chosen").count() == 2
     assert page.locator("#viewport .more").all_text_contents() == ["+1", "+1"]
-    assert page.locator("#detail .rows").first.inner_text().split("\n") == [
-        *("X11 - X12 (edge)", "certified", "X12 - X13 (edge)", "certified")
+    assert page.locator("#detail .rows").first.locator(".head").all_inner_texts() == [
+        "X11 - X12\ncertified",
+        "X12 - X13\ncertified",
     ]
     page.fill("#search", "X245")
     page.keyboard.press("Enter")
@@ -212,8 +227,8 @@ def test_on_data_each_arrow_has_its_margin_and_its_rival(visit):
     report = rl.verify(oracle)
     (arrow,) = (claim for claim in report.claims if claim.nodes == ("B", "C"))
     page = visit(rl.to_html(oracle, report))
-    assert f"margin {arrow.margin:.1f}; B lowers C" in row(page, "B → C").inner_text()
     row(page, "B → C").click()
+    assert f"{arrow.margin:.1f}" in page.inner_text("#detail")
     assert page.locator("#detail figure > svg :is(.turned, .dropped)").count() > 0
     page.keyboard.press("Escape")
     row(page, "not linear").click()
@@ -223,14 +238,14 @@ def test_on_data_each_arrow_has_its_margin_and_its_rival(visit):
 def test_names_show_as_typed_and_stay_text(visit):
     oracle, graph = wrong_graph()
     page = visit(rl.to_html(oracle, rl.verify(oracle, graph), subject=NAMES[0]))
-    assert sorted(page.locator("#viewport .node text").all_text_contents()) == sorted(NAMES)
+    assert labels(page) == sorted(NAMES)
     row(page, f"{NAMES[1]} → {NAMES[2]}").click()
     assert page.locator("#detail-title bdi").all_text_contents() == NAMES[1:3]
-    assert "\\\\" not in page.inner_text("#detail ol")
+    assert "\\\\" not in page.locator("#detail ol").first.inner_text()
     assert page.locator("b, img, [src], [href]").count() == 0
     page.keyboard.press("Escape")
-    row(page, "an edge is missing here").click()
-    assert "Add it" in page.inner_text("#detail")
+    row(page, "leaves this edge out").click()
+    assert "contradicted" in page.inner_text("#detail")
 
 
 def test_the_command_runs_as_shown(visit, rcpc, tmp_path):
@@ -239,8 +254,8 @@ def test_the_command_runs_as_shown(visit, rcpc, tmp_path):
     (tmp_path / "graph.json").write_text(json.dumps(graph))
     rcpc("verify", "my case.toml", "--graph", "graph.json", "--assume", "faithful", "--report", "report.html")
     page = visit((tmp_path / "report.html").read_text(encoding="utf-8"))
-    row(page, "an edge is missing here").click()
-    program, *arguments = shlex.split(page.inner_text("#detail pre"))
+    row(page, "leaves this edge out").click()
+    program, *arguments = shlex.split(page.locator("#detail pre").first.inner_text())
     answer = rcpc(*arguments, "--json").json
     assert (program, answer["verdict"], answer["nodes"]) == ("rcpc", "contradicted", sorted([NAMES[3], NAMES[5]]))
     assert any(assumption.startswith("faithful") for assumption in answer["assumptions"])
@@ -279,8 +294,75 @@ def test_a_large_page_holds_every_variable_and_claim():
     oracle = case("planted-100")
     report = rl.verify(oracle)
     contents = json.loads(re.search('application/json">(.*?)</script>', rl.to_html(oracle, report))[1])
-    names = [variable["name"] for variable in contents["variables"]]
-    listed = {(item.get("verdict"), *(names[at] for at in item["paths"][0])) for item in contents["items"]}
+    names = contents["variables"]
+    listed = Counter(frozenset(names[at] for at in item["paths"][0]) for item in contents["items"] if item["style"])
     assert sorted(names) == sorted(oracle.variables)
-    assert {(claim.verdict, *claim.nodes) for claim in report.claims} <= listed
-    assert {("missed", *claim.nodes) for claim in report.missed} <= listed
+    assert all(listed[frozenset(claim.nodes)] == 1 for claim in (*report.claims, *report.missed))
+    close_ups = [{frozenset(line) for line in figure["lines"]} for figure in contents["closeUps"]]
+    for variable in range(len(names)):
+        edges = {frozenset(line) for line in contents["graph"]["lines"] if len(line) == 2 and variable in line}
+        assert any(edges <= lines for lines in close_ups)
+
+
+def test_a_pair_is_listed_once_in_the_colour_of_its_line(visit):
+    oracle = rl.Graph(list("ABCD"), ["A -> C", "B -> C", "C -> D"])
+    page = visit(report_of(oracle, {"variables": list("ABCD"), "directed": [["A", "C"], ["D", "C"]]}))
+    heads = page.locator("#overview .head").all_text_contents()
+    assert sorted(head for head in heads if len(re.findall("[A-D]", head)) == 2) == [
+        "A → Ccertified",
+        "B → Cedge to add",
+        "D → Ccontradicted",
+    ]
+    assert "What holds is C → D" in row(page, "D → C").inner_text()
+    colour = "element => getComputedStyle(element).color"
+    for style in ("certified", "contradicted", "contradicted-gap"):
+        line, label = (page.locator(f"{part}.{style}").first for part in ("#viewport .stroke", ".rows .verdict"))
+        assert line.evaluate(colour) == label.evaluate(colour)
+
+
+def test_the_choice_survives_a_reload_and_escape_closes_only_the_search(visit):
+    oracle, graph = wrong_graph()
+    page = visit(report_of(oracle, graph))
+    row(page, f"{NAMES[0]} → {NAMES[2]}").click()
+    page.reload()
+    assert marked(page) == sorted([NAMES[0], NAMES[2]])
+    page.fill("#search", "crohn")
+    page.keyboard.press("Escape")
+    assert (page.input_value("#search"), page.is_visible("#detail")) == ("", True)
+    page.goto(f"{page.url.partition('#')[0]}#{urlencode({'variable': NAMES[3]})}")
+    assert page.inner_text("#detail-title") == NAMES[3]
+
+
+def test_long_names_can_be_read_on_a_phone(visit):
+    a, b, c, d, e = names = [
+        f"Question {at}: how satisfied are you with the way your work is organised?" for at in range(5)
+    ]
+    page = visit(report_of(rl.Graph(names, [(a, d), (b, d), (c, d), (d, e)])), 390)
+    assert labels(page) == names
+    assert page.locator("#viewport .node text").first.evaluate("e => 13 * e.getScreenCTM().a") > 8
+
+
+def test_an_argument_is_drawn(visit):
+    page = visit(report_of(rl.Graph(list("ABCD"), ["A -> C", "B -> C", "C -> D"])))
+    row(page, "C → D").click()
+    assert page.locator(".argument figure > svg .supposed title").first.text_content() == "D -> C"
+
+
+def test_with_hidden_causes_each_edge_has_a_sentence_and_the_saved_picture_a_legend(visit):
+    page = visit(
+        report_of(rl.Graph(list("ABCD"), ["A -> C", "B -> C", "C -> D"]), "exact", hidden_causes=True), scheme="dark"
+    )
+    assert "C does not cause A. Either A causes C, or they share a hidden cause" in row(page, "A ○→ C").inner_text()
+    assert "C causes D." in row(page, "C → D").inner_text()
+    saved = {}
+    for kind in ("svg", "png"):
+        with page.expect_download() as download:
+            page.click(f"#save-{kind}")
+        saved[kind] = download.value.path().read_bytes()
+    picture = ElementTree.fromstring(saved["svg"])
+    assert {*"ABCD", "certified", "causes, or shares a hidden cause with"} <= set(picture.itertext())
+    assert struct.unpack(">II", saved["png"][16:24]) == tuple(3 * int(picture.get(key)) for key in ("width", "height"))
+
+
+def test_the_print_is_short(visit, alarm):
+    assert len(re.findall(rb"/Type /Page\b", visit(alarm).pdf())) in (1, 2, 3)

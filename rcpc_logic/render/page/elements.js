@@ -21,6 +21,13 @@ function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// Python draws every picture. Each is a template of the page, so that it costs nothing until it is shown.
+const drawings = document.querySelectorAll("template");
+const drawing = (number) => document.importNode(drawings[number].content.firstElementChild, true);
+
+// A text as it can stand in an address or a file's name.
+const plain = (text) => text.replace(/[\u2068\u2069]/g, "");
+
 // Python puts Unicode's isolates round each name that is not a plain word, and backticks round commands.
 function prose(text) {
   return text.split(/(\u2068[^\u2069]*\u2069|`[^`\u2068]+`)/).map((part, at) => {

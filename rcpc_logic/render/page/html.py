@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from html import escape
 from importlib.resources import files
+from itertools import chain
 from string import Template
 
 from rcpc_logic.cancellation.results import Unfaithfulness
@@ -13,15 +13,16 @@ from rcpc_logic.model.names import printable
 from rcpc_logic.model.results import Report
 from rcpc_logic.render import words
 from rcpc_logic.render.data_words import data_lines
-from rcpc_logic.render.figure import ROLES, STYLES, Figure, figure_of
+from rcpc_logic.render.figure import ROLES, STYLES, figure_of
+from rcpc_logic.render.page.closeups import LARGEST, close_ups
 from rcpc_logic.render.page.contents import Contents
-from rcpc_logic.render.page.outline import Explanations, outline
-from rcpc_logic.render.page.reasons import Reasons, Rivals
+from rcpc_logic.render.page.outline import outline
+from rcpc_logic.render.page.reasons import Explanations, Reasons, Rivals
 
 # A larger picture is a tangle, so such a graph is seen in close-ups only.
 MAX_PICTURED_VARIABLES = 200
 _MAX_PICTURED_LINES = 800
-_SCRIPTS = ("elements.js", "closeup.js", "picture.js", "panel.js", "main.js")
+_SCRIPTS = ("elements.js", "figures.js", "picture.js", "panel.js", "main.js")
 
 
 def page(
@@ -32,10 +33,15 @@ def page(
     command: Sequence[str] | None,
 ) -> str:
     """`explanations` has some claims' reasons, and `model` the cancellations worth showing."""
-    figure, picture = _pictured(figure_of(report))
+    figure = figure_of(report)
     variables = [*report.pattern.variables, *(model.hidden if model else ())]
     reasons = Rivals(report, report.fit) if report.fit else Reasons(report)
-    contents = Contents(variables, outline(reasons, explanations, model), command)
+    groups = outline(reasons, figure, explanations, model)
+    contents = Contents(variables, groups, command)
+    whole = len(figure.names) <= MAX_PICTURED_VARIABLES and len(figure.lines) <= _MAX_PICTURED_LINES
+    findings = (list(dict.fromkeys(chain(*item.paths))) for group in groups if group.findings for item in group.items)
+    parts = list(close_ups(figure, findings)) if len(figure.names) > LARGEST else []
+    data = contents.to_json(figure, whole, parts, {})
     status, colon, rest = _text(words.headline(report)).partition(":")
     checked = f"Checked: {subject}, {words.counted(len(report.pattern.variables), 'variable')}."
     return Template(_source("report.html")).substitute(
@@ -44,28 +50,16 @@ def page(
         question=f"Which {report.graphs.mark_noun}s can I trust, and why?",
         headline=f"<strong>{status}{colon}</strong>{rest}",
         subject=_text(" ".join([checked, *data_lines(report.data)[:1]])),
-        picture=picture,
         styles="\n".join([_source("report.css"), *_style_rules()]),
         scripts="\n".join(map(_source, _SCRIPTS)),
-        contents=contents.to_json(figure, reasons.meanings),
+        contents=data,
+        drawings="".join(f"<template>{svg}</template>" for svg in contents.drawings),
     )
-
-
-def _pictured(figure: Figure) -> tuple[Figure, str]:
-    """The whole graph's SVG, and the figure with its variables in the order of their boxes."""
-    if len(figure.names) > MAX_PICTURED_VARIABLES or len(figure.lines) > _MAX_PICTURED_LINES:
-        return figure, ""
-    from rcpc_logic.render.scene import scene_of
-    from rcpc_logic.render.svg import scene_svg
-
-    scene = scene_of(figure, legend=False)
-    return replace(figure, names=tuple(box.text for box in scene.boxes)), scene_svg(scene)
 
 
 def _style_rules() -> Iterator[str]:
     for name, style in (STYLES | {"conflict": ROLES["conflict"].outline}).items():
-        dashes = " ".join(map(str, style.dashes)) or "none"
-        yield f".{name} {{ --ink: {style.colour}; --dashes: {dashes}; --thickness: {style.thickness}; }}"
+        yield f".{name} {{ --ink: {style.colour}; }}"
 
 
 def _source(name: str) -> str:

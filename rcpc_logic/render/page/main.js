@@ -1,6 +1,6 @@
-// Ties the picture and the panel to one choice: {item}, {variable} or null. The browser's Back button undoes a choice.
+// Ties the picture and the panel to one choice: {item}, {variable} or null. The page's address holds it.
 
-const ROWS_PRINTED = 200; // a longer list that the reader left closed stays closed, and the page says so
+const REASONS_PRINTED = 5; // in the short print, of each list that asks for them
 
 const picture = new Picture({ onItem: (item) => choose({ item }), onVariable: (variable) => choose({ variable }) });
 const [overview, matches, detail, search] = ["overview", "matches", "detail", "search"].map(byId);
@@ -14,13 +14,23 @@ function showSheet(wanted) {
 
 function marksOf(choice) {
   if (choice?.variable === undefined) return choice && contents.items[choice.item];
-  const edges = edgesOf(contents.graph).filter(({ nodes }) => nodes.includes(choice.variable));
-  return { paths: [[choice.variable], ...edges.map(({ nodes }) => nodes)], alone: true };
+  const edges = contents.graph.lines.filter((nodes) => nodes.length === 2 && nodes.includes(choice.variable));
+  return { paths: [[choice.variable], ...edges] };
 }
 
+// An address names its choice in words, so that a link still works when the report is written again.
+const NAMES = { item: contents.items.map(({ text }) => plain(text)), variable: contents.variables };
+
 function choose(choice) {
-  history.pushState(choice, "");
+  const named = Object.entries(choice ?? {}).map(([kind, number]) => [kind, NAMES[kind][number]]);
+  history.pushState(null, "", `#${new URLSearchParams(named)}`);
   show(choice);
+}
+
+function addressed() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const found = Object.entries(NAMES).map(([kind, names]) => [kind, names.indexOf(address.get(kind))]);
+  return found.filter(([, number]) => number >= 0).map((entry) => Object.fromEntries([entry]))[0] ?? null;
 }
 
 function show(choice) {
@@ -48,27 +58,38 @@ function showMatches() {
   showSheet(matches);
 }
 
-// On paper nothing can be opened or chosen, so the lists unfold, and the reasons that matter most follow them.
+// Paper has what the overview shows, and the reasons for the choice. The long print has every open list's reasons.
 function preparePrint() {
-  const troubles = contents.groups.filter((group) => group.troubles).flatMap(({ items }) => items);
-  const printed = [...new Set([current?.item, ...troubles])].map((number) => contents.items[number]).filter(Boolean);
+  const lists = overview.querySelectorAll(".group");
+  const inFull = document.body.classList.contains("in-full");
+  const wanted = ({ items, printed }, at) => (inFull && lists[at].open ? items : printed ? items.slice(0, REASONS_PRINTED) : []);
+  const numbers = new Set([current?.item, ...contents.groups.flatMap(wanted)].filter(Number.isInteger));
   const article = (item) => html("article", {}, html("h2", {}, prose(item.text)), itemElements(item));
-  byId("appendix").replaceChildren(...printed.map(article));
-  const closed = [...document.querySelectorAll("details:not([open])")];
-  const unfolded = closed.filter((folded) => folded.querySelectorAll("li").length <= ROWS_PRINTED);
-  for (const folded of unfolded) folded.open = true;
+  byId("appendix").replaceChildren(...[...numbers].map((number) => article(contents.items[number])));
   showSheet(overview);
-  const restore = () => {
-    for (const folded of unfolded) folded.open = false;
-    byId("appendix").replaceChildren();
-    showSheet(current ? detail : overview);
-  };
-  addEventListener("afterprint", restore, { once: true });
 }
 
-overview.append(...contents.groups.flatMap(groupElements));
+function endPrint() {
+  document.body.classList.remove("in-full");
+  byId("appendix").replaceChildren();
+  showSheet(current ? detail : overview);
+}
+
+// Escape undoes one thing: the search if there is one, and otherwise the choice.
+function onEscape(event) {
+  if (event.key !== "Escape") return;
+  if (!search.value && document.activeElement !== search) return current && choose(null);
+  event.preventDefault();
+  const hadText = Boolean(search.value);
+  search.value = "";
+  showMatches();
+  (current && !hadText ? detail : search).focus();
+}
+
+overview.append(...contents.groups.map(groupElements));
 overview.prepend(tallyElement(overview.querySelectorAll(".group")));
-picture.show(null);
+if (addressed()) show(addressed());
+else picture.show(null);
 
 search.addEventListener("input", showMatches);
 search.addEventListener("keydown", (event) => {
@@ -80,9 +101,16 @@ byId("finder").addEventListener("submit", (event) => {
   event.preventDefault();
   if (search.value) matches.querySelector("button")?.click();
 });
-addEventListener("keydown", ({ key }) => key === "Escape" && overview.hidden && choose(null));
-addEventListener("popstate", ({ state }) => show(state));
+addEventListener("keydown", onEscape);
+addEventListener("popstate", () => show(addressed()));
 addEventListener("beforeprint", preparePrint);
+addEventListener("afterprint", endPrint);
+for (const button of byId("printing").children) {
+  button.addEventListener("click", () => {
+    document.body.classList.toggle("in-full", button.id === "print-all");
+    print();
+  });
+}
 
 // A phone's address bar changes the height at every scroll, so only a new width refits the picture.
 let knownWidth = innerWidth;

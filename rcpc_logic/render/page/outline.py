@@ -4,61 +4,72 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import zip_longest
 
 from rcpc_logic.cancellation.results import Unfaithfulness
-from rcpc_logic.model.claims import Claim, ClaimKey
 from rcpc_logic.model.names import joined
-from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report
+from rcpc_logic.model.results import MARKS, Conflict, Report
 from rcpc_logic.render import fit_words, words
 from rcpc_logic.render.data_words import data_lines
-from rcpc_logic.render.figure import REFUTED, judged
+from rcpc_logic.render.figure import REFUTED, Figure, place_of
+from rcpc_logic.render.page.pairs import Place, places
 from rcpc_logic.render.page.parts import Block, Group, Item
-from rcpc_logic.render.page.reasons import Reasons, cancellation_item
-
-Explanations = Mapping[ClaimKey, Explanation]
+from rcpc_logic.render.page.reasons import Explanations, Reasons, cancellation_item
 
 _FACTS_IN_A_ROW = 4
-_UNFOUNDED = "The graph says these, but they do not follow."
-_POSSIBLE = "the graph leaves it open whether there is an edge"
-_AMBIGUOUS = "the graph leaves it open whether both edges point into the middle"
+_CANCELLATIONS_LINKED = 3
+_POSSIBLE = "The graph leaves it open whether there is an edge."
+_AMBIGUOUS = "The graph leaves it open whether both edges point into the middle."
+_LISTS = {"collider": "triples", "noncollider": "triples", "gap": "gaps", "edge": "edges"}
 
 
-def outline(reasons: Reasons, explanations: Explanations, model: Unfaithfulness | None) -> list[Group]:
-    report, pattern = reasons.report, reasons.report.pattern
+def outline(reasons: Reasons, figure: Figure, explanations: Explanations, model: Unfaithfulness | None) -> list[Group]:
+    report, pattern, noun = reasons.report, reasons.report.pattern, reasons.report.graphs.mark_noun
     lists: dict[str, list[Item]] = defaultdict(list)
-    for claim, verdict in sorted(judged(report), key=_rank):
-        item = reasons.item(claim, verdict, explanations.get(claim.key))
-        lists[_list_for(claim, verdict)].append(item)
-    ambiguous = [Item(joined(nodes, " - "), [nodes], "ambiguous", meaning=_AMBIGUOUS) for nodes in pattern.ambiguous]
-    possible = [Item(joined(nodes, " ? "), [nodes], "possible", meaning=_POSSIBLE) for nodes in pattern.possible]
-    ancestors = [reasons.item(claim, str(claim.verdict or "certified"), None) for claim in report.ancestors or ()]
+    claimed = places(report, figure)
+    for place in sorted(claimed, key=_rank):
+        lists[_list_for(place)].append(reasons.item(place, explanations))
+    taken = {place_of(place.lead.nodes) for place in claimed if place.verdict == "missed"}
+    ambiguous = _left_open(pattern.ambiguous, taken, " - ", "ambiguous", _AMBIGUOUS)
+    possible = _left_open(pattern.possible, taken, " ? ", "possible", _POSSIBLE)
+    ancestors = [reasons.item(Place([(claim, claim.verdict or "certified")]), {}) for claim in report.ancestors or ()]
     cancellations = [cancellation_item(found, model) for found in model.unfaithful] if model else []
-    _link(cancellations, [*lists["refuted"], *lists["missed"], *ambiguous])
+    at_fault = ("corrected", "refuted", "edges to add", "missed", "refuted triples", "missed triples")
+    _link(cancellations, [*(item for name in at_fault for item in lists[name]), *ambiguous])
+
+    def findings(name: str, title: str, about: str, tally: str) -> Group:
+        return Group(title, lists[name], about, open=bool(tally), findings=True, tally=tally)
+
+    unfounded = "The graph checked says these, but they do not follow."
+    doubtful = [
+        findings("refuted", "Do not trust", unfounded, "not to trust"),
+        findings("edges to add", "Edges to add", "The graph checked has a gap at each of these pairs.", "to add"),
+        Group("Undecided", lists["undecided"], "These have no verdict.", tally="undecided"),
+    ]
+    amendments = [
+        findings(
+            "corrected",
+            "Correct these",
+            f"The graph checked has these wrong, and the right {noun} is known.",
+            "to correct",
+        ),
+        findings("missed", "Missed: trust these too", "They follow, but the graph checked does not say so.", "missed"),
+    ]
+    trusted = _unjudged(report) if report.status == "inconsistent" else _trusted(report, lists["trusted"])
     groups = [
         *_faults(report),
-        Group(
-            "Do not trust",
-            lists["refuted"],
-            _UNFOUNDED,
-            findings=True,
-            troubles=True,
-            tally=("not to trust", "unsupported"),
-        ),
-        *_checks(report),
-        Group("Undecided", lists["undecided"], "These have no verdict.", tally=("undecided", "undecided")),
-        Group(
-            "Forced, but not in the graph",
-            lists["missed"],
-            "You can trust these too.",
-            findings=True,
-            tally=("missed", "missed"),
-        ),
-        _unjudged(report) if report.status == "inconsistent" else _trusted(report, lists["trusted"]),
+        *([trusted, *amendments, *_checks(report), *doubtful] if report.fit else [*doubtful, *amendments, trusted]),
         Group("Further claims that hold", lists["further"]),
         Group("Edges without a direction", lists["edges"], open=not lists["trusted"]),
         Group("Possible edges", possible, open=False),
+        findings(
+            "refuted triples",
+            "Triples not to trust",
+            unfounded,
+            "" if any(g.items for g in doubtful) else "triples not to trust",
+        ),
+        findings("missed triples", "Missed triples", "They follow, but the graph checked does not say so.", ""),
         Group("Ambiguous triples", ambiguous, open=False),
         Group("Cancelled paths", cancellations, "Independences that the model's own DAG does not imply."),
         Group("Colliders and non-colliders", lists["triples"], open=False),
@@ -69,21 +80,31 @@ def outline(reasons: Reasons, explanations: Explanations, model: Unfaithfulness 
     return [group for group in groups if group.items or group.blocks]
 
 
-def _rank(judged_claim: tuple[Claim, str]) -> tuple[int, bool, float]:
-    """Edges before triples. What can be trusted comes by its margin."""
-    claim, verdict = judged_claim
-    margin = math.inf if claim.margin is None or verdict in REFUTED else claim.margin
-    return len(claim.nodes), claim.kind not in MARKS, -margin
+def _rank(place: Place) -> tuple[bool, float]:
+    """Arrows first. What can be trusted comes by its margin."""
+    margins = (math.inf if claim.margin is None else claim.margin for claim in place.marks)
+    return place.lead.kind not in MARKS, -max(margins, default=0)
 
 
-def _list_for(claim: Claim, verdict: str) -> str:
+def _list_for(place: Place) -> str:
+    worst, verdict = place.claims[0]
+    is_triple = worst.kind in ("collider", "noncollider")
+    if verdict in REFUTED and worst.kind == "gap":
+        return "missed" if place.marks else "edges to add"
     if verdict in REFUTED:
-        return "refuted"
+        settled = any(claim.kind == "arrow" for claim in place.marks)
+        return "refuted triples" if is_triple else "corrected" if settled else "refuted"
     if verdict in ("undecided", "missed"):
-        return verdict
-    if claim.kind in MARKS:
-        return "trusted"
-    return {"collider": "triples", "noncollider": "triples", "gap": "gaps", "edge": "edges"}.get(claim.kind, "further")
+        return "missed triples" if is_triple and verdict == "missed" else verdict
+    return "trusted" if place.marks else _LISTS.get(worst.kind, "further")
+
+
+def _left_open(
+    listed: Sequence[tuple[str, ...]], taken: Collection[tuple[str, ...]], sign: str, style: str, meaning: str
+) -> list[Item]:
+    """What was missed at one of these is listed as missed, and not again."""
+    rest = (nodes for nodes in listed if place_of(nodes) not in taken)
+    return [Item(joined(nodes, sign), [nodes], style, blocks=[("paragraph", meaning)]) for nodes in rest]
 
 
 def _trusted(report: Report, items: Sequence[Item]) -> Group:
@@ -92,9 +113,7 @@ def _trusted(report: Report, items: Sequence[Item]) -> Group:
     if not items:
         none = f"None of the {drawn:,} that the graph draws." if drawn else f"The graph draws no {marks}."
         return Group(title, blocks=[("aside", none)])
-    share = "All" if len(items) == drawn else f"{len(items):,} of the {drawn:,}"
-    margins = " A margin says how much worse the best DAG without the arrow fits." if report.fit else ""
-    return Group(title, items, f"{share} that the graph draws.{margins}", tally=("to trust", "certified"))
+    return Group(title, items, tally="to trust")
 
 
 def _checks(report: Report) -> Iterator[Group]:
@@ -107,15 +126,15 @@ def _checks(report: Report) -> Iterator[Group]:
         blocks: list[Block] = [("bullets", findings), ("heading", "What to do next"), ("paragraph", advice)]
         places = [variables[finding] for finding in findings]
         marked = [part for names in places for part in ([names] if len(names) == 2 else zip(names))]
-        items.append(Item(title, marked, note=words.counted(len(findings), "place"), blocks=blocks))
+        items.append(Item(title, marked, notes=[words.counted(len(findings), "place")], blocks=blocks))
     if items:
         about = "The verdicts rest on assumptions that the data cast doubt on. Each row says what to do next."
         yield Group(
             "Checks of the assumptions",
             items,
             about,
-            troubles=True,
-            tally=("assumptions in doubt" if len(items) > 1 else "assumption in doubt", "contradicted"),
+            printed=True,
+            tally="assumptions in doubt" if len(items) > 1 else "assumption in doubt",
         )
 
 
@@ -128,15 +147,15 @@ def _faults(report: Report) -> Iterator[Group]:
     pattern, size = report.pattern, len(report.pattern.variables)
     places = [(*cycle, cycle[0]) for cycle in pattern.cycles()] + list(pattern.clashes)
     faults = [
-        Item(fault, [place] if place else [], meaning="No graph of the kind assumed has this, whatever the facts.")
+        Item(fault, [place] if place else [], blocks=[("paragraph", "No graph of the kind assumed has this.")])
         for fault, place in zip_longest(report.faults, places[: len(report.faults)])
     ]
     yield Group("Faults of the graph itself", faults, findings=True)
     conflicts = [_conflict(report, number, conflict) for number, conflict in enumerate(report.conflicts, 1)]
-    yield Group("Conflicts", conflicts, "Each is a set of facts that cannot all hold.", findings=True, troubles=True)
+    yield Group("Conflicts", conflicts, "Each is a set of facts that cannot all hold.", findings=True, printed=True)
     meaning = "The graph checked has no open path between them."
     facts = [
-        Item(fact.described(size), [[fact.x], [fact.y]], meaning=meaning, related=fact.given)
+        Item(fact.described(size), [[fact.x], [fact.y]], blocks=[("paragraph", meaning)], related=fact.given)
         for fact in report.unexplained
     ]
     yield Group("Dependences that the graph does not explain", facts)
@@ -153,13 +172,13 @@ def _conflict(report: Report, number: int, conflict: Conflict) -> Item:
     advice = words.suggestion(conflict, bool(report.data)) or ""
     note = "; ".join(lines) if len(lines) <= _FACTS_IN_A_ROW else advice
     title = f"Conflict {number}, among {joined(conflict.variables)}"
-    return Item(title, [[name] for name in conflict.variables], meaning=advice, note=note, blocks=blocks)
+    return Item(title, [[name] for name in conflict.variables], notes=[note], blocks=[*blocks, ("paragraph", advice)])
 
 
 def _unjudged(report: Report) -> Group:
     meaning = "It has no verdict, since no graph fits all the facts."
     claims = (claim for claim in report.pattern.claims() if len(claim.nodes) == 2)
-    items = [Item(words.described(claim), [claim.nodes], meaning=meaning) for claim in claims]
+    items = [Item(words.described(claim), [claim.nodes], "drawn", blocks=[("paragraph", meaning)]) for claim in claims]
     return Group("The graph checked, with no verdicts", items, open=False)
 
 
@@ -172,7 +191,12 @@ def _link(cancellations: Sequence[Item], findings: Sequence[Item]) -> None:
     for item in findings:
         first, *others = item.paths[0]
         if found := [each for each in through[first] if all(each in through[name] for name in others)]:
-            item.blocks += [("heading", "Paths of the model cancel here"), ("items", found)]
+            why = "Paths of the model cancel here. That makes variables independent although a path joins them, "
+            item.blocks[1:1] = [
+                ("heading", "Why the tests mislead here"),
+                ("paragraph", why + "which hides the truth from rules that take every independence at its word."),
+                ("items", found[:_CANCELLATIONS_LINKED]),
+            ]
 
 
 def _grounds(report: Report) -> Iterator[Block]:

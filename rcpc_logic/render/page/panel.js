@@ -1,7 +1,6 @@
 // The panel: an overview of all claims, the variables that match a search, or the reasons for one choice.
 
 const ROWS_AT_FIRST = 12; // so that a long list does not bury the next
-const SMALLEST_FIGURE = 0.7; // a wider figure scrolls
 
 // One Tab stop for the whole list; the arrow keys move within it.
 function rowList(rows) {
@@ -29,42 +28,37 @@ function rowList(rows) {
   return list;
 }
 
-const verdictLabel = ({ verdict, style = verdict }) => verdict && html("span", { class: `verdict ${style}` }, verdict);
+const verdictLabel = (words, style) => words && html("span", { class: `verdict ${style}` }, words);
+
+const remarks = ({ notes = [], warnings = [] }, tag) => [
+  notes.map((note) => html(tag, {}, prose(note))),
+  warnings.map((warning) => html(tag, { class: "warning" }, prose(warning))),
+];
 
 function itemRows(numbers) {
   return rowList(
     numbers.map((number) => {
       const item = contents.items[number];
-      const text = html("span", {}, prose(item.text), item.note && html("small", {}, prose(item.note)));
-      return html("button", { "data-item": number, click: () => choose({ item: number }) }, text, verdictLabel(item));
+      const head = html("span", { class: "head" }, html("span", {}, prose(item.text)), verdictLabel(contents.labels[item.style], item.style));
+      return html("button", { "data-item": number, click: () => choose({ item: number }) }, head, remarks(item, "small"));
     }),
   );
 }
 
 function variableRows(nodes) {
-  const row = (node) => html("button", { click: () => choose({ variable: node }) }, html("bdi", {}, contents.variables[node].name));
+  const row = (node) => html("button", { click: () => choose({ variable: node }) }, html("bdi", {}, contents.variables[node]));
   return rowList(nodes.map(row));
-}
-
-function figureElement(figure) {
-  const drawing = drawFigure(figure);
-  markPaths(drawing, figure, figure.paths);
-  const { width } = drawing.viewBox.baseVal;
-  Object.assign(drawing.style, { width: `clamp(${width * SMALLEST_FIGURE}px, 100%, ${width}px)`, height: "auto" });
-  const cut = Object.keys(figure.more).length > 0 && html("li", { class: "quiet" }, LEFT_OUT);
-  return html("figure", {}, drawing, html("ul", { class: "legend" }, legendEntries(figure), cut));
 }
 
 // Each step comes indented under the supposition within which it holds.
 function argumentElement(steps) {
-  const open = [{ indent: -1, list: html("ul", { class: "argument" }) }];
-  for (const step of steps) {
-    const [indent, list] = [step.search(/\S/), html("ul")];
-    while (open.at(-1).indent >= indent) open.pop();
-    open.at(-1).list.append(html("li", {}, prose(step.trim()), list));
-    open.push({ indent, list });
+  const lists = [html("ul", { class: "argument" })];
+  for (const [depth, text, figure] of steps) {
+    const inner = html("ul");
+    lists[Math.min(depth, lists.length - 1)].append(html("li", {}, prose(text), inner, figure && figureElement(figure)));
+    lists.splice(depth + 1, Infinity, inner);
   }
-  return open[0].list;
+  return lists[0];
 }
 
 // The kinds of block that parts.py names.
@@ -77,7 +71,13 @@ const BLOCKS = {
   facts: (lines) => html("ol", {}, lines.map(([line, remark]) => html("li", {}, prose(line), html("small", {}, prose(remark))))),
   folded: (title, text) => html("details", {}, html("summary", {}, title), html("p", {}, prose(text))),
   figure: figureElement,
+  plot: (number, caption) => html("figure", { class: "plot" }, drawing(number), html("figcaption", { class: "quiet" }, prose(caption))),
   items: itemRows,
+  verdict: (claim, verdict, style, meaning) => [claim && html("h3", { class: "claim" }, prose(claim)), html("p", {}, verdictLabel(verdict, style), `: ${meaning}.`)],
+  ask: (claim, explained) => {
+    const lead = explained ? "To ask for this again, in full:" : "The page has no room for this claim's full reason. To ask for it:";
+    return html("div", { class: "ask" }, BLOCKS.aside(lead), html("pre", {}, contents.command + claim));
+  },
 };
 
 const blockElements = (blocks = []) => blocks.map(([kind, ...parts]) => BLOCKS[kind](...parts));
@@ -92,7 +92,7 @@ function groupElements({ title, about, open, items, blocks }) {
     items.length > 0 && itemRows(items),
     blockElements(blocks),
   );
-  return [group, html("p", { class: "unprinted quiet" }, "Not printed. Open this list before printing to include it.")];
+  return group;
 }
 
 // The counts that answer the page's question. Each leads to its list.
@@ -103,20 +103,14 @@ function tallyElement(lists) {
       lists[at].scrollIntoView();
       lists[at].querySelector("summary").focus();
     };
-    return tally ? html("button", { class: `verdict ${tally[1]}`, click: go }, `${items.length.toLocaleString("en")} ${tally[0]}`) : [];
+    const styles = new Set(items.map((number) => contents.items[number].style));
+    const look = `verdict ${styles.size === 1 ? [...styles][0] : ""}`;
+    return tally ? html("button", { class: look, click: go }, `${items.length.toLocaleString("en")} ${tally}`) : [];
   });
   return html("p", { id: "tally", class: "buttons", hidden: buttons.length < 2 && "" }, buttons);
 }
 
-function itemElements(item) {
-  const meaning = item.meaning ?? contents.meanings[item.verdict];
-  const lead = item.explained ? "To ask for this again, in full:" : "There are too many claims for this page to hold every reason. For this one:";
-  return [
-    meaning && html("p", {}, verdictLabel(item), item.verdict && ": ", prose(meaning)),
-    blockElements(item.blocks),
-    item.command && [BLOCKS.aside(lead), html("pre", {}, contents.command + item.command)],
-  ];
-}
+const itemElements = (item) => [remarks(item, "p"), blockElements(item.blocks)];
 
 function variableElements(node) {
   const numbers = contents.items.map((_, number) => number).filter((number) => contents.items[number].paths.flat().includes(node));
@@ -125,6 +119,7 @@ function variableElements(node) {
   const edges = numbers.filter((number) => isEdge(contents.items[number]));
   const others = numbers.filter((number) => !isEdge(contents.items[number]) && isCentred(contents.items[number]));
   return [
+    blockElements(contents.views[node]),
     edges.length ? [BLOCKS.heading("Its edges"), itemRows(edges)] : BLOCKS.paragraph("It has no edge."),
     others.length > 0 && [BLOCKS.heading("Triples through it, and more"), itemRows(others)],
   ];
@@ -146,18 +141,18 @@ function navigation(number) {
 
 function detailElements({ item, variable }) {
   const isItem = item !== undefined;
-  const title = isItem ? prose(contents.items[item].text) : html("bdi", {}, contents.variables[variable].name);
+  const title = isItem ? prose(contents.items[item].text) : html("bdi", {}, contents.variables[variable]);
   const body = isItem ? itemElements(contents.items[item]) : variableElements(variable);
   return [navigation(item), html("h2", { id: "detail-title" }, title), body];
 }
 
 // The name itself comes first, then names that start with it, then those that hold it.
 function matchingVariables(query) {
-  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const wanted = plain(query.trim());
-  const name = (node) => contents.variables[node].name;
-  const rank = (node) => [name(node) === query, plain(name(node)) === wanted, plain(name(node)).startsWith(wanted), true].indexOf(true);
+  const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const wanted = folded(query.trim());
+  const name = (node) => contents.variables[node];
+  const rank = (node) => [name(node) === query, folded(name(node)) === wanted, folded(name(node)).startsWith(wanted), true].indexOf(true);
   const { compare } = new Intl.Collator("en", { numeric: true });
-  const found = contents.graph.nodes.filter((node) => plain(name(node)).includes(wanted));
+  const found = contents.graph.nodes.filter((node) => folded(name(node)).includes(wanted));
   return found.sort((a, b) => rank(a) - rank(b) || compare(name(a), name(b)));
 }

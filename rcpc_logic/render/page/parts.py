@@ -2,53 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from rcpc_logic.model.claims import Claim
 from rcpc_logic.render.figure import Figure
 
 Paths = Sequence[Sequence[str]]
 """What to mark in a picture: the variables of each, and the edges from one to the next."""
 
-BlockKind = Literal["heading", "paragraph", "aside", "bullets", "argument", "facts", "folded", "figure", "items"]
+BlockKind = Literal[
+    "heading",
+    "paragraph",
+    "aside",
+    "bullets",
+    "argument",
+    "facts",
+    "folded",
+    "figure",
+    "plot",
+    "items",
+    "verdict",
+    "ask",
+]
 Block = tuple[BlockKind, *tuple[object, ...]]
-"""A kind, and what its function in `panel.js` takes: text, lists of it, a `Marked` figure or items."""
+"""A kind, and what its function in `panel.js` takes: text, lists of it, a claim, a picture or items."""
 
 
 class Marked(NamedTuple):
+    """A figure with some paths marked, which the legend calls `marks`."""
+
     figure: Figure
-    paths: Paths
-    left_out: Mapping[str, int]
-    """How many of each variable's edges are not drawn."""
+    paths: Paths = ()
+    marks: str = ""
+
+
+class Plot(NamedTuple):
+    svg: str
 
 
 @dataclass(eq=False)
 class Item:
-    """A row of a list. `style` colours its `verdict`; `meaning` stands in for that verdict's usual one."""
+    """A row of a list, with `notes` and `warnings` under its text. `style` is that of its line in the picture."""
 
     text: str
     paths: Paths = ()
-    verdict: str = ""
     style: str = ""
-    meaning: str = ""
-    note: str = ""
-    claim: Claim | None = None
-    explained: bool = False
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     related: Sequence[str] = ()
     blocks: list[Block] = field(default_factory=list)
 
 
 class Group(NamedTuple):
-    """A large graph opens on its `findings`. On paper, only `troubles` come with their reasons."""
+    """A large graph opens on its `findings`. Even the short print has the reasons of what is `printed`."""
 
     title: str
     items: Sequence[Item] = ()
     about: str = ""
     open: bool = True
     findings: bool = False
-    troubles: bool = False
-    tally: tuple[str, str] | None = None
-    """The words after its count at the top of the panel, and their style."""
+    printed: bool = False
+    tally: str = ""
+    """The words after its count at the top of the panel."""
     blocks: Sequence[Block] = ()

@@ -6,17 +6,12 @@ const TOO_SMALL = 0.6; // below this scale, what was chosen is shown in a close-
 const ZOOM_STEP = 1.3;
 const ZOOM_RANGE = [0.05, 4];
 const TANGLE = 0.35; // below this one, the page opens with a close-up of the findings
-const CLOSE_UP_SIZE = 9; // variables; neighbours are added until there are so many
-const LARGEST_CLOSE_UP = 20; // a hub's other edges are counted beside it, and listed in the panel
 const FRAME = 30; // pixels kept clear round what is brought into view
 const DRAG_SLACK = 4; // pixels that a click may move
 
-const findings = contents.groups.filter((group) => group.findings).flatMap(({ items }) => items);
-
 class Picture {
   #viewport = byId("viewport");
-  #whole = this.#viewport.querySelector("svg");
-  #neighbours = contents.variables.map(() => new Set());
+  #whole = contents.graph.drawing !== null && drawing(contents.graph.drawing);
   #choice = null;
   #staysClose = false;
   #drawing;
@@ -24,23 +19,18 @@ class Picture {
   #scale = 1;
 
   constructor({ onItem, onVariable }) {
-    for (const { nodes: [a, b] } of edgesOf(contents.graph)) {
-      this.#neighbours[a].add(b);
-      this.#neighbours[b].add(a);
-    }
-    byId("legend").append(...legendEntries(contents.graph));
-    byId("views").hidden = !this.#whole;
+    byId("views").hidden = !this.#whole || !contents.closeUps.length;
     this.#listenToControls();
     this.#listenToPointer(onItem, onVariable);
   }
 
-  // A choice has `paths` to mark, and perhaps `related` variables. One that is `alone` gets no neighbours in a close-up.
+  // A choice has `paths` to mark, and perhaps `related` variables.
   show(choice) {
     this.#choice = choice;
     if (this.#whole && !(this.#staysClose && choice)) {
       const scale = this.#showWhole();
-      const readable = choice ? scale >= TOO_SMALL : scale >= TANGLE || !findings.length;
-      if (readable || contents.graph.nodes.length <= LARGEST_CLOSE_UP) return;
+      const readable = choice ? scale >= TOO_SMALL : scale >= TANGLE;
+      if (readable || !contents.closeUps.length) return;
     }
     this.#showCloseUp();
   }
@@ -57,44 +47,21 @@ class Picture {
     return this.#mark();
   }
 
+  // The close-up that has most of the choice. Before anything is chosen that is the first, which has the first finding.
   #showCloseUp() {
-    const { paths, related = [], alone = false } = this.#choice ?? this.#opening();
-    const figure = this.#around([...paths.flat(), ...related], alone ? 0 : CLOSE_UP_SIZE);
-    this.#display(drawFigure(figure), figure);
-    const counts = [figure.nodes.length, contents.graph.nodes.length].map((count) => count.toLocaleString("en"));
-    const cut = Object.values(figure.more).some(Boolean) ? ` ${LEFT_OUT}.` : "";
-    byId("caption").textContent = `${counts[0]} of ${counts[1]} variables.${cut}`;
+    const [wanted, related] = [new Set(this.#choice?.paths.flat()), new Set(this.#choice?.related)];
+    const worth = ({ nodes }) => nodes.reduce((sum, node) => sum + (wanted.has(node) ? nodes.length : related.has(node) / 2) / nodes.length, 0);
+    const figure = contents.closeUps.reduce((best, other) => (worth(other) > worth(best) ? other : best));
+    this.#display(drawing(figure.drawing), figure);
+    byId("caption").textContent = `${figure.nodes.length} of ${contents.graph.nodes.length.toLocaleString("en")} variables.`;
     if (this.#scale < TOO_SMALL) this.#zoom(TOO_SMALL);
     this.#mark();
-  }
-
-  // What a close-up shows before anything is chosen: the first findings, or else the first claim.
-  #opening() {
-    const items = findings.length ? findings.map((number) => contents.items[number]) : contents.items.slice(0, 1);
-    const nodes = new Set();
-    for (const { paths } of items) if (nodes.size < CLOSE_UP_SIZE / 2) paths.flat().forEach((node) => nodes.add(node));
-    return { paths: [nodes.size ? [...nodes] : contents.graph.nodes.slice(0, 1)] };
-  }
-
-  // These variables, and then their neighbours up to `size` in all, those with most edges to them first.
-  #around(wanted, size) {
-    const inGraph = new Set(contents.graph.nodes); // a path may run through a hidden variable
-    const nodes = new Set([...new Set(wanted)].filter((node) => inGraph.has(node)).slice(0, LARGEST_CLOSE_UP));
-    const ties = (node) => [...this.#neighbours[node]].filter((other) => nodes.has(other)).length;
-    const beside = [...nodes].flatMap((node) => [...this.#neighbours[node]]).sort((a, b) => ties(b) - ties(a));
-    for (const node of beside) if (nodes.size < size) nodes.add(node);
-    const outside = (node) => [...this.#neighbours[node]].filter((other) => !nodes.has(other)).length;
-    return {
-      nodes: [...nodes],
-      lines: contents.graph.lines.filter((line) => line.nodes.every((node) => nodes.has(node))),
-      roles: contents.graph.roles,
-      more: Object.fromEntries([...nodes].map((node) => [node, outside(node)])),
-    };
   }
 
   #display(drawing, figure) {
     [this.#drawing, this.#figure] = [drawing, figure];
     this.#viewport.replaceChildren(drawing);
+    byId("legend").replaceChildren(...legendEntries(figure));
     byId("view-whole").setAttribute("aria-pressed", drawing === this.#whole);
     byId("view-close").setAttribute("aria-pressed", drawing !== this.#whole);
     this.fit();
@@ -135,6 +102,7 @@ class Picture {
     };
     byId("view-whole").addEventListener("click", () => view(false));
     byId("view-close").addEventListener("click", () => view(true));
+    for (const kind of ["svg", "png"]) byId(`save-${kind}`).addEventListener("click", () => save(this.#figure, kind));
     byId("zoom-in").addEventListener("click", () => zoomBy(ZOOM_STEP));
     byId("zoom-out").addEventListener("click", () => zoomBy(1 / ZOOM_STEP));
     byId("zoom-fit").addEventListener("click", () => this.fit());
@@ -161,9 +129,9 @@ class Picture {
     room.addEventListener("click", ({ target }) => {
       if (dragged > DRAG_SLACK) return;
       const place = (selector) => [...room.querySelectorAll(selector)].indexOf(target.closest(selector));
-      const [node, item] = [this.#figure.nodes[place(".node")], this.#figure.lines[place(".stroke")]?.item];
+      const [node, item] = [this.#figure.nodes[place(".node")], this.#figure.items[place(".stroke")]];
       if (node !== undefined) onVariable(node);
-      else if (item !== undefined) onItem(item);
+      else if (Number.isInteger(item)) onItem(item);
     });
   }
 }

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 
 from rcpc_logic.cancellation.results import Cancellation, Unfaithfulness, exact_text
-from rcpc_logic.model.claims import Arrows, Claim
+from rcpc_logic.model.claims import Arrows, ClaimKey
 from rcpc_logic.model.fit import Fit
-from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Explanation, Report
 from rcpc_logic.render import fit_words, words
-from rcpc_logic.render.figure import REFUTED, figure_of
+from rcpc_logic.render.figure import figure_of
+from rcpc_logic.render.page.argument import step_rows
+from rcpc_logic.render.page.pairs import Place
 from rcpc_logic.render.page.parts import Block, Item, Marked
 from rcpc_logic.render.page.witness import Comparison
 from rcpc_logic.render.path_text import breach_phrases, cancellation_sentence
@@ -21,10 +23,9 @@ _PATHS_DRAWN = 8
 _GIVEN_SHOWN = 4  # a fact may be given all other variables
 _OPEN = f"{words.OPEN_PATH} Two variables can be dependent only if an open path joins them."
 _RIVALS_DRAWN = 2
-_GAPS = {
-    "contradicted": ("an edge is missing here", "the graph leaves this edge out, but every {} has it. Add it"),
-    "unsupported": ("an edge may be missing here", "the graph leaves this edge out, but some {} has it"),
-}
+_ANY_MARK = "A star stands for any mark. A *-> B says that B does not cause A, and A --* B that A causes B."
+
+Explanations = Mapping[ClaimKey, Explanation]
 
 
 class Reasons:
@@ -36,31 +37,38 @@ class Reasons:
         self.meanings = {verdict: words.meaning(verdict, report.graphs) for verdict in words.MEANINGS}
         self.comparison = Comparison(report.pattern, "the graph checked")
 
-    def item(self, claim: Claim, verdict: str, explanation: Explanation | None) -> Item:
-        item = Item(words.described(claim), [claim.nodes], verdict, note=_margin(claim), claim=claim)
-        if claim.kind == "gap" and verdict in _GAPS:
-            item.style, (item.note, meaning) = f"{verdict}-gap", _GAPS[verdict]
-            item.meaning = meaning.format(self.noun)
-        if explanation is not None:
-            item.explained = True
-            item.blocks = [*self.argument(explanation)]
-            for title, graph in self.graphs(explanation):
-                if graph is not None:
-                    item.blocks += [("heading", title), *self.comparison.blocks(graph, claim.nodes)]
-            if verdict != "missed" and (rule := words.RULES.get(self.report.pattern.rules.get(claim.nodes, ""))):
-                item.blocks.append(("aside", f"The algorithm drew it by {rule}."))
-            routes = (route for routes in explanation.routes.values() for route in routes)
-            named = (*((fact.x, fact.y, *fact.given[:_GIVEN_SHOWN]) for fact in explanation.facts), *routes)
-            item.related = list(dict.fromkeys(name for names in named for name in names))
+    def item(self, place: Place, explanations: Explanations) -> Item:
+        item = Item(place.title(), [place.lead.nodes], place.style, list(place.sentences(self.report.graphs)))
+        for claim, verdict in place.claims:
+            named = words.described(claim) if len(place.claims) > 1 or claim.kind in ("arrowhead", "tail") else ""
+            style = place.style if claim is place.claims[0][0] else verdict
+            item.blocks.append(("verdict", named, verdict, style, self.meanings[verdict]))
+            if explanation := explanations.get(claim.key):
+                item.blocks += self._explained(explanation, verdict)
+                routes = (route for routes in explanation.routes.values() for route in routes)
+                near = (*((fact.x, fact.y, *fact.given[:_GIVEN_SHOWN]) for fact in explanation.facts), *routes)
+                item.related = list(dict.fromkeys(chain(item.related, *near)))
+            item.blocks.append(("ask", claim, explanation is not None))
+        if any(claim.kind in ("arrowhead", "tail") for claim, _ in place.claims):
+            item.blocks.append(("aside", _ANY_MARK))
         return item
 
+    def _explained(self, explanation: Explanation, verdict: str) -> Iterator[Block]:
+        yield from self.argument(explanation)
+        for title, graph in self.graphs(explanation):
+            if graph is not None:
+                yield "heading", title
+                yield from self.comparison.blocks(graph, explanation.nodes)
+        if verdict != "missed" and (rule := words.RULES.get(self.report.pattern.rules.get(explanation.nodes, ""))):
+            yield "aside", f"The algorithm drew it by {rule}."
+
     def argument(self, explanation: Explanation) -> Iterator[Block]:
-        if steps := explanation.steps:
+        if steps := explanation.argument:
             yield "heading", "Why"
-            yield "argument", steps
+            yield "argument", list(step_rows(steps, self.report.graphs))
         facts = words.reason_lines(explanation) + [(f"knowledge: {rule}", "") for rule in explanation.knowledge]
         if facts:
-            yield "heading", "The facts used"
+            yield "heading", "The facts used" if steps else "Why: these facts leave no other way"
             yield "facts", facts
             given = "The edges and the gaps are taken as given. " if explanation.skeleton_given else ""
             yield "aside", given + ("None can be dropped." if explanation.minimal else "Fewer might do.")
@@ -99,21 +107,14 @@ class Rivals(Reasons):
             yield "The best DAG with it", explanation.example
 
 
-def _margin(claim: Claim) -> str:
-    if claim.margin is None or claim.verdict in REFUTED:
-        return ""
-    effect = f"; {joined(claim.nodes, ' raises ' if claim.sign > 0 else ' lowers ')}" if claim.sign else ""
-    return f"margin {claim.margin:,.1f}{effect}"
-
-
 def cancellation_item(cancellation: Cancellation, model: Unfaithfulness) -> Item:
     drawn = replace(cancellation, paths=cancellation.paths[:_PATHS_DRAWN])
     routes = [path.nodes for path in drawn.paths]
     names = {*cancellation.fact.given, *(name for route in routes for name in route)}
     figure = figure_of(replace(model, unfaithful=(drawn,))).restricted(names)
-    blocks: list[Block] = [("figure", Marked(figure, (), {})), ("aside", "These are arrows of the model's own DAG.")]
+    blocks: list[Block] = [("figure", Marked(figure)), ("aside", "These are arrows of the model's own DAG.")]
     if amounts := [f"{path} adds {exact_text(path.amount)}" for path in drawn.paths if path.amount is not None]:
         blocks += [("heading", "Shares of the covariance"), ("bullets", amounts)]
     blocks += [("paragraph", f"It breaks {phrase}.") for phrase in breach_phrases(cancellation.breaks)]
     blocks.append(("aside", f"{_OPEN} `rcpc paths` lists every cancellation."))
-    return Item(str(cancellation.fact), routes, meaning=cancellation_sentence(cancellation), blocks=blocks)
+    return Item(str(cancellation.fact), routes, blocks=[("paragraph", cancellation_sentence(cancellation)), *blocks])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rcpc_logic.model.claims import Arrows, arrow_text
 from rcpc_logic.model.names import joined
@@ -44,7 +45,7 @@ class Comparison:
         ]
         if elsewhere := len(differing) - sum(line.style in _CHANGES for line in figure.lines):
             changes.append(f"Outside this picture: {counted(elsewhere, 'difference')}")
-        blocks: list[Block] = [("figure", Marked(figure, [nodes], left_out))]
+        blocks: list[Block] = [("figure", Marked(replace(figure, left_out=left_out), [nodes], "the claim"))]
         if changes:
             blocks += [("paragraph", f"How it differs from {self.name}:"), ("bullets", changes)]
         if len(graph) <= _ARROWS_SPELLED_OUT:
