@@ -58,6 +58,7 @@ STYLES = {
     "claimed-gap": Style("the claimed gap", "#1558c0", (2, 4), "\N{MULTIPLICATION SIGN}", 2.2, lacking=True),
     "witness": Style("what is there instead", "#b85c00", (7, 3), thickness=3.2),
     "supposed": Style("supposed", "#b85c00", (7, 3), thickness=3.2),
+    "denied": Style("supposed not to hold", "#b85c00", (2, 4), "\N{MULTIPLICATION SIGN}", 2.2, lacking=True),
     "elsewhere": Style("", "#999999", thickness=1.2),
 }
 
@@ -189,6 +190,8 @@ def _report_lines(report: Report) -> list[Line]:
         line = Line(
             claim.nodes, _PLAIN, verdict, f"{described(claim)}: {verdict}", claim, label=_SIGNS.get(claim.sign, "")
         )
+        if claim.reason and claim.reason.is_knowledge and verdict not in REFUTED:
+            line = line._replace(style="knowledge")
         place = place_of(claim.nodes)
         drawn = lines.get(place)
         if claim.sets or len(claim.nodes) not in (2, 3):
@@ -219,7 +222,7 @@ def _by_halves(line: Line, halves: Mapping[tuple[str, ...], Line]) -> Iterator[L
         return
     yield from marked
     if len(marked) == 1:
-        proved = line.claim is None and marked[0].style in ("certified", "supported")
+        proved = line.claim is None and marked[0].style in ("certified", "supported", "knowledge")
         circle = marked[0] if proved else line
         yield circle._replace(nodes=marked[0].nodes[::-1], marks=("tail", "circle"), half=True, label="")
 

@@ -159,7 +159,7 @@ def test_the_mouse_chooses_lines_and_variables_and_drags(visit, alarm):
 def test_the_keyboard_reaches_a_reason_scrolls_it_and_comes_back(visit, alarm, width):
     page = visit(alarm, width)
     page.set_viewport_size({"width": width, "height": 520})
-    for key in ["Tab"] * 14 + ["ArrowDown", "ArrowDown", "Enter"]:
+    for key in ["Tab"] * 15 + ["ArrowDown", "ArrowDown", "Enter"]:
         page.keyboard.press(key)
     assert page.inner_text("#detail-title") == "LVEDVOLUME → CVP"
     assert in_view(page, "#detail-title")
@@ -190,14 +190,14 @@ def test_a_chosen_triple_is_marked_and_in_view(visit, request, width, report, tr
 def test_any_variable_of_a_large_graph_is_found_with_its_edges(visit, long_chain):
     page = visit(long_chain)
     assert page.locator("#viewport .missed").count() == 4
-    page.fill("#search", "x12")
+    page.fill("#search", "x120")
     page.keyboard.press("Enter")
-    assert marked(page) == ["X11", "X12", "X13"]
+    assert marked(page) == ["X119", "X120", "X121"]
     assert page.locator("#viewport .stroke.chosen").count() == 2
     assert page.locator("#viewport .more").all_text_contents() == ["+1", "+1"]
     assert page.locator("#detail .rows").first.locator(".head").all_inner_texts() == [
-        "X11 - X12\ncertified",
-        "X12 - X13\ncertified",
+        "X119 - X120\ncertified",
+        "X120 - X121\ncertified",
     ]
     page.fill("#search", "X245")
     page.keyboard.press("Enter")
@@ -345,7 +345,9 @@ def test_long_names_can_be_read_on_a_phone(visit):
 def test_an_argument_is_drawn(visit):
     page = visit(report_of(rl.Graph(list("ABCD"), ["A -> C", "B -> C", "C -> D"])))
     row(page, "C → D").click()
-    assert page.locator(".argument figure > svg .supposed title").first.text_content() == "D -> C"
+    picture = page.locator(".argument figure > svg").first
+    assert picture.locator(".denied title").all_text_contents() == ["not C -> D"]
+    assert picture.locator(".stroke.chosen title").all_text_contents() == ["A -> C", "B -> C"]
 
 
 def test_with_hidden_causes_each_edge_has_a_sentence_and_the_saved_picture_a_legend(visit):

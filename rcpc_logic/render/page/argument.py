@@ -1,33 +1,36 @@
-"""An argument's steps, with a picture at each contradiction: the arrows supposed and found, and the path at issue."""
+"""An argument's steps, with pictures of the arrows supposed and found, and the path at issue."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
-from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.names import joined
-from rcpc_logic.model.results import Step
+from rcpc_logic.model.results import Explanation, Step
 from rcpc_logic.render.figure import Figure, Line, place_of
 from rcpc_logic.render.page.parts import Marked
 
-_PICTURES = 3
+_PICTURES = 2
 _VARIABLES = 12  # more do not fit the panel
 
 
-def step_rows(steps: Sequence[Step], graphs: GraphClass) -> Iterator[tuple[int, str, Marked | None]]:
-    """Each sentence with its depth. A contradiction is the last step within its supposition."""
-    ends = [at for at, (step, after) in enumerate(pairwise(steps)) if after.depth < step.depth][:_PICTURES]
+def step_rows(result: Explanation) -> Iterator[tuple[int, str, Marked | None]]:
+    """Each sentence with its depth. A contradiction, which is the last step within its supposition, is drawn first."""
+    steps = result.argument
+    ends = [at for at, (step, after) in enumerate(pairwise(steps)) if after.depth < step.depth]
+    drawn = [*ends, *(at for at, step in enumerate(steps) if step.paths and at not in ends)][:_PICTURES]
     for at, step in enumerate(steps):
-        yield step.depth, step.text, _picture(step, graphs) if at in ends else None
+        yield step.depth, step.text, _picture(step, result) if at in drawn else None
         yield from ((step.depth + 1, reason, None) for reason in step.closed)
 
 
-def _picture(step: Step, graphs: GraphClass) -> Marked | None:
+def _picture(step: Step, result: Explanation) -> Marked | None:
     """An edge of a path whose direction is not yet known has open marks."""
-    unknown, supposed = graphs.open_mark, set(map(place_of, step.supposed))
+    unknown, supposed = result.graphs.open_mark, set(map(place_of, step.supposed))
     edges = (place_of(edge) for path in step.paths for edge in pairwise(path))
     lines = {edge: Line(edge, (unknown, unknown), "drawn", joined(edge, " - ")) for edge in edges}
+    if result.verdict == "certified" and result.kind == result.graphs.head_kind:
+        lines.setdefault(place_of(result.nodes), Line(result.nodes, (unknown, "head"), "denied", f"not {result.claim}"))
     for arrow in step.arrows:
         tail = "head" if arrow[::-1] in step.arrows else unknown
         style = "supposed" if place_of(arrow) in supposed else "drawn"

@@ -65,7 +65,7 @@ class Reasons:
     def argument(self, explanation: Explanation) -> Iterator[Block]:
         if steps := explanation.argument:
             yield "heading", "Why"
-            yield "argument", list(step_rows(steps, self.report.graphs))
+            yield "argument", list(step_rows(explanation))
         facts = words.reason_lines(explanation) + [(f"knowledge: {rule}", "") for rule in explanation.knowledge]
         if facts:
             yield "heading", "The facts used" if steps else "Why: these facts leave no other way"
