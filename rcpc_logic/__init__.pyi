@@ -17,6 +17,7 @@ from .api.exact import dags as dags
 from .api.exact import exact as exact
 from .api.pages import to_html as to_html
 from .api.parts import skeleton as skeleton
+from .api.planning import plan as plan
 from .api.realisation import Realisation as Realisation
 from .api.realisation import realise as realise
 from .api.verdicts import compare as compare
@@ -40,6 +41,7 @@ from .model.facts import Fact as Fact
 from .model.kinds import Kind as Kind
 from .model.knowledge import Knowledge as Knowledge
 from .model.pattern import Pattern as Pattern
+from .model.plans import Plan as Plan
 from .model.results import Conflict as Conflict
 from .model.results import Explanation as Explanation
 from .model.results import Inconsistent as Inconsistent

@@ -14,6 +14,7 @@ _COMMANDS = (
     "compare",
     "dags",
     "explain",
+    "plan",
     "paths",
     "check",
     "export",

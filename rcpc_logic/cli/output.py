@@ -8,10 +8,17 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rcpc_logic.cli.progress import clear_bar
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import printable
+
+if TYPE_CHECKING:
+    from rcpc_logic.model.classes import GraphClass
+    from rcpc_logic.model.pattern import Pattern
+    from rcpc_logic.model.results import Inconsistent
+    from rcpc_logic.oracles.base import Oracle
 
 
 class Exit(IntEnum):
@@ -32,6 +39,17 @@ def exit_for(status: str) -> Exit:
 def show(options: Namespace, as_json: Callable[[], object], as_text: Callable[[], str]) -> None:
     clear_bar()
     print(json.dumps(as_json()) if options.json else as_text())
+
+
+def show_inconsistent(options: Namespace, error: Inconsistent, source: Oracle | Pattern, graphs: GraphClass) -> Exit:
+    from rcpc_logic.render.text import inconsistent_text
+
+    conflicts, notes = error.conflicts, error.notes
+    result = {"status": "inconsistent", "conflicts": [conflict.to_dict() for conflict in conflicts], "notes": notes}
+    show(
+        options, lambda: result, lambda: inconsistent_text(conflicts, len(source.variables), source.data, notes, graphs)
+    )
+    return Exit.INCONSISTENT
 
 
 def complain(message: str, *more_lines: str) -> None:

@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from decimal import Decimal
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from rcpc_logic.cli.options import add_input, read_input, terms_of, whole
 from rcpc_logic.cli.output import Exit, complain
@@ -19,6 +20,10 @@ from rcpc_logic.model.clock import checkpoint, limited
 from rcpc_logic.model.errors import OutOfTime, located
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.render.words import counted
+
+if TYPE_CHECKING:
+    from rcpc_logic.api.judges import Terms
+    from rcpc_logic.oracles.base import Oracle
 
 SUMMARY = "list or count the consistent DAGs, or those that extend a partly directed graph"
 
@@ -35,8 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Exit:
     from rcpc_logic.api.exact import lister_for
 
-    graph = _graph_to_extend(options)
-    source, terms = read_input(options) if graph is None else (graph, terms_of(options, graph.variables))
+    source, terms = read_input_or_graph(options)
     judge = lister_for(source, **terms)
     with limited(options.time_limit):
         if not options.count or options.limit is not None:
@@ -76,6 +80,11 @@ def _state_proviso(judge: Judge) -> None:
     clear_bar()
     if proviso := judge.proviso():
         complain(f"provided that {proviso}:")
+
+
+def read_input_or_graph(options: Namespace) -> tuple[Oracle | Pattern, Terms]:
+    graph = _graph_to_extend(options)
+    return read_input(options) if graph is None else (graph, terms_of(options, graph.variables))
 
 
 def _graph_to_extend(options: Namespace) -> Pattern | None:

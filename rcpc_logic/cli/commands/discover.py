@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, algorithm_name
 from rcpc_logic.cli.options import add_input, add_search_options, read_input, search_options
-from rcpc_logic.cli.output import Exit, check_outputs, complain, show
+from rcpc_logic.cli.output import Exit, check_outputs, complain, show, show_inconsistent
 from rcpc_logic.model.results import Inconsistent
 from rcpc_logic.render import text
 
@@ -36,15 +36,7 @@ def run(options: Namespace) -> Exit:
     try:
         pattern = discover(oracle, algorithm, **terms, **search_options(options))
     except Inconsistent as error:
-        conflicts, notes = error.conflicts, error.notes
-        graphs = question_of(oracle, **terms).graphs
-        result = {"status": "inconsistent", "conflicts": [conflict.to_dict() for conflict in conflicts], "notes": notes}
-        show(
-            options,
-            lambda: result,
-            lambda: text.inconsistent_text(conflicts, oracle.size, oracle.data, notes, graphs),
-        )
-        return Exit.INCONSISTENT
+        return show_inconsistent(options, error, oracle, question_of(oracle, **terms).graphs)
     if options.out and (lost := write_graph(pattern, options.out, options.graph_format)):
         complain(lost)
     show(options, pattern.to_dict, lambda: text.pattern_text(pattern, algorithm))

@@ -1,0 +1,1 @@
+"""Which experiments would settle the directions that the consistent graphs leave open."""

@@ -1,0 +1,54 @@
+"""What `plan` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rcpc_logic.model.classes import DAGS, GraphClass
+
+
+class Experiment(NamedTuple):
+    """Setting the variable `settles` at least so many open directions, whichever consistent graph is the true one."""
+
+    variable: str
+    settles: int
+
+
+class Direction(NamedTuple):
+    """Knowing which way the edge points `settles` at least so many, its own among them."""
+
+    edge: tuple[str, ...]
+    settles: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`open` has the pairs whose direction is open, and `experiments` one for each of their variables, best first.
+
+    The experiments on the variables that are `enough` settle all of them, whatever they show. `direction` is the one
+    piece of knowledge that would settle the most.
+    """
+
+    open: tuple[tuple[str, ...], ...]
+    experiments: tuple[Experiment, ...]
+    enough: tuple[str, ...]
+    direction: Direction | None
+    assumptions: tuple[str, ...] = ()
+    proviso: str | None = None
+    notes: tuple[str, ...] = ()
+    data: Mapping[str, Any] | None = None
+    graphs: GraphClass = field(default=DAGS, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        direction = self.direction and {"edge": list(self.direction.edge), "settles": self.direction.settles}
+        remarks = {"proviso": self.proviso, "data": dict(self.data or {}), "hidden_causes": self.graphs.hidden_causes}
+        return {
+            "experiments": [experiment._asdict() for experiment in self.experiments],
+            "enough": list(self.enough),
+            "direction": direction,
+            "open": list(map(list, self.open)),
+            "assumptions": list(self.assumptions),
+            "notes": list(self.notes),
+        } | {key: value for key, value in remarks.items() if value}
