@@ -46,3 +46,14 @@ def test_a_certificate_on_partial_facts_keeps_its_meaning(name, version, status)
     certificate = json.loads((STORED / f"{name}.json").read_text())
     result = rl.check(certificate, rl.load(STORED / "partial-2.toml"))
     assert (certificate["version"], result.problem, result.status) == (version, None, status)
+
+
+@pytest.mark.parametrize(
+    ("name", "problem"),
+    [("garden", None), ("gate", None), ("twins", "gaps: no plausible DAG has them all together")],
+)
+def test_a_version_2_certificate_on_data(name, problem):
+    """Release 0.2 wrongly called a graph sound that leaves Y apart from both of two twins."""
+    certificate = json.loads((STORED / f"{name}-certificate-2.json").read_text())
+    assert (certificate["version"], rl.check(certificate).status) == (2, "sound")
+    assert rl.check(certificate, rl.load(STORED / f"{name}.csv")).problem == problem

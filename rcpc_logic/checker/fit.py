@@ -38,7 +38,10 @@ def check_fit(
             record = Record(certificate)
         if knowledge is not None and (expected := knowledge(record.names.variables)) is not None:
             with step("knowledge"):
-                require(expected.known_arrows(record.names) == record.known, "it is not the knowledge given")
+                only_arrows = all(claim.only_arrows for claim in expected.known_claims(record.names))
+                require(
+                    only_arrows and expected.known_arrows(record.names) == record.known, "it is not the knowledge given"
+                )
         with step("input"):
             require(against is None or against.names.sorted == record.names.sorted, "it has other variables")
         trusted = ["the background knowledge"] if any(map(any, record.known)) and knowledge is None else []

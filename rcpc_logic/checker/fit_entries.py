@@ -54,7 +54,11 @@ class Record:
 
     def __init__(self, certificate: Mapping[str, Any]) -> None:
         self.names = Names(items(certificate["variables"]))
-        self.known = Knowledge(**certificate["knowledge"]).known_arrows(self.names)
+        knowledge = Knowledge(**certificate["knowledge"])
+        require(
+            all(claim.only_arrows for claim in knowledge.known_claims(self.names)), "its knowledge is not all arrows"
+        )
+        self.known = knowledge.known_arrows(self.names)
         self.pattern = Pattern.from_dict(certificate["pattern"])
         require(self.pattern.names.sorted == self.names.sorted, "the pattern has other variables")
         require(not self.pattern.hidden_causes, "a certificate about data has no hidden causes")

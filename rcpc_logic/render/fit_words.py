@@ -20,8 +20,8 @@ MEANINGS = {
     "missed": "no plausible DAG was found without it, but the graph does not say so",
 }
 TRACK_RECORD = (
-    "On real tables about people, about 1 in 20 such arrows was backwards where that can be told. A hidden common "
-    "cause can also pass for an arrow."
+    "On real tables about people, 6% of such arrows were backwards where that could be told. A hidden common cause "
+    "can also pass for an arrow."
 )
 """docs/findings-data.md has the measurement."""
 NEXT_STEP = "`rcpc plan` names the experiment, or the piece of knowledge, that would settle the most."

@@ -71,6 +71,7 @@ SEEN_ALONE = {
     "not a number": (7, lambda c: first(c, "certified").update(margin=float("nan"))),
     "one cost only": (7, lambda c: c.update(costs=c["costs"][:1])),
     "a local search on a small table": (7, search_locally),
+    "knowledge that no search honours": (7, lambda c: c["knowledge"].update(holds=["V00 ~> V01"])),
     "no best DAG": (7, lambda c: c["costs"][0].pop("best")),
 }
 
