@@ -39,8 +39,9 @@ class Reasons:
 
     def item(self, place: Place, explanations: Explanations) -> Item:
         item = Item(place.title(), [place.lead.nodes], place.style, list(place.sentences(self.report.graphs)))
-        for claim, verdict in place.claims:
-            named = words.described(claim) if len(place.claims) > 1 or claim.kind in ("arrowhead", "tail") else ""
+        claims = [pair for pair in place.claims if pair[0].kind != "edge" or not place.marks]  # a mark implies it
+        for claim, verdict in claims:
+            named = words.described(claim) if len(claims) > 1 or claim.kind in ("arrowhead", "tail") else ""
             style = place.style if claim is place.claims[0][0] else verdict
             item.blocks.append(("verdict", named, verdict, style, self.meanings[verdict]))
             if explanation := explanations.get(claim.key):
