@@ -1,0 +1,130 @@
+"""The answer of `effect`, as text for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from rcpc_logic.effects.results import Contrast, Effects, PossibleEffect
+from rcpc_logic.model.claims import Arrows, Claim
+from rcpc_logic.model.names import joined, quote
+from rcpc_logic.render import words
+from rcpc_logic.render.blocks import listing, page, wrapped
+from rcpc_logic.render.data_words import data_lines
+
+_EFFECTS_SHOWN = 5
+_LONGEST_FRACTION = 15  # characters
+
+
+def effects_text(result: Effects) -> str:
+    x, y, noun = quote(result.cause), quote(result.outcome), result.graphs.noun
+    graphs = f"{'plausible' if result.data else 'consistent'} {noun}"
+    how_often = {"always": f"in every {graphs}", "sometimes": f"in some {graphs}s, but not in all"}
+    head = f"{result.causes.upper()}: {x} acts on {y} {how_often.get(result.causes, f'in no {graphs}')}."
+    lines = [words.provided(head, result.proviso), *(contrast_text(c, result.cause, result.outcome) for c in result.contrasts)]
+    if result.adjustment is not None:
+        found = "" if result.proved else " that the search found"
+        lines.append(f"Adjust for {_set(result.adjustment)}: that is valid in every {graphs}{found}.")
+    elif result.causes != "never":
+        lines.append(f"No set to adjust for is valid in every {graphs}.")
+    if not result.proved:
+        lines.append("This is supported, not certified: the search could not try every DAG.")
+    if result.data and result.causes == "always":
+        lines.append(
+            f"This assumes no hidden common cause. One that explained {result.robustness:.0%} of the remaining variance "
+            f"of both {x} and {y} could explain the effect away (the robustness value)."
+        )
+    several = len(result.effects) > 1
+    effects = [_effect_line(result, one, several) for one in result.effects]
+    first = result.effects[0]
+    curve = [contrast_text(contrast, result.cause, result.outcome) for contrast in first.curve]
+    deciding = [joined(pair, " - ") for pair in result.deciding]
+    return page(
+        [
+            _verdict(result),
+            [line for sentence in lines for line in wrapped(sentence, "", 2)],
+            listing("The effect is clearly not a line, and the slope is only its average. At a few values", curve),
+            listing("Possible effects", effects, _EFFECTS_SHOWN) if several else [],
+            wrapped(effects[0]) if not several and not result.data and (first.acts or first.estimate) else [],
+            [] if result.complete else [f"Other {noun}s may give further effects."],
+            listing("What decides between them is whether each of these is an edge, and which way it points", deciding),
+            data_lines(result.data),
+            listing("Assuming", result.assumptions),
+            listing("Notes", result.notes),
+        ]
+    )
+
+
+def contrast_text(contrast: Contrast, cause: str, outcome: str) -> str:
+    x, y = quote(cause), quote(outcome)
+    what = y if contrast.event is None else f"the probability of {y} = {quote(contrast.event)}"
+    change = f"One unit more of {x}"
+    if contrast.level is not None:
+        change = f"{x} = {_level(contrast.level)}, in place of {_level(contrast.reference)},"
+    return f"{change} changes {what} by {size_text(contrast.estimate, contrast.interval, '95% interval ')}."
+
+
+def size_text(estimate: float, interval: tuple[float, float], label: str = "") -> str:
+    return f"{_number(estimate)} ({label}{_number(interval[0])} to {_number(interval[1])})"
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
+
+
+def _level(level: str | float | None) -> str:
+    return quote(level) if isinstance(level, str) else f"{level:.6g}"
+
+
+def _set(names: Sequence[str]) -> str:
+    return joined(names) or "nothing"
+
+
+def _exact(number: Fraction) -> str:
+    return str(number) if len(str(number)) <= _LONGEST_FRACTION else f"about {float(number):.6g}"
+
+
+def _effect_line(result: Effects, one: PossibleEffect, several: bool) -> str:
+    x, y = quote(result.cause), quote(result.outcome)
+    if not one.acts:
+        line = "No effect"
+    elif one.adjustment is None:
+        line = "No set is valid, so adjustment cannot give the effect"
+    elif isinstance(one.estimate, float) and one.interval:
+        line = size_text(one.estimate, one.interval)
+    elif isinstance(one.estimate, Fraction):
+        line = f"One unit more of {x} changes {y} by {_exact(one.estimate)}"
+    elif isinstance(one.estimate, tuple):
+        shares = ("unknown" if row is None else ", ".join(map(_exact, row)) for row in one.estimate)
+        line = f"The distribution of {y} is " + "; ".join(f"({p}) with {x} set to {n}" for n, p in enumerate(shares))
+    else:
+        line = "An effect" if several else "The input has no numbers, so the effect has no size"
+    if not several:
+        return f"{line}."
+    adjusting = f", adjusting for {_set(one.adjustment)}" if one.acts and one.adjustment is not None else ""
+    return f"{line}{adjusting}, as in: {_dag(result, one.dag)}"
+
+
+def _dag(result: Effects, dag: Arrows) -> str:
+    return words.dag_text(dag, Claim("ancestor", (result.cause, result.outcome)))
+
+
+def _verdict(result: Effects) -> list[str]:
+    if result.adjust is None or result.verdict is None:
+        return []
+    meaning = words.meaning(result.verdict, result.graphs).replace("holds", "it is valid")
+    lines = wrapped(f"Adjusting for {_set(result.adjust)} is {result.verdict.upper()}: {meaning}.", "", 2)
+    if result.witness is None or result.flaw is None:
+        return lines
+    arrows, nodes = set(result.witness), result.flaw.path
+    signs = {(True, False): " -> ", (False, True): " <- ", (True, True): " <-> "}
+    path = quote(nodes[0]) + "".join(signs[(a, b) in arrows, (b, a) in arrows] + quote(b) for a, b in pairwise(nodes))
+    reasons = {
+        "mediator": f"{quote(nodes[-1])} passes the effect on, and should not be in the set",
+        "descendant": f"{quote(nodes[-1])} descends from the outcome or a mediator, and should not be in the set",
+        "open": "a path that is not causal stays open",
+        "invisible": "a hidden cause could lie beside the first arrow of a causal path",
+    }
+    dag = wrapped(f"It fails in: {_dag(result, result.witness)}", "  ", 4)
+    return [*lines, *dag, *wrapped(f"There, {reasons[result.flaw.kind]}: {path}", "  ", 4)]
