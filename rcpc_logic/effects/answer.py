@@ -38,11 +38,11 @@ def effects_of(
     _refuse(judge, x, y, own, reference, certificate)
     engine.settle(Subject())
     search = EffectSearch(engine, x, y)
-    judged = None
-    if own is not None:
-        engine.settle(Subject(claims=[search.claim(own)]))
-        judged = engine.judged(search.claim(own))
+    judged = None if own is None else search.judged(own)
     common = own if judged and judged.verdict in ("certified", "supported") else search.common_set
+    proved = (engine.fit is None or engine.fit.exhaustive) and (
+        common is None or search.judged(common).verdict == "certified"
+    )
     found = list(islice(search.possibilities(common), MAX_EFFECTS + 1))
     complete = len(found) <= MAX_EFFECTS and not (found[-1].acts and found[-1].given is None)
     del found[MAX_EFFECTS:]
@@ -58,7 +58,7 @@ def effects_of(
         oracle.variables,
         judge.graphs,
         judge.assumptions(),
-        proved=engine.examples_are_proved and not (judged and judged.verdict == "supported"),
+        proved=proved,
         complete=complete,
         deciding=deciding,
         notes=(*oracle.notes, *engine.notes),
@@ -66,18 +66,24 @@ def effects_of(
         data=engine.data,
     )
     if judged is not None and own is not None:
-        flaw = None if judged.witness is None else flaw_in(search.numbered(judged.witness), search.adjustment(own), names)
+        flaw = (
+            None if judged.witness is None else flaw_in(search.numbered(judged.witness), search.adjustment(own), names)
+        )
         result = replace(result, adjust=list(names.of(own)), verdict=judged.verdict, witness=judged.witness, flaw=flaw)
     if certificate:
         claims = [search.acts, *(search.claim(given) for given in dict.fromkeys((own, common)) if given is not None)]
-        result = replace(result, certificate=judge.reports([judge.exact()], claims=claims, certificate=True)[0].certificate)
+        result = replace(
+            result, certificate=judge.reports([judge.exact()], claims=claims, certificate=True)[0].certificate
+        )
     return _covering(result, judge) if isinstance(oracle, Sample) else result
 
 
 def _refuse(judge: Judge, x: int, y: int, own: int | None, reference: str | None, certificate: bool) -> None:
     oracle = judge.oracle
     if x == y:
-        raise InputError(f"{quote(oracle.names[x])} is both the cause and the outcome, expected two different variables")
+        raise InputError(
+            f"{quote(oracle.names[x])} is both the cause and the outcome, expected two different variables"
+        )
     if own and (ends := own & (1 << x | 1 << y)):
         raise InputError(f"--adjust has {joined(oracle.names.of(ends))}, expected neither the cause nor the outcome")
     if not isinstance(oracle, Sample):

@@ -46,10 +46,10 @@ class Regression:
             raise NotEstimable(f"its {len(terms)} usable rows are too few for so many terms")
         if np.linalg.eigvalsh(gram := terms.T @ terms)[0] < _NEGLIGIBLE:
             raise NotEstimable("the cause does not vary apart from what is adjusted for")
-        self._weights = terms @ np.linalg.inv(gram) / scales
+        self._terms, self._weights = terms * scales, terms @ np.linalg.inv(gram) / scales
+        outcomes = outcomes - outcomes.mean(axis=0)
         self.coefficients = self._weights.T @ outcomes
         self._basis = np.column_stack([basis, _basis(terms)])
-        outcomes = outcomes - outcomes.mean(axis=0)
         self.residuals = outcomes - self._basis @ (self._basis.T @ outcomes)
         self._groups = None if groups is None else np.unique(groups, return_inverse=True)[1]
         self._subjects = len(terms) if self._groups is None else int(self._groups.max()) + 1
@@ -71,6 +71,10 @@ class Regression:
         classical = np.linalg.norm(on_rows) * np.linalg.norm(self.residuals[:, outcome]) / math.sqrt(self.freedom)
         robustness = robustness_value(estimate / classical, self.freedom) if classical else float(estimate != 0)
         return estimate, float(np.linalg.norm(self._by_subject(influence))), float(robustness)
+
+    def explained(self, outcome: int) -> float:
+        """The sum of squares that the terms add to the controls'."""
+        return float(((self._terms @ self.coefficients[:, outcome]) ** 2).sum())
 
     def p_value(self, terms: slice, outcome: int) -> float:
         """Of the hypothesis that these coefficients are all 0."""

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from rcpc_logic.effects.sets import SetChooser
-from rcpc_logic.judging.engine import Engine
+from rcpc_logic.judging.engine import Engine, Subject
 from rcpc_logic.model.adjustment import AdjustmentSet
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.graphs import Dag, Pair, from_arrows, has_head, shortest_cycle
@@ -34,11 +34,20 @@ class EffectSearch:
     def claim(self, given: int) -> Claim:
         return Claim.numbered("adjustment", (self.cause, self.outcome, given), self.names)
 
+    def judged(self, given: int) -> Claim:
+        self.engine.settle(Subject(claims=[self.claim(given)]))
+        return self.engine.judged(self.claim(given))
+
     def adjustment(self, given: int) -> AdjustmentSet:
         return AdjustmentSet(self.graphs, self.cause, self.outcome, given)
 
     def numbered(self, arrows: Arrows) -> Dag:
         return tuple(from_arrows(len(self.names), map(self.names.arrow, arrows)))
+
+    @cached_property
+    def likeliest(self) -> Dag | None:
+        """On data, the best DAG."""
+        return self._example([], [])
 
     @cached_property
     def common_set(self) -> int | None:

@@ -22,7 +22,10 @@ def effects_text(result: Effects) -> str:
     graphs = f"{'plausible' if result.data else 'consistent'} {noun}"
     how_often = {"always": f"in every {graphs}", "sometimes": f"in some {graphs}s, but not in all"}
     head = f"{result.causes.upper()}: {x} acts on {y} {how_often.get(result.causes, f'in no {graphs}')}."
-    lines = [words.provided(head, result.proviso), *(contrast_text(c, result.cause, result.outcome) for c in result.contrasts)]
+    lines = [
+        words.provided(head, result.proviso),
+        *(contrast_text(c, result.cause, result.outcome) for c in result.contrasts),
+    ]
     if result.adjustment is not None:
         found = "" if result.proved else " that the search found"
         lines.append(f"Adjust for {_set(result.adjustment)}: that is valid in every {graphs}{found}.")
@@ -32,8 +35,8 @@ def effects_text(result: Effects) -> str:
         lines.append("This is supported, not certified: the search could not try every DAG.")
     if result.data and result.causes == "always":
         lines.append(
-            f"This assumes no hidden common cause. One that explained {result.robustness:.0%} of the remaining variance "
-            f"of both {x} and {y} could explain the effect away (the robustness value)."
+            f"This assumes no hidden common cause. One that explained {result.robustness:.0%} of the remaining "
+            f"variance of both {x} and {y} could explain the effect away (the robustness value)."
         )
     several = len(result.effects) > 1
     effects = [_effect_line(result, one, several) for one in result.effects]
