@@ -11,6 +11,8 @@ from .api.discovery import pc_1991 as pc_1991
 from .api.discovery import rcpc as rcpc
 from .api.discovery import rcpc_plus as rcpc_plus
 from .api.discovery import sgs as sgs
+from .api.effects import effect as effect
+from .api.effects import to_dagitty as to_dagitty
 from .api.exact import count_dags as count_dags
 from .api.exact import dag_arrows as dag_arrows
 from .api.exact import dags as dags
@@ -25,6 +27,7 @@ from .api.verdicts import explain as explain
 from .api.verdicts import verify as verify
 from .cancellation.results import Connection as Connection
 from .cancellation.results import Unfaithfulness as Unfaithfulness
+from .effects.results import Effects as Effects
 from .estimator import CausalDiscovery as CausalDiscovery
 from .formats.case import case_text as case_text
 from .formats.graphs.files import read_graph as read_graph

@@ -15,6 +15,7 @@ _COMMANDS = (
     "dags",
     "explain",
     "plan",
+    "effect",
     "paths",
     "check",
     "export",

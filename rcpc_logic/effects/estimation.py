@@ -19,7 +19,7 @@ from rcpc_logic.stats.gaussian import FisherZ
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.table import Column
 
-_KNOTS = (0.05, 0.35, 0.65, 0.95)  # the usual quantiles for a restricted cubic spline
+_KNOTS = (0, 0.2, 0.5, 0.8, 1)  # quantiles; a spline is straight past its outer knots, which would bias a U shape
 _ROWS_A_TERM = 20  # with fewer, terms for curves and for effects that vary would add more noise than they remove bias
 _CURVE_P, _CURVE_SHARE = 0.001, 0.05  # a curve is clear if it is beyond chance, and so much of all that the cause does
 _CURVE_AT = (0.1, 0.25, 0.75, 0.9)
@@ -126,7 +126,7 @@ def _by_level(rows: Rows, reference: int) -> Iterator[Contrast]:
 
 def _curve(rows: Rows, line: Regression) -> Iterator[Contrast]:
     """The effect at a few of the cause's values, beside its median, if it is clearly not a line."""
-    if not (bends := _bends(rows.x, rows.x)).shape[1] or not rows.suffice(3):
+    if not (bends := _bends(rows.x, rows.x)).shape[1] or not rows.suffice(len(_KNOTS) - 1):
         return
     try:
         fit = rows.fit(np.column_stack([rows.x, bends]))

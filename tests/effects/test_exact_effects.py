@@ -7,8 +7,9 @@ from itertools import permutations
 import pytest
 
 import rcpc_logic as rl
+import twin
 from twin_adjustment import acts, valid_sets
-from worlds import random_world
+from worlds import World, random_world
 
 WEIGHTS = {"I -> X": 1, "Z -> X": 2, "Z -> Y": 3, "X -> M": "1/2", "M -> Y": 5}
 
@@ -16,10 +17,11 @@ WEIGHTS = {"I -> X": 1, "Z -> X": 2, "Z -> Y": 3, "X -> M": "1/2", "M -> Y": 5}
 @pytest.mark.parametrize(("hidden_causes", "worlds"), [(False, 15), (True, 8)])
 def test_the_answer_is_the_brute_forces(hidden_causes, worlds):
     rng, seen = random.Random(4), set()
-    for _ in range(worlds):
-        world = random_world(rng, 4, hidden_causes=hidden_causes)
+    facts = twin.facts_of(rl.Graph(list("ABCD"), ["A -> C", "B -> C", "C -> D"]))  # C -> D is forced, and visible
+    settled = World(tuple("ABCD"), facts, "adjacency-faithful", {}, hidden_causes)
+    for world in [settled, *(random_world(rng, 4, hidden_causes=hidden_causes) for _ in range(worlds))]:
         graphs = set(map(frozenset, world.twin.dags()))
-        for pair in rng.sample(list(permutations(world.variables, 2)), 3) if graphs else ():
+        for pair in rng.sample(list(permutations(world.variables, 2)), 12 if world is settled else 3) if graphs else ():
             result = rl.effect(world.oracle, *pair, **world.options)
             valid = {graph: valid_sets(world.variables, graph, *pair, hidden_causes) for graph in graphs}
             acting = {graph for graph in graphs if acts(world.variables, graph, *pair)}
