@@ -85,7 +85,12 @@ def report_on(
         blank = pattern.over(judge.graphs)
         return Report(blank, "undecided", judge.assumptions(), notes=notes, data=judge.engine.data, timed_out=True)
     subject = pattern.as_cpdag() if as_cpdag else pattern
-    return judge.reports([subject], claims=further, certificate=certificate, ancestors=ancestors)[0]
+    report = judge.reports([subject], claims=further, certificate=certificate, ancestors=ancestors)[0]
+    if report.fit is None:
+        return report
+    from rcpc_logic.effects.arrows import with_direct_effects
+
+    return with_direct_effects(report, judge.oracle)
 
 
 def _claim(claim: str | Claim, judge: Judge) -> Claim:

@@ -6,25 +6,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from rcpc_logic.effects.estimation import estimate, reference_of
+from rcpc_logic.effects.estimation import estimate, reference_of, widened
 from rcpc_logic.effects.exact import exact_effect
 from rcpc_logic.effects.flaws import flaw_in
 from rcpc_logic.effects.regression import NotEstimable
-from rcpc_logic.effects.results import Contrast, Effects, PossibleEffect
+from rcpc_logic.effects.results import Effects, PossibleEffect
 from rcpc_logic.effects.search import EffectSearch, Possibility
 from rcpc_logic.effects.sets import on_causal_paths
 from rcpc_logic.judging.engine import Subject
 from rcpc_logic.judging.judge import Judge
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.contrasts import Contrast
 from rcpc_logic.model.errors import InputError, located
 from rcpc_logic.model.graphs import leads_to
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.stats.sample import Sample
 
 MAX_EFFECTS = 100  # nobody reads more, and each takes a further search
-_ON_DATA = (
-    "no hidden common cause of any two columns; the robustness value says how strong one would have to be",
-    "a cell is missing for no reason that involves the outcome, so the complete rows stand for all",
+_NO_HIDDEN_CAUSE = (
+    "no hidden common cause of any two columns; the robustness value says how strong one would have to be"
 )
 
 
@@ -117,11 +117,12 @@ def _sized(
     try:
         with located(f"the effect of {quote(names[x])} on {quote(names[y])} cannot be estimated"):
             adjusted = names.of(one.graph[x] & ~(1 << y)) if given is None else given
-            contrasts, rows, curve = estimate(oracle, names[x], names[y], adjusted, reference, between)
+            size = estimate(oracle, names[x], names[y], adjusted, reference, between)
     except NotEstimable:
         if one.acts:
             raise
         return replace(effect, estimate=0.0, interval=(0.0, 0.0), robustness=0.0)
+    contrasts, rows, curve = widened(size, oracle, search.engine.fit)
     if not one.acts:
         # Data cannot prove a gap, so the interval allows for a faint path, unless that would close a cycle.
         reverse = leads_to(one.graph, x, y)
@@ -143,7 +144,6 @@ def _covering(result: Effects, judge: Judge) -> Effects:
         return replace(same[0], interval=(min(ends), max(ends)), robustness=robustness)
 
     contrasts = tuple(map(cover, zip(*(one.contrasts for one in result.effects if one.contrasts), strict=True)))
-    holes = bool(result.data and result.data.get("missing_cells"))
     doubts = () if (fit := judge.engine.fit) is None else fit.doubts
     ends = {result.cause, result.outcome}
     return replace(
@@ -151,6 +151,6 @@ def _covering(result: Effects, judge: Judge) -> Effects:
         contrasts=contrasts,
         interval=contrasts[0].interval if contrasts else (0.0, 0.0),
         robustness=contrasts[0].robustness if contrasts else 0.0,
-        assumptions=(*result.assumptions, *_ON_DATA[: 1 + holes]),
+        assumptions=(*result.assumptions, _NO_HIDDEN_CAUSE),
         notes=(*result.notes, *(f"{d.finding}. {d.advice}" for d in doubts if ends.intersection(d.variables))),
     )

@@ -2,30 +2,55 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from rcpc_logic.effects.estimation import Estimate, Rows, estimate
+from rcpc_logic.effects.estimation import Estimate, Rows, estimate, widened
 from rcpc_logic.effects.regression import NotEstimable
 from rcpc_logic.effects.sets import on_causal_paths
 from rcpc_logic.model.adjustment import AdjustmentSet
 from rcpc_logic.model.bits import members, union
-from rcpc_logic.model.claims import Arrows
+from rcpc_logic.model.claims import Arrows, Claim
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.errors import OutOfTime
+from rcpc_logic.model.fit import Fit
 from rcpc_logic.model.graphs import closure, reverse, skeleton_of
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.model.results import Report
 from rcpc_logic.model.walks import Sides
+from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.stats.sample import Sample
 
 _BINS = 12
 
 
-def direct_effect(sample: Sample, dag: Arrows, tail: str, head: str) -> Estimate | None:
-    """With the head's other parents in the DAG held fixed. None if the rows cannot give it."""
+def direct_effect(sample: Sample, fit: Fit, tail: str, head: str, curves: bool = True) -> Estimate | None:
+    """With the head's other parents in the best DAG held fixed. None if the rows cannot give it."""
     with suppress(NotEstimable):
-        return estimate(sample, tail, head, _other_parents(dag, tail, head))
+        return widened(estimate(sample, tail, head, _other_parents(fit.best, tail, head), curves=curves), sample, fit)
     return None
+
+
+def with_direct_effects(report: Report, sample: Oracle) -> Report:
+    """The report on data, with the size of each arrow that stands. At the time limit, the rest go without."""
+    if (fit := report.fit) is None or not isinstance(sample, Sample):
+        return report
+    sizes = {}
+    with suppress(OutOfTime):
+        for claim in (claim for claim in fit.trusted if claim.kind == "arrow"):
+            checkpoint()
+            if found := direct_effect(sample, fit, claim.nodes[0], claim.nodes[1], curves=False):
+                sizes[claim.key] = found.contrasts
+
+    def sized(claims: Sequence[Claim]) -> tuple[Claim, ...]:
+        return tuple(replace(claim, contrasts=sizes[claim.key]) if claim.key in sizes else claim for claim in claims)
+
+    fit = replace(fit, trusted=sized(fit.trusted))
+    return replace(report, claims=sized(report.claims), missed=sized(report.missed), fit=fit)
 
 
 def evidence_points(sample: Sample, dag: Arrows, tail: str, head: str) -> list[tuple[float | str, float, float]]:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from rcpc_logic.effects.regression import NotEstimable, Regression, interval_of, robustness_value
-from rcpc_logic.effects.results import Contrast
 from rcpc_logic.model.bits import members
+from rcpc_logic.model.contrasts import Contrast
 from rcpc_logic.model.errors import InputError, not_among
+from rcpc_logic.model.fit import Fit
 from rcpc_logic.model.names import quote
 from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.stats.gaussian import FisherZ
@@ -32,7 +34,13 @@ class Estimate(NamedTuple):
 
 
 def estimate(
-    sample: Sample, cause: str, outcome: str, given: Sequence[str], reference: str | None = None, between: int = 0
+    sample: Sample,
+    cause: str,
+    outcome: str,
+    given: Sequence[str],
+    reference: str | None = None,
+    between: int = 0,
+    curves: bool = True,
 ) -> Estimate:
     """`between` has the variables that may pass the effect on. May raise NotEstimable."""
     if sample.columns is None:
@@ -42,7 +50,20 @@ def estimate(
         return Estimate(tuple(_by_level(rows, reference_of(sample, cause, reference))), len(rows.x))
     line = rows.fit(rows.x[:, None])
     slopes = tuple(_contrast(line, np.ones(1), at, event) for at, event in enumerate(rows.events))
-    return Estimate(slopes, len(rows.x), tuple(_curve(rows, line)))
+    return Estimate(slopes, len(rows.x), tuple(_curve(rows, line)) if curves else ())
+
+
+def widened(found: Estimate, sample: Sample, fit: Fit | None) -> Estimate:
+    """Where rows were seen to repeat or to form a series, the intervals count them as the search for DAGs did."""
+    if fit is None or not any(doubt.kind == "rows" for doubt in fit.doubts):
+        return found
+    factor = math.sqrt(sample.rows / fit.costing.rows)
+
+    def wider(contrast: Contrast) -> Contrast:
+        half = (contrast.interval[1] - contrast.estimate) * factor
+        return replace(contrast, interval=(contrast.estimate - half, contrast.estimate + half))
+
+    return Estimate(tuple(map(wider, found.contrasts)), found.rows, tuple(map(wider, found.curve)))
 
 
 def reference_of(sample: Sample, cause: str, named: str | None) -> int:

@@ -3,37 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
 from rcpc_logic.model.claims import Arrows, Verdict, arrow_lists
 from rcpc_logic.model.classes import GraphClass
+from rcpc_logic.model.contrasts import Contrast, Interval
 from rcpc_logic.model.errors import InputError
 
-Interval = tuple[float, float]
 Distributions = tuple[tuple[Fraction, ...] | None, ...]
 """The outcome's distribution under each setting of the cause. None for a setting that the model says nothing of."""
-
-
-@dataclass(frozen=True)
-class Contrast:
-    """The change in the outcome when the cause is set to `level` in place of `reference`; without those, for each
-    unit. Where the outcome is a category, it is the change in the probability of `event`.
-
-    `robustness` is the share of the remaining variance of both that a hidden cause would have to explain, in order to
-    bring the estimate to 0 (Cinelli and Hazlett 2020).
-    """
-
-    estimate: float
-    interval: Interval
-    robustness: float
-    level: str | float | None = None
-    reference: str | float | None = None
-    event: str | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        return {key: _plain(value) for key, value in asdict(self).items() if value is not None}
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,8 @@ class EffectSearch:
                 walk = list(pairwise(shortest_cycle(self.graphs.parents(later.graph), self.outcome, self.cause)))
             elif earlier.given is not None:
                 walk = [edge[:2] for _, edge in self.adjustment(earlier.given).flaw(later.graph) or ()]
+                # Whether the first arrow is visible turns on the other edges at its ends.
+                walk += [(other, end) for pair in walk[:1] for end in pair for other in range(len(self.names))]
             for pair in [pair for pair in walk if _marks(earlier.graph, *pair) != _marks(later.graph, *pair)][:1]:
                 edges[frozenset(pair)] = pair
         return list(edges.values())

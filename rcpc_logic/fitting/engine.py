@@ -10,6 +10,7 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from rcpc_logic.fitting import doubts
+from rcpc_logic.fitting.adjusting import EffectWitnesses
 from rcpc_logic.fitting.certificate import certify
 from rcpc_logic.fitting.conditions import DagSearch
 from rcpc_logic.fitting.exhaustive import Exhaustive
@@ -52,6 +53,7 @@ class PlausibleDags(Engine):
         self.known = allowing_confounding(question.known) if self.hidden_causes else question.known
         self._verdicts: FitVerdicts | None = None
         self._exact = Pattern(sample.variables)
+        self._witnesses: EffectWitnesses | None = None
         self._fitted: Fit | None = None
         self._judged: dict[ClaimKey, Claim] = {}
         self._gaps: dict[Pattern, list[Claim]] = {}
@@ -100,7 +102,7 @@ class PlausibleDags(Engine):
             claims += (claim for pattern in subject.patterns for claim in pattern.claims())
             self._gaps = {pattern: verdicts.gaps(pattern) for pattern in subject.patterns}
             wanted = {claim.key: claim for claim in claims}
-            judged = {key: verdicts.claim(claim.kind, claim.arguments(self.names)) for key, claim in wanted.items()}
+            judged = {key: self._claim(verdicts, claim) for key, claim in wanted.items()}
             ancestors = verdicts.ancestors() if subject.ancestors else ()
             return self._fit(verdicts), judged, sorted(ancestors, key=lambda claim: claim.nodes)
 
@@ -138,6 +140,10 @@ class PlausibleDags(Engine):
 
     def explain(self, blank: Explanation, brief: bool) -> Explanation:
         return self.settled(lambda verdicts: self._explanation(verdicts, blank, brief))
+
+    def example(self, holding: Sequence[Claim], failing: Sequence[Claim]) -> Arrows | None:
+        found = self.settled(lambda verdicts: self._effects(verdicts).example(holding, failing))
+        return None if found is None else self.names.arrows(found)
 
     def dags(self, classes: bool) -> Iterator[Arrows]:
         if self.hidden_causes:
@@ -183,6 +189,18 @@ class PlausibleDags(Engine):
     def _outdated(verdicts: FitVerdicts) -> bool:
         return any(cost.best is not cost.search.best for cost in verdicts.costs)
 
+    def _effects(self, verdicts: FitVerdicts) -> EffectWitnesses:
+        if self._witnesses is None or self._witnesses.verdicts is not verdicts:
+            self._witnesses = EffectWitnesses(verdicts)
+        return self._witnesses
+
+    def _claim(self, verdicts: FitVerdicts, claim: Claim) -> Claim:
+        if claim.kind != "adjustment":
+            return verdicts.claim(claim.kind, claim.arguments(self.names))
+        if self.hidden_causes:
+            raise InputError("on data, a set to adjust for cannot be judged with --hidden-causes")
+        return self._effects(verdicts).claim(claim)
+
     def _small(self) -> bool:
         size = self.sample.size
         return size <= MAX_EXHAUSTIVE and all(score.model.has_every_set(range(size)) for score in self.scores)
@@ -216,7 +234,10 @@ class PlausibleDags(Engine):
 
     def _explanation(self, verdicts: FitVerdicts, blank: Explanation, brief: bool) -> Explanation:
         kind, nodes = blank.kind, blank.claim.arguments(self.names)
-        claim = verdicts.claim(kind, nodes)
+        claim = self._claim(verdicts, blank.claim)
+        if kind == "adjustment":
+            verdict, fit = claim.verdict or "undecided", self._fit(verdicts)
+            return replace(blank, verdict=verdict, witness=claim.witness, example=claim.example, fit=fit)
         failing = verdicts.objection(kind, nodes) or verdicts.failing(kind, nodes)
         holding = verdicts.holding(kind, nodes, None if brief else math.inf)
         witness, example = (None if f.excess is None else verdicts.arrows(f.dag) for f in (failing, holding))

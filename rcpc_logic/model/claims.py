@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from rcpc_logic.model.contrasts import Contrast
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.kinds import KINDS, Kind, kind_of, own_kinds
 from rcpc_logic.model.names import Names, joined, quote, split
@@ -36,6 +37,8 @@ class Claim:
     sign: int | None = None
     sets: tuple[tuple[str, ...], ...] = ()
     reason: Reason | None = None
+    contrasts: tuple[Contrast, ...] = ()
+    """On data, the direct effect of an arrow that stands."""
 
     @classmethod
     def parse(cls, text: str, variables: Collection[str] = ()) -> Claim:
@@ -69,6 +72,9 @@ class Claim:
             "p": self.p,
             "margin": self.margin,
             "sign": self.sign,
+            "effect": self.contrasts[0].estimate if self.contrasts else None,
+            "interval": list(self.contrasts[0].interval) if self.contrasts else None,
+            "contrasts": [contrast.to_dict() for contrast in self.contrasts] or None,
             "reason": self.reason and self.reason.to_dict(),
             "sets": list(map(list, self.sets)) or None,
         }

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from rcpc_logic.effects.results import Contrast, Effects, PossibleEffect
+from rcpc_logic.effects.results import Effects, PossibleEffect
 from rcpc_logic.model.claims import Arrows, Claim
+from rcpc_logic.model.contrasts import Contrast
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.render import words
 from rcpc_logic.render.blocks import listing, page, wrapped
 from rcpc_logic.render.data_words import data_lines
 
+_ON_DATA = {"unsupported": "it fails in a DAG that the data do not rule out"}
 _EFFECTS_SHOWN = 5
 _LONGEST_FRACTION = 15  # characters
 
@@ -68,6 +70,13 @@ def contrast_text(contrast: Contrast, cause: str, outcome: str) -> str:
     return f"{change} changes {what} by {size_text(contrast.estimate, contrast.interval, '95% interval ')}."
 
 
+def direct_text(contrast: Contrast) -> str:
+    """In a few words, to stand beside its arrow."""
+    of = "a unit" if contrast.level is None else f"for {_level(contrast.level)} over {_level(contrast.reference)}"
+    on = "" if contrast.event is None else f" on the risk of {quote(contrast.event)}"
+    return f"direct effect{on} {_number(contrast.estimate)} {of}, {' to '.join(map(_number, contrast.interval))}"
+
+
 def size_text(estimate: float, interval: tuple[float, float], label: str = "") -> str:
     return f"{_number(estimate)} ({label}{_number(interval[0])} to {_number(interval[1])})"
 
@@ -117,6 +126,8 @@ def _verdict(result: Effects) -> list[str]:
     if result.adjust is None or result.verdict is None:
         return []
     meaning = words.meaning(result.verdict, result.graphs).replace("holds", "it is valid")
+    if result.data:
+        meaning = _ON_DATA.get(result.verdict, meaning.replace("consistent", "plausible"))
     lines = wrapped(f"Adjusting for {_set(result.adjust)} is {result.verdict.upper()}: {meaning}.", "", 2)
     if result.witness is None or result.flaw is None:
         return lines
