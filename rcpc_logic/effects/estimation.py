@@ -19,7 +19,7 @@ from rcpc_logic.model.names import quote
 from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.stats.gaussian import FisherZ
 from rcpc_logic.stats.sample import Sample
-from rcpc_logic.stats.table import Column
+from rcpc_logic.stats.table import MAX_CATEGORIES, Column
 
 _KNOTS = (0, 0.2, 0.5, 0.8, 1)  # quantiles; a spline is straight past its outer knots, which would bias a U shape
 _ROWS_A_TERM = 20  # with fewer, terms for curves and for effects that vary would add more noise than they remove bias
@@ -98,6 +98,10 @@ class Rows:
         self.x, self._regimes = self.cause.values[kept], self._regimes[:, kept]
         self.groups = None if sample.groups is None else sample.groups[kept]
         self._others = [Column(column.kind, column.values[kept]) for column in others]
+        if len(categories := [column.values for column in self._others if column.kind == "categorical"]) > 1:
+            strata = Column("categorical", np.unique(categories, axis=1, return_inverse=True)[1].ravel() * 1.0)
+            if strata.levels <= MAX_CATEGORIES and self.suffice(strata.levels):  # they may act only in combination
+                self._others = [strata, *(column for column in self._others if column.kind != "categorical")]
         self.events: list[str | None] = [None]
         self.outcomes = result.values[kept, None]
         if result.kind == "categorical":

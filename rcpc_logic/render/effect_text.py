@@ -28,6 +28,8 @@ def effects_text(result: Effects) -> str:
         words.provided(head, result.proviso),
         *(contrast_text(c, result.cause, result.outcome) for c in result.contrasts),
     ]
+    if result.data and len(result.effects) > 1:
+        lines.append("The estimate is that of the best DAG, and the interval covers all the possible effects.")
     if result.adjustment is not None:
         found = "" if result.proved else " that the search found"
         lines.append(f"Adjust for {_set(result.adjustment)}: that is valid in every {graphs}{found}.")
@@ -40,6 +42,8 @@ def effects_text(result: Effects) -> str:
             f"This assumes no hidden common cause. One that explained {result.robustness:.0%} of the remaining "
             f"variance of both {x} and {y} could explain the effect away (the robustness value)."
         )
+    elif result.data:
+        lines.append("This assumes no hidden common cause. The robustness value is 0: none is needed for no effect.")
     several = len(result.effects) > 1
     effects = [_effect_line(result, one, several) for one in result.effects]
     first = result.effects[0]

@@ -73,6 +73,13 @@ def test_a_two_valued_outcome_gives_a_difference_in_risk():
     assert (risk.level, risk.reference, risk.event, covers(risk, 0.25)) == ("1", "0", "yes", True)
 
 
+def test_categories_that_confound_only_in_combination_are_adjusted_for():
+    rng, z, x, noise = confounded()
+    a, b = rng.integers(2, size=(2, len(z)))
+    [slope] = size_in({"x": x + 2 * (a ^ b), "y": 3 * (a ^ b) + noise, "a": a, "b": b}, ("a", "b")).contrasts
+    assert covers(slope, 0)
+
+
 def test_repeated_measures_widen_the_interval():
     rng, z, x, noise = confounded(100)
     columns = {
