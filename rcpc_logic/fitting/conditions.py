@@ -119,7 +119,7 @@ class _DagAtoms:
         return self._atom(True, cause, effect)
 
     def adjustment(self, cause: int, outcome: int, given: int) -> Clause:
-        raise InputError("on data, a set to adjust for is not judged")
+        raise InputError("on data, a set to adjust for is judged only as a claim of its own")
 
     def denials(self, clauses: Iterable[Clause]) -> list[Condition]:
         """For each clause, the condition that all its literals be false."""

@@ -78,7 +78,7 @@ def direct_text(contrast: Contrast) -> str:
     """In a few words, to stand beside its arrow."""
     of = "a unit" if contrast.level is None else f"for {_level(contrast.level)} over {_level(contrast.reference)}"
     on = "" if contrast.event is None else f" on the risk of {quote(contrast.event)}"
-    return f"direct effect{on} {_number(contrast.estimate)} {of}, {' to '.join(map(_number, contrast.interval))}"
+    return f"direct effect{on} {_number(contrast.estimate)} {of} [{' to '.join(map(_number, contrast.interval))}]"
 
 
 def size_text(estimate: float, interval: tuple[float, float], label: str = "") -> str:

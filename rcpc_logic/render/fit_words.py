@@ -8,6 +8,7 @@ from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.fit import Fit
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.model.results import Explanation
+from rcpc_logic.render.effect_text import direct_text
 from rcpc_logic.render.words import counted, described
 
 MEANINGS = {
@@ -59,8 +60,9 @@ def known_title(fit: Fit, noun: str = "arrow") -> str:
 
 
 def margin_text(claim: Claim) -> str:
-    """A claim that stands, with its margin and the sign of its effect."""
+    """A claim that stands, with its margin, and the sign and size of its effect."""
     remarks = [] if claim.margin is None else [f"margin {claim.margin:,.1f}"]
+    remarks += map(direct_text, claim.contrasts[:1])
     if claim.sign:
         remarks.append("raises" if claim.sign > 0 else "lowers")
     return f"{described(claim)} ({', '.join(remarks)})" if remarks else described(claim)
