@@ -35,7 +35,7 @@ def test_the_default_algorithm_suits_the_input(rcpc):
         assert f"Checked: {name} on" in rcpc("verify", *arguments).out
 
 
-@pytest.mark.parametrize("limit", [2, 3, 5])
+@pytest.mark.parametrize("limit", [1, 2, 3, 5])
 def test_little_is_done_after_the_time_limit(monkeypatch, limit):
     """The clock here counts the solver's steps on triples, of which a star has very many."""
     ticks = SimpleNamespace(count=0)

@@ -9,19 +9,19 @@ refutation passes through.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
 
-from rcpc_logic.logic.solve.cuts import ListedDependences, cut, reached_rows
+from rcpc_logic.logic.solve.closure import Closure, Derivation, Sets, sets_of
+from rcpc_logic.logic.solve.cuts import ListedDependences, cut
 from rcpc_logic.logic.solve.formula import Formula, Lemma, Meaning
 from rcpc_logic.logic.solve.proposer import Proposal
-from rcpc_logic.model.axioms import Axioms, Instance, consequences, instances_from
+from rcpc_logic.model.axioms import Axioms, Instance, instances_from
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import Dag, sort_vertices
+from rcpc_logic.model.graphs import Dag
 from rcpc_logic.oracles.arrays import INDEPENDENT
-from rcpc_logic.oracles.table import FactTable, all_rows
+from rcpc_logic.oracles.table import FactTable
 
 AXIOMS = ("semigraphoid", "intersection", "composition", "weak transitivity")
 
@@ -29,56 +29,18 @@ Implied = Callable[[Formula, Statement], Iterable[Lemma]]
 """What the assumption says of a graph, if a statement holds."""
 
 
-class Derivation(NamedTuple):
-    """Instances of the axioms, and the graph's separations and the listed independences from which they start."""
-
-    steps: list[Instance]
-    separations: list[Statement]
-    listed: list[Statement]
-
-
-class Closure:
-    """The independences of a graph and some further ones. `steps` has how each that was derived so far came about."""
-
-    def __init__(self, formula: Formula, graph: Dag | list[int], axioms: Axioms, further: Iterable[Statement]) -> None:
-        self.size, self.axioms = formula.size, axioms
-        rows, order = all_rows(self.size)[0], sort_vertices(formula.graphs.parents(graph))[0]
-        self._position, self._reached = rows.position, reached_rows(rows, graph, order, formula.graphs)
-        self.further = dict.fromkeys(statement for statement in further if not self.separated(statement))
-        self.steps: dict[Statement, Instance] = {}
-
-    def separated(self, statement: Statement) -> bool:
-        x, y, given = statement
-        return not self._reached[y] & 1 << self._position[x, given]
-
-    def holds(self, statement: Statement) -> bool:
-        return statement in self.further or statement in self.steps or self.separated(statement)
-
-    def __iter__(self) -> Iterator[Statement]:
-        """All that holds and is no separation, derived as it is asked for."""
-        yield from self.further
-        for step in consequences(self.size, self.further, self.separated, self.axioms):
-            self.steps[step.conclusions[0]] = step
-            yield step.conclusions[0]
-
-    def derivation(self, statements: Iterable[Statement]) -> Derivation:
-        found, pending = Derivation([], [], []), list(statements)
-        for statement in pending:
-            if (step := self.steps.get(statement)) is not None:
-                found.steps.append(step)
-                pending += (premise for premise in step.premises if premise not in pending)
-            else:
-                (found.listed if statement in self.further else found.separations).append(statement)
-        return found
-
-
 class AxiomCheck:
     """Weak transitivity has two conclusions, and the SAT solver chooses between them. `choices` has, for each graph
-    that passed, the independences that make its separations a gaussoid."""
+    that passed, the independences that make its separations a gaussoid.
 
-    def __init__(self, listed: ListedDependences, axioms: Axioms, implied: Implied) -> None:
+    `only_dependences` says that nothing but a listed dependence can fail a graph, which is quick to see.
+    """
+
+    def __init__(self, listed: ListedDependences, axioms: Axioms, implied: Implied, only_dependences: bool) -> None:
         self.listed, self.formula, self.axioms, self._implied = listed, listed.formula, axioms, implied
         self._independences = listed.table.known(True)
+        self._only_dependences = only_dependences
+        self._dependences: tuple[list[int] | None, Sets] = None, []
         self._atoms: dict[Statement, int] = {}
         self._options: dict[Statement, None] = {}
         self.choices: dict[Dag, list[Statement]] = {}
@@ -88,7 +50,9 @@ class AxiomCheck:
         chosen = [statement for statement in self._options if proposal.says(self._atoms[statement])]
         if chooses:  # a dense graph has few separations, and so leaves few choices to make
             formula.sat.set_phases([*formula.arrow_at, *(-atom for atom in self._atoms.values())])
-        closure = Closure(formula, proposal.graph, self.axioms, [*self._independences, *chosen])
+        closure = Closure(proposal.graph, formula.graphs, self.axioms, [*self._independences, *chosen])
+        if self._only_dependences and not closure.meets(self._dependent()):
+            return False
         for statement in closure:
             if self._is_listed_dependence(statement):
                 formula.add("fact", (-self._atom(statement),), statement[:2], statement[2])
@@ -113,16 +77,22 @@ class AxiomCheck:
 
     def needed_edges(self, graph: list[int]) -> list[int] | None:
         """Edges of which every consistent supergraph has one, or None if the graph needs none. For semigraphoids."""
-        closure = Closure(self.formula, graph, self.axioms, self._independences)
-        if (wrong := next(filter(self._is_listed_dependence, closure), None)) is None:
+        closure = Closure(graph, self.formula.graphs, self.axioms, self._independences)
+        if not closure.meets(self._dependent()):
             return None
-        sides = self.formula.graphs.sides(graph)
+        wrong, sides = next(filter(self._is_listed_dependence, closure)), self.formula.graphs.sides(graph)
         return [atom for used in closure.derivation([wrong]).separations for atom in cut(self.formula, sides, used)[0]]
 
     def _is_listed_dependence(self, statement: Statement) -> bool:
         x, y, given = statement
-        row = self.listed.table.rows.position.get((x, given))
-        return row is not None and bool(self.listed.dependent[y] >> row & 1)
+        return bool(self._dependent()[x][y] >> given & 1)
+
+    def _dependent(self) -> Sets:
+        """An explanation switches dependences off, by giving `listed` others."""
+        if (rows_at := self.listed.dependent) is not self._dependences[0]:
+            listed = (self.listed.table.statement(row, y) for y, rows in enumerate(rows_at) for row in members(rows))
+            self._dependences = rows_at, sets_of(self.formula.size, listed)
+        return self._dependences[1]
 
     def _breaks_assumption(self, statement: Statement, graph: Dag) -> bool:
         for lemma in self._implied(self.formula, statement):

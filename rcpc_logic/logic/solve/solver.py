@@ -63,7 +63,8 @@ class Loop(Proposer):
         checks: list[Check] = [*self.markov_checks, partial(assumption.refute, self)]
         self.axioms: AxiomCheck | None = None
         if self.listed is not None and evidence.axioms and any(self.listed.table.independent):
-            self.axioms = AxiomCheck(self.listed, evidence.axioms, assumption.implied)
+            quick = assumption.arrows_only_help and evidence.axioms == "semigraphoid"
+            self.axioms = AxiomCheck(self.listed, evidence.axioms, assumption.implied, quick)
             checks.append(self.axioms.refute)
         may_harm = evidence.axioms == "gaussoid" or evidence.beyond_arrows
         self.edges_only_help = assumption.arrows_only_help and not may_harm
