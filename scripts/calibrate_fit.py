@@ -1,6 +1,6 @@
 """How many true arrows the verdicts on data find, and how many of those that they draw are wrong.
 
-    python scripts/calibrate_fit.py [--tuning] [--kinds gaussian ...] [--peers] [--speed]
+    python scripts/calibrate_fit.py [--tuning] [--kinds gaussian ...] [--widest 25] [--peers] [--speed]
 
 "Found" is the share of the true equivalence class's arrows; "wrong" is that of those drawn that the true DAG lacks.
 With hidden causes both count marks, against the true PAG and against who causes whom. The standard networks need
@@ -121,7 +121,8 @@ def calibrate(kind, options):
     """A row for each method: all settings together, and the worst number of rows or shape."""
     counts = defaultdict(lambda: defaultdict(Counter))
     for setting in settings(kind, options.tuning):
-        if options.peers and not is_small(setting):
+        too_wide = not isinstance(setting.shape, str) and setting.shape[0] > options.widest
+        if too_wide or (options.peers and not is_small(setting)):
             continue
         table, hidden = simulate(setting), kind == "hidden"
         findable, is_true = truth(table, hidden)
@@ -175,6 +176,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tuning", action="store_true", help="the simulations that the prices were chosen on")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
+    parser.add_argument("--widest", type=int, default=100, help="leave out the tables with more variables")
     parser.add_argument("--peers", action="store_true")
     parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
