@@ -50,7 +50,7 @@ class PlausibleDags(Engine):
             raise InputError(f"found the margin {shown(margin)}, expected a number, 0 or more")
         self.question, self.sample, self.names = question, sample, sample.names
         self.hidden_causes, self.data = question.graphs is MAGS, sample.reading
-        self.known = allowing_confounding(question.known) if self.hidden_causes else question.known
+        self.known = allowing_confounding(question) if self.hidden_causes else question.known
         self._verdicts: FitVerdicts | None = None
         self._exact = Pattern(sample.variables)
         self._witnesses: EffectWitnesses | None = None
@@ -178,7 +178,7 @@ class PlausibleDags(Engine):
         while True:
             if self._verdicts is None or self._outdated(self._verdicts):
                 costs = [Plausible(*pair, self.known) for pair in zip(self.scores, self.searches, strict=True)]
-                verdicts = (Marks if self.hidden_causes else FitVerdicts)(costs, self.sample, self.question.known)
+                verdicts = (Marks if self.hidden_causes else FitVerdicts)(costs, self.sample, self.question)
                 self._exact, self._verdicts, self._fitted = verdicts.pattern(), verdicts, None
                 continue
             answer = question(self._verdicts)

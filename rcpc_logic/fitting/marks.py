@@ -19,7 +19,9 @@ from typing import Any
 
 from rcpc_logic.fitting.conditions import has
 from rcpc_logic.fitting.doubts import separated_edges
+from rcpc_logic.fitting.plausible import Plausible
 from rcpc_logic.fitting.verdicts import FitVerdicts
+from rcpc_logic.judging.question import Question
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.errors import InputError
@@ -39,15 +41,27 @@ from rcpc_logic.model.kinds import KINDS
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.reasons import Reason
+from rcpc_logic.stats.sample import Sample
 
 
-def allowing_confounding(known: KnownArrows) -> KnownArrows:
-    """Two variables that may not cause each other may share a hidden cause, for which a DAG needs an edge."""
-    return KnownArrows(known.required, [a & ~b for a, b in zip(known.forbidden, reverse(known.forbidden), strict=True)])
+def allowing_confounding(question: Question) -> KnownArrows:
+    """Two variables that may not cause each other may share a hidden cause, for which a DAG needs an edge.
+
+    That is not so where the knowledge says that there is no edge, or that one of them is exogenous.
+    """
+    required, forbidden = question.known
+    firm = (known for known in question.known_claims if known.constraint.claim in (None, "gap", "edge"))
+    kept = skeleton_of(from_arrows(len(forbidden), (arrow for known in firm for arrow in known.forbidden)))
+    both_ways = [mask & ~keep for mask, keep in zip(reverse(forbidden), kept, strict=True)]
+    return KnownArrows(required, [mask & ~lifted for mask, lifted in zip(forbidden, both_ways, strict=True)])
 
 
 class Marks(FitVerdicts):
     """A claim is judged over the DAGs first. It stands only if it survives hidden causes, too."""
+
+    def __init__(self, costs: Sequence[Plausible], sample: Sample, question: Question) -> None:
+        super().__init__(costs, sample, question)
+        self.exogenous = self.names.mask(question.knowledge.exogenous)
 
     @property
     def proven(self) -> bool:
@@ -82,7 +96,11 @@ class Marks(FitVerdicts):
         heads = self._colliders() | dict.fromkeys(ruled_out, Reason("knowledge")) | heads
         while chains := self._chains(heads):
             heads |= chains
-        return {(a, b): reason for (a, b), reason in heads.items() if not has_head(self.known.required, b, a)}
+        return {
+            (a, b): reason
+            for (a, b), reason in heads.items()
+            if not has_head(self.known.required, b, a) and not self.exogenous >> b & 1
+        }
 
     @cached_property
     def tails(self) -> list[int]:
@@ -95,7 +113,8 @@ class Marks(FitVerdicts):
             apart = any(not adjacent(self.best, c, b) for c in members(heads[a]))
             if self.unsettled & (1 << a | 1 << b):
                 apart = self._chain(heads[a], a, b) is not None
-            if (apart or has_head(self.known.required, a, b)) and not closure(tails, 1 << a) >> b & 1:
+            known = has_head(self.known.required, a, b) or self.exogenous >> a & 1
+            if (apart or known) and not closure(tails, 1 << a) >> b & 1:
                 tails[b] |= 1 << a
         for a, b in one_way:
             tails[b] |= closure(tails, tails[b]) & 1 << a

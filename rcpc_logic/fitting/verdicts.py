@@ -12,6 +12,7 @@ from rcpc_logic.fitting.conditions import Condition, arrow_fails, ways
 from rcpc_logic.fitting.gaps import within_skeleton
 from rcpc_logic.fitting.plausible import Found, Plausible
 from rcpc_logic.fitting.visible import Visible
+from rcpc_logic.judging.question import Question
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.claims import Arrows, Claim, Verdict
 from rcpc_logic.model.clock import checkpoint
@@ -30,7 +31,6 @@ from rcpc_logic.model.graphs import (
     sort_vertices,
     unshielded_triples,
 )
-from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
 from rcpc_logic.model.reasons import Reason
 from rcpc_logic.stats.sample import Sample
@@ -43,11 +43,11 @@ _UNDIRECTED = ("edge", "gap", "noncollider")
 class FitVerdicts:
     """A DAG is plausible if it is so under any of the `costs`. The first is the main one, and gives the margins.
 
-    `known` is the user's knowledge.
+    `known` is the user's knowledge, which with hidden causes may be more than the searches were given.
     """
 
-    def __init__(self, costs: Sequence[Plausible], sample: Sample, known: KnownArrows) -> None:
-        self.costs, self.main, self.sample, self.known = costs, costs[0], sample, known
+    def __init__(self, costs: Sequence[Plausible], sample: Sample, question: Question) -> None:
+        self.costs, self.main, self.sample, self.known = costs, costs[0], sample, question.known
         self.best, self.names, self.score = self.main.best, sample.names, self.main.score
         self.arrows = cache(self.names.arrows)
         self.visible = Visible(self.score.model, [cost.best for cost in costs], self.main.known, self.names)

@@ -103,3 +103,9 @@ ROWS_A_JOINT_PARAMETER = 16
 """With fewer rows for each of such a parent's parameters, the still larger table that follows cannot pay."""
 ROWS_A_PARENT = 4
 """With fewer rows for each parent of a variable, noise alone would seem to pay for further ones."""
+
+# ---- Axioms on partial facts ----
+
+MAX_UNDER_AXIOMS = {"semigraphoid": 12, "gaussoid": 8}
+"""Variables. Each one more doubles the statements that may be derived. Past it, witnesses are checked against the
+listed facts only."""

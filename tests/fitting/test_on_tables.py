@@ -170,6 +170,13 @@ def test_a_dependence_that_is_forbidden_both_ways_is_confounding():
     assert rl.verify(data, {"variables": data.variables}, hidden_causes=True, knowledge=knowledge).status == "unsound"
 
 
+def test_an_exogenous_variable_and_a_known_gap_allow_no_confounding():
+    data = rl.from_data(linear_table({("A", "B"): 1}, 1000, 0, ["C"]))
+    assert rl.exact(data, hidden_causes=True, knowledge=rl.Knowledge(exogenous=["A"])).directed == (("A", "B"),)
+    for knowledge in rl.Knowledge(exogenous=["A", "B"]), rl.Knowledge(fails=["A - B"]):
+        assert rl.exact(data, hidden_causes=True, knowledge=knowledge).claims() == []
+
+
 def test_a_dags_arrow_is_two_marks_and_a_root_may_be_confounded():
     data = rl.from_data(garden())
     verdicts = {(c.kind, *c.nodes): c.verdict for c in rl.verify(data, "rcpc", hidden_causes=True).claims}
