@@ -102,3 +102,13 @@ def test_a_step_has_its_arrows_and_its_open_path_as_data():
         assert set(step.supposed) <= set(step.arrows)
         assert {(x, collider), (y, collider)} & set(step.arrows)
     assert result.to_dict()["argument"][-1]["text"] == "Therefore A -> D holds in every consistent DAG."
+
+
+def test_a_time_limit_that_comes_during_the_argument_leaves_the_verdict(monkeypatch):
+    def too_late():
+        raise rl.OutOfTime("the time limit was reached")
+
+    monkeypatch.setattr("rcpc_logic.logic.explain.steps.checkpoint", too_late)
+    result = rl.explain(case("twin-colliders"), "A -> C")
+    assert (result.verdict, result.steps) == ("certified", ())
+    assert result.facts

@@ -19,6 +19,7 @@ from rcpc_logic.logic.solve.formula import Lemma, new_sat, solve
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.claims import arrow_text
+from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Fact, Statement, named
 from rcpc_logic.model.graphs import Pair, arrows_of, count_arrows, gaps_of, pairs_of
 from rcpc_logic.model.kinds import Clause
@@ -94,6 +95,7 @@ class Grounds:
         return [*distinct.values(), *cycles, *sorted(filter(None, by_paths), key=lambda rule: len(rule.ways)), *spare]
 
     def _paths(self, unknown: Unknown, fact: Fact | None = None) -> Paths | None:
+        checkpoint()
         known = len(self.unknowns.all)
         try:
             return Paths(self.unknowns, unknown, math.inf if self._few else _STEPS_SPENT_ON_PATHS, fact)

@@ -19,6 +19,7 @@ from rcpc_logic.logic.explain.unknowns import ABSENT, NoArgument
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.results import Step
 
 _SHORT_ENOUGH = 20  # steps: beyond that, further facts are tried for a shorter argument
@@ -55,7 +56,7 @@ def argument(reason: Reason, solver: Solver, goal: Goal, conclusion: str, brief:
     def argued(reason: Reason, work: int) -> tuple[Step, ...]:
         try:
             return Arguer(Grounds(reason, solver.evidence, goal(reason.formula)), work).steps(conclusion)
-        except NoArgument:
+        except (NoArgument, OutOfTime):  # the verdict and its facts stand without one
             return ()
 
     if solver.evidence.size > FEW_VARIABLES:
@@ -65,7 +66,7 @@ def argument(reason: Reason, solver: Solver, goal: Goal, conclusion: str, brief:
         found = argued(reason, _BRIEF_WORK if brief else _WORK)
         return found if len(found) <= _MOST_STEPS else ()
     found = argued(reason, _WORK)
-    if 0 < len(found) <= _SHORT_ENOUGH:
+    if found and (brief or len(found) <= _SHORT_ENOUGH):
         return found
     work = _WORK if brief else _WORK_ON_FEW
     if (wider := with_every_fact(reason, solver)) is None:
