@@ -11,18 +11,21 @@ from itertools import accumulate, islice
 from typing import Unpack
 
 from rcpc_logic.api.judges import Terms, judge_of, question_of
+from rcpc_logic.api.page_effects import causes_of, evidence_for
+from rcpc_logic.api.planning import plan_of
 from rcpc_logic.cancellation.analysis import Analysis, whole_model, with_new_paths
 from rcpc_logic.cancellation.results import Unfaithfulness
 from rcpc_logic.judging.judge import Judge
-from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.claims import Claim, ClaimKey
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
-from rcpc_logic.model.results import MARKS, Explanation, Report
+from rcpc_logic.model.plans import Plan
+from rcpc_logic.model.results import MARKS, Explanation, Inconsistent, Report
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.render.figure import judged
 from rcpc_logic.render.page.html import page
-from rcpc_logic.render.page.reasons import Explanations
+from rcpc_logic.render.page.materials import Materials
 
 # Work is bounded by counts, so that a page is the same on every machine.
 _WORK_ON_FINDINGS = 42_000  # a second or two
@@ -30,6 +33,7 @@ _WORK_ON_OTHERS = 70_000  # about half a second: their reasons are shorter
 # On up to 50 variables, the first 60 reasons get all the effort of `explain`. Others may list needless facts.
 _FULL_REASONS, _FULL_UP_TO = 60, 50
 _WITNESSES = 300
+_OPEN_EDGES_PLANNED = 20  # with more, the page names the command that plans experiments
 _CANCELLATIONS_SOUGHT, _CANCELLATIONS_SHOWN = 500, 50
 _SEARCHED_WHOLE = 8  # variables; in a larger model, cancellations are sought only at the findings
 
@@ -51,10 +55,23 @@ def to_html(
 
 def report_page(judge: Judge, report: Report, subject: str, command: Sequence[str] | None = None) -> str:
     """`to_html`, with the judge that gave the report, so that nothing is solved twice."""
-    return page(report, subject, _explanations(judge, report), _cancellations(judge.oracle, report), command)
+    explanations, model = _explanations(judge, report), _cancellations(judge.oracle, report)
+    forced = None if report.timed_out or report.status == "inconsistent" else judge.engine.forced()
+    causes = causes_of(forced, judge.oracle, report.fit) if forced else {}
+    evidence = evidence_for(judge.oracle, report.fit) if forced and report.fit else {}
+    plan = _plan(judge, forced) if forced and report.fit else None
+    return page(report, subject, Materials(explanations, model, causes, evidence, plan), command)
 
 
-def _explanations(judge: Judge, report: Report) -> Explanations:
+def _plan(judge: Judge, forced: Pattern) -> Plan | None:
+    open_edges = len(forced.undirected) + len(forced.partial) + len(forced.circles)
+    if open_edges <= _OPEN_EDGES_PLANNED and len(forced.variables) <= _FULL_UP_TO:
+        with suppress(Inconsistent, LimitError):
+            return plan_of(judge, forced)
+    return None
+
+
+def _explanations(judge: Judge, report: Report) -> dict[ClaimKey, Explanation]:
     variables = report.pattern.variables
     explanations = {}
     for claim in report.refuted[:_WITNESSES]:

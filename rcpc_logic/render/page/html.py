@@ -2,54 +2,53 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
 from itertools import chain
 from string import Template
 
-from rcpc_logic.cancellation.results import Unfaithfulness
 from rcpc_logic.model.names import printable
 from rcpc_logic.model.results import Report
 from rcpc_logic.render import words
 from rcpc_logic.render.data_words import data_lines
-from rcpc_logic.render.figure import ROLES, STYLES, figure_of
+from rcpc_logic.render.figure import ROLES, STYLES
 from rcpc_logic.render.page.closeups import LARGEST, close_ups
 from rcpc_logic.render.page.contents import Contents
+from rcpc_logic.render.page.findings import Findings
+from rcpc_logic.render.page.materials import Materials
 from rcpc_logic.render.page.outline import outline
-from rcpc_logic.render.page.reasons import Explanations, Reasons, Rivals
+from rcpc_logic.render.page.reasons import Reasons
+from rcpc_logic.render.page.variables import cause_blocks
 
 # A larger picture is a tangle, so such a graph is seen in close-ups only.
 MAX_PICTURED_VARIABLES = 200
 _MAX_PICTURED_LINES = 800
+_STATUS = re.compile("^[A-Z]+:")
 _SCRIPTS = ("elements.js", "figures.js", "picture.js", "panel.js", "main.js")
 
 
-def page(
-    report: Report,
-    subject: str,
-    explanations: Explanations,
-    model: Unfaithfulness | None,
-    command: Sequence[str] | None,
-) -> str:
-    """`explanations` has some claims' reasons, and `model` the cancellations worth showing."""
-    figure = figure_of(report)
-    variables = [*report.pattern.variables, *(model.hidden if model else ())]
-    reasons = Rivals(report, report.fit) if report.fit else Reasons(report)
-    groups = outline(reasons, figure, explanations, model)
+def page(report: Report, subject: str, materials: Materials, command: Sequence[str] | None) -> str:
+    reasons = Findings(report, report.fit, materials) if report.fit else Reasons(report, materials)
+    figure = reasons.figure()
+    variables = [*report.pattern.variables, *(materials.model.hidden if materials.model else ())]
+    groups = outline(reasons, figure)
     contents = Contents(variables, groups, command)
     whole = len(figure.names) <= MAX_PICTURED_VARIABLES and len(figure.lines) <= _MAX_PICTURED_LINES
     findings = (list(dict.fromkeys(chain(*item.paths))) for group in groups if group.findings for item in group.items)
     parts = list(close_ups(figure, findings)) if len(figure.names) > LARGEST else []
-    data = contents.to_json(figure, whole, parts, {})
-    status, colon, rest = _text(words.headline(report)).partition(":")
+    views = {name: list(cause_blocks(name, causes)) for name, causes in materials.causes.items() if causes}
+    data = contents.to_json(figure, whole, parts, views)
+    question, answer, further = reasons.header()
     checked = f"Checked: {subject}, {words.counted(len(report.pattern.variables), 'variable')}."
+    knowledge = [f"It uses your {line}." for line in report.assumptions if line.startswith("knowledge:")]
     return Template(_source("report.html")).substitute(
-        title=_text(f"{report.status}: {subject}"),
-        status=report.status,
-        question=f"Which {report.graphs.mark_noun}s can I trust, and why?",
-        headline=f"<strong>{status}{colon}</strong>{rest}",
-        subject=_text(" ".join([checked, *data_lines(report.data)[:1]])),
+        title=_text(f"{question} {subject}"),
+        status="found" if report.fit else report.status,
+        question=question,
+        headline=_STATUS.sub(r"<strong>\g<0></strong>", _text(answer)),
+        subject=_text(" ".join([*further, checked, *data_lines(report.data)[:1], *knowledge])),
         styles="\n".join([_source("report.css"), *_style_rules()]),
         scripts="\n".join(map(_source, _SCRIPTS)),
         contents=data,

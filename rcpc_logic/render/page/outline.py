@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import zip_longest
 
-from rcpc_logic.cancellation.results import Unfaithfulness
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.results import MARKS, Conflict, Report
 from rcpc_logic.render import fit_words, words
@@ -15,7 +14,7 @@ from rcpc_logic.render.data_words import data_lines
 from rcpc_logic.render.figure import REFUTED, Figure, place_of
 from rcpc_logic.render.page.pairs import Place, places
 from rcpc_logic.render.page.parts import Block, Group, Item
-from rcpc_logic.render.page.reasons import Explanations, Reasons, cancellation_item
+from rcpc_logic.render.page.reasons import Reasons, cancellation_item
 
 _FACTS_IN_A_ROW = 4
 _CANCELLATIONS_LINKED = 3
@@ -24,16 +23,17 @@ _AMBIGUOUS = "The graph leaves it open whether both edges point into the middle.
 _LISTS = {"collider": "triples", "noncollider": "triples", "gap": "gaps", "edge": "edges"}
 
 
-def outline(reasons: Reasons, figure: Figure, explanations: Explanations, model: Unfaithfulness | None) -> list[Group]:
+def outline(reasons: Reasons, figure: Figure) -> list[Group]:
     report, pattern, noun = reasons.report, reasons.report.pattern, reasons.report.graphs.mark_noun
     lists: dict[str, list[Item]] = defaultdict(list)
     claimed = places(report, figure)
     for place in sorted(claimed, key=_rank):
-        lists[_list_for(place)].append(reasons.item(place, explanations))
+        lists[_list_for(place)].append(reasons.item(place))
     taken = {place_of(place.lead.nodes) for place in claimed if place.verdict == "missed"}
     ambiguous = _left_open(pattern.ambiguous, taken, " - ", "ambiguous", _AMBIGUOUS)
     possible = _left_open(pattern.possible, taken, " ? ", "possible", _POSSIBLE)
-    ancestors = [reasons.item(Place([(claim, claim.verdict or "certified")]), {}) for claim in report.ancestors or ()]
+    ancestors = [reasons.item(Place([(claim, claim.verdict or "certified")])) for claim in report.ancestors or ()]
+    model = reasons.materials.model
     cancellations = [cancellation_item(found, model) for found in model.unfaithful] if model else []
     at_fault = ("corrected", "refuted", "edges to add", "missed", "refuted triples", "missed triples")
     _link(cancellations, [*(item for name in at_fault for item in lists[name]), *ambiguous])
@@ -56,10 +56,10 @@ def outline(reasons: Reasons, figure: Figure, explanations: Explanations, model:
         ),
         findings("missed", "Missed: trust these too", "They follow, but the graph checked does not say so.", "missed"),
     ]
-    trusted = _unjudged(report) if report.status == "inconsistent" else _trusted(report, lists["trusted"])
     groups = [
         *_faults(report),
-        *([trusted, *amendments, *_checks(report), *doubtful] if report.fit else [*doubtful, *amendments, trusted]),
+        *reasons.leading(lists, amendments, doubtful),
+        *([_unjudged(report)] if report.status == "inconsistent" else []),
         Group("Further claims that hold", lists["further"]),
         Group("Edges without a direction", lists["edges"], open=not lists["trusted"]),
         Group("Possible edges", possible, open=False),
@@ -94,6 +94,8 @@ def _list_for(place: Place) -> str:
     if verdict in REFUTED:
         settled = any(claim.kind == "arrow" for claim in place.marks)
         return "refuted triples" if is_triple else "corrected" if settled else "refuted"
+    if place.style == "knowledge":
+        return "knowledge"
     if verdict in ("undecided", "missed"):
         return "missed triples" if is_triple and verdict == "missed" else verdict
     return "trusted" if place.marks else _LISTS.get(worst.kind, "further")
@@ -105,37 +107,6 @@ def _left_open(
     """What was missed at one of these is listed as missed, and not again."""
     rest = (nodes for nodes in listed if place_of(nodes) not in taken)
     return [Item(joined(nodes, sign), [nodes], style, blocks=[("paragraph", meaning)]) for nodes in rest]
-
-
-def _trusted(report: Report, items: Sequence[Item]) -> Group:
-    marks = f"{report.graphs.mark_noun}s"
-    title, drawn = f"Trust these {marks}", sum(claim.kind in MARKS for claim in report.claims)
-    if not items:
-        none = f"None of the {drawn:,} that the graph draws." if drawn else f"The graph draws no {marks}."
-        return Group(title, blocks=[("aside", none)])
-    return Group(title, items, tally="to trust")
-
-
-def _checks(report: Report) -> Iterator[Group]:
-    """On data, the signs that an assumption fails."""
-    if report.fit is None or report.timed_out:
-        return
-    variables = {doubt.finding: doubt.variables for doubt in report.fit.doubts}
-    items = []
-    for title, findings, advice in fit_words.doubt_sections(report.fit):
-        blocks: list[Block] = [("bullets", findings), ("heading", "What to do next"), ("paragraph", advice)]
-        places = [variables[finding] for finding in findings]
-        marked = [part for names in places for part in ([names] if len(names) == 2 else zip(names))]
-        items.append(Item(title, marked, notes=[words.counted(len(findings), "place")], blocks=blocks))
-    if items:
-        about = "The verdicts rest on assumptions that the data cast doubt on. Each row says what to do next."
-        yield Group(
-            "Checks of the assumptions",
-            items,
-            about,
-            printed=True,
-            tally="assumptions in doubt" if len(items) > 1 else "assumption in doubt",
-        )
 
 
 def _gap_counts(report: Report) -> list[Block]:

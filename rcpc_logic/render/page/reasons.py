@@ -7,15 +7,14 @@ from dataclasses import replace
 from itertools import chain
 
 from rcpc_logic.cancellation.results import Cancellation, Unfaithfulness, exact_text
-from rcpc_logic.model.claims import Arrows, ClaimKey
-from rcpc_logic.model.fit import Fit
-from rcpc_logic.model.pattern import Pattern
-from rcpc_logic.model.results import Explanation, Report
-from rcpc_logic.render import fit_words, words
-from rcpc_logic.render.figure import figure_of
+from rcpc_logic.model.claims import Arrows
+from rcpc_logic.model.results import MARKS, Explanation, Report
+from rcpc_logic.render import words
+from rcpc_logic.render.figure import Figure, figure_of
 from rcpc_logic.render.page.argument import step_rows
+from rcpc_logic.render.page.materials import Materials
 from rcpc_logic.render.page.pairs import Place
-from rcpc_logic.render.page.parts import Block, Item, Marked
+from rcpc_logic.render.page.parts import Block, Group, Item, Marked
 from rcpc_logic.render.page.witness import Comparison
 from rcpc_logic.render.path_text import breach_phrases, cancellation_sentence
 
@@ -25,26 +24,44 @@ _OPEN = f"{words.OPEN_PATH} Two variables can be dependent only if an open path 
 _RIVALS_DRAWN = 2
 _ANY_MARK = "A star stands for any mark. A *-> B says that B does not cause A, and A --* B that A causes B."
 
-Explanations = Mapping[ClaimKey, Explanation]
-
 
 class Reasons:
     """On facts: an argument, or consistent graphs that disagree."""
 
-    def __init__(self, report: Report) -> None:
-        self.report = report
+    def __init__(self, report: Report, materials: Materials) -> None:
+        self.report, self.materials = report, materials
         self.noun = f"consistent {report.graphs.noun}"
         self.meanings = {verdict: words.meaning(verdict, report.graphs) for verdict in words.MEANINGS}
         self.comparison = Comparison(report.pattern, "the graph checked")
 
-    def item(self, place: Place, explanations: Explanations) -> Item:
+    def header(self) -> tuple[str, str, list[str]]:
+        """The page's question, its answer, and any further lines."""
+        return f"Which {self.report.graphs.mark_noun}s can I trust, and why?", words.headline(self.report), []
+
+    def figure(self) -> Figure:
+        return figure_of(self.report)
+
+    def leading(self, lists: Mapping[str, list[Item]], amendments: list[Group], doubtful: list[Group]) -> list[Group]:
+        """The lists of arrows, in the order in which they answer the question."""
+        if self.report.status == "inconsistent":
+            return []
+        marks, drawn = f"{self.report.graphs.mark_noun}s", sum(claim.kind in MARKS for claim in self.report.claims)
+        none = f"None of the {drawn:,} that the graph draws." if drawn else f"The graph draws no {marks}."
+        blocks: list[Block] = [] if lists["trusted"] else [("aside", none)]
+        return [
+            *doubtful,
+            *amendments,
+            Group(f"Trust these {marks}", lists["trusted"], tally="to trust", blocks=blocks),
+        ]
+
+    def item(self, place: Place) -> Item:
         item = Item(place.title(), [place.lead.nodes], place.style, list(place.sentences(self.report.graphs)))
         claims = [pair for pair in place.claims if pair[0].kind != "edge" or not place.marks]  # a mark implies it
         for claim, verdict in claims:
             named = words.described(claim) if len(claims) > 1 or claim.kind in ("arrowhead", "tail") else ""
             style = place.style if claim is place.claims[0][0] else verdict
             item.blocks.append(("verdict", named, verdict, style, self.meanings[verdict]))
-            if explanation := explanations.get(claim.key):
+            if explanation := self.materials.explanations.get(claim.key):
                 item.blocks += self._explained(explanation, verdict)
                 routes = (route for routes in explanation.routes.values() for route in routes)
                 near = (*((fact.x, fact.y, *fact.given[:_GIVEN_SHOWN]) for fact in explanation.facts), *routes)
@@ -86,26 +103,6 @@ class Reasons:
         )
         for rival in explanation.rivals[:_RIVALS_DRAWN]:
             yield "A Markov DAG that the assumption prefers to others", rival
-
-
-class Rivals(Reasons):
-    """On data: the cheapest DAGs on either side of the claim."""
-
-    def __init__(self, report: Report, fit: Fit) -> None:
-        self.report, self.fit = report, fit
-        self.noun, self.meanings = "plausible DAG", fit_words.MEANINGS
-        self.comparison = Comparison(Pattern(report.pattern.variables, fit.best), "the best DAG")
-
-    def argument(self, explanation: Explanation) -> Iterator[Block]:
-        yield "heading", "Why"
-        lines = fit_words.explanation_lines(explanation, explanation.fit or self.fit)
-        yield "bullets", [*lines, *map(str, explanation.facts)]
-        yield "aside", f"A DAG is plausible when it costs at most {self.fit.margin:g} more than the best."
-
-    def graphs(self, explanation: Explanation) -> Iterator[tuple[str, Arrows | None]]:
-        yield "Its rival: the best DAG without it", explanation.witness
-        if explanation.example != self.fit.best:
-            yield "The best DAG with it", explanation.example
 
 
 def cancellation_item(cancellation: Cancellation, model: Unfaithfulness) -> Item:
