@@ -33,6 +33,7 @@ _WORK_ON_OTHERS = 70_000  # about half a second: their reasons are shorter
 # On up to 50 variables, the first 60 reasons get all the effort of `explain`. Others may list needless facts.
 _FULL_REASONS, _FULL_UP_TO = 60, 50
 _WITNESSES = 300
+_VARIABLES_WITH_CAUSES = 100  # the pairs of a cause and its effect grow as the square of this
 _OPEN_EDGES_PLANNED = 20  # with more, the page names the command that plans experiments
 _CANCELLATIONS_SOUGHT, _CANCELLATIONS_SHOWN = 500, 50
 _SEARCHED_WHOLE = 8  # variables; in a larger model, cancellations are sought only at the findings
@@ -56,16 +57,16 @@ def to_html(
 def report_page(judge: Judge, report: Report, subject: str, command: Sequence[str] | None = None) -> str:
     """`to_html`, with the judge that gave the report, so that nothing is solved twice."""
     explanations, model = _explanations(judge, report), _cancellations(judge.oracle, report)
-    forced = None if report.timed_out or report.status == "inconsistent" else judge.engine.forced()
+    settled = not report.timed_out and report.status != "inconsistent"
+    forced = judge.exact() if settled and len(report.pattern.variables) <= _VARIABLES_WITH_CAUSES else None
     causes = causes_of(forced, judge.oracle, report.fit) if forced else {}
-    evidence = evidence_for(judge.oracle, report.fit) if forced and report.fit else {}
+    evidence = evidence_for(judge.oracle, report.fit) if settled and report.fit else {}
     plan = _plan(judge, forced) if forced and report.fit else None
     return page(report, subject, Materials(explanations, model, causes, evidence, plan), command)
 
 
 def _plan(judge: Judge, forced: Pattern) -> Plan | None:
-    open_edges = len(forced.undirected) + len(forced.partial) + len(forced.circles)
-    if open_edges <= _OPEN_EDGES_PLANNED and len(forced.variables) <= _FULL_UP_TO:
+    if len(forced.undirected) + len(forced.partial) + len(forced.circles) <= _OPEN_EDGES_PLANNED:
         with suppress(Inconsistent, LimitError):
             return plan_of(judge, forced)
     return None

@@ -30,12 +30,15 @@ def plan(oracle: object, *, time_limit: float | None = None, **terms: Unpack[Ter
         if pattern.undecided:
             raise OutOfTime("the time limit was reached")
         on_facts = isinstance(judge.engine, Verifier)
-        found = _planned(judge if on_facts else lister_for(_edges_alone(pattern)))
+        found = plan_of(judge, pattern)
     notes = pattern.notes if on_facts else (_ON_DATA, *judge.oracle.notes)
     return replace(found, assumptions=pattern.assumptions, proviso=pattern.proviso, notes=notes, data=pattern.data)
 
 
-def _planned(judge: Judge) -> Plan:
+def plan_of(judge: Judge, forced: Pattern) -> Plan:
+    """`forced` is the judge's own answer. On data, the plan is for its edges alone."""
+    if not isinstance(judge.engine, Verifier):
+        judge = lister_for(_edges_alone(forced))
     assert isinstance(judge.engine, Verifier)
     if (space := judge.engine.solved.space) is None:
         raise judge.engine.solved.inconsistency()

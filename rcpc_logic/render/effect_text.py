@@ -78,14 +78,16 @@ def direct_text(contrast: Contrast) -> str:
     """In a few words, to stand beside its arrow."""
     of = "a unit" if contrast.level is None else f"for {_level(contrast.level)} over {_level(contrast.reference)}"
     on = "" if contrast.event is None else f" on the risk of {quote(contrast.event)}"
-    return f"direct effect{on} {_number(contrast.estimate)} {of} [{' to '.join(map(_number, contrast.interval))}]"
+    return (
+        f"direct effect{on} {number_text(contrast.estimate)} {of} [{' to '.join(map(number_text, contrast.interval))}]"
+    )
 
 
 def size_text(estimate: float, interval: tuple[float, float], label: str = "") -> str:
-    return f"{_number(estimate)} ({label}{_number(interval[0])} to {_number(interval[1])})"
+    return f"{number_text(estimate)} ({label}{number_text(interval[0])} to {number_text(interval[1])})"
 
 
-def _number(value: float) -> str:
+def number_text(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
 
 

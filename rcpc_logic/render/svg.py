@@ -10,11 +10,11 @@ from rcpc_logic.model.names import printable
 from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Line, Style
 from rcpc_logic.render.layout import Point
 from rcpc_logic.render.scene import Box, Scene, Stroke, scene_for
-from rcpc_logic.render.sizes import BADGE_SIZE, DOT_RADIUS, FONT_SIZE, LINE_HEIGHT, MARK_SIZE, wrapped
+from rcpc_logic.render.sizes import BADGE_SIZE, DOT_RADIUS, FONT_SIZE, LINE_HEIGHT, MARK_SIZE, text_width, wrapped
 
 _BASELINE = 0.35 * FONT_SIZE  # below the middle of a line of text
-_SMALL = ' font-size="11"'
-_ON_PAPER = ' stroke="white" stroke-width="4" paint-order="stroke"'  # a rim that hides the lines behind the letters
+_SMALL_SIZE = 11
+_SMALL = f' font-size="{_SMALL_SIZE}"'
 
 
 def to_svg(result: Drawable, only: Collection[str] | None = None) -> str:
@@ -67,7 +67,12 @@ def _stroke(stroke: Stroke, kind: str) -> str:
 
 
 def _label(line: Line, at: Point) -> str:
-    return _text(line.label, at, f' class="label {line.style}" fill="{STYLES[line.style].colour}"{_SMALL}{_ON_PAPER}')
+    ground = _rectangle(
+        at, (text_width(line.label) * _SMALL_SIZE / FONT_SIZE + 2, _SMALL_SIZE + 2), 'rx="3" fill="white"'
+    )
+    return (
+        f'<g class="label {line.style}" fill="{STYLES[line.style].colour}">{ground}{_text(line.label, at, _SMALL)}</g>'
+    )
 
 
 def _box(box: Box, kind: str) -> str:

@@ -10,11 +10,13 @@ from itertools import combinations, pairwise
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from playwright import sync_api as playwright
 
 import rcpc_logic as rl
 from places import case
+from rcpc_logic.render import fit_words
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 NAMES = ["<b>x</b>", 'say "hi"', "שלום", "</script><img src=x onerror=alert(1)>", r"C:\data\x", "Crohn's `a`"]
@@ -220,19 +222,64 @@ def test_a_witness_is_drawn_with_what_differs(visit):
     assert "Turned into: B → A" in page.inner_text("#detail")
 
 
-def test_on_data_each_arrow_has_its_margin_and_its_rival(visit):
-    rows = rl.Linear(list("ABCD"), {"A -> C": 1, "B -> C": -1, "C -> D": 1}).sample(500, seed=1)
-    rows["E"] = rows["D"] ** 2 + rows["D"] + rl.Linear(["E"], {}).sample(500, seed=2)["E"]
+@pytest.fixture(scope="module")
+def rows():
+    return rl.Linear(list("ABCD"), {"A -> C": 1, "B -> C": -1, "C -> D": 1}).sample(500, seed=1)
+
+
+def slope(rows, cause, outcome, *given):
+    """By least squares."""
+    design = np.column_stack([np.ones(len(rows[cause])), rows[cause], *(rows[name] for name in given)])
+    return np.linalg.lstsq(design, rows[outcome])[0][1]
+
+
+def test_on_data_the_page_opens_with_each_arrows_size_reason_and_margin(visit, rows):
     oracle = rl.from_data(rows)
     report = rl.verify(oracle)
     (arrow,) = (claim for claim in report.claims if claim.nodes == ("B", "C"))
-    page = visit(rl.to_html(oracle, report))
+    page, size = visit(rl.to_html(oracle, report)), slope(rows, "B", "C", "A")
+    assert in_view(page, ".group:first-of-type [data-item]")
+    said = "B lowers C", f"changes C by {size:.3g}", fit_words.reason_text(arrow), f"margin {arrow.margin:.1f}"
+    assert all(words in row(page, "B → C").inner_text() for words in said)
+    assert f"\N{MINUS SIGN}{-size:.3g}" in page.locator("#viewport .label").all_text_contents()
     row(page, "B → C").click()
-    assert f"{arrow.margin:.1f}" in page.inner_text("#detail")
+    heights = page.locator(".plot circle").evaluate_all("all => all.map(point => -point.cy.baseVal.value)")
+    assert np.corrcoef(heights, range(len(heights)))[0, 1] < -0.9
     assert page.locator("#detail figure > svg :is(.turned, .dropped)").count() > 0
-    page.keyboard.press("Escape")
-    row(page, "not linear").click()
-    assert "What to do next" in page.inner_text("#detail")
+    page.locator("#viewport .node", has_text="D").click()
+    through = f"A: adjust for B. One unit more of A changes D by {slope(rows, 'A', 'D', 'B'):.3g}"
+    assert through in page.inner_text("#detail").partition("through others")[2]
+
+
+def test_with_hidden_causes_a_slope_is_not_called_an_effect(visit, rows):
+    page = visit(report_of(rl.from_data(rows), "exact", hidden_causes=True))
+    size = slope(rows, "A", "C", "B")
+    assert f"goes with a change in C of {size:.3g}" in row(page, "A ○→ C").inner_text()
+    assert f"(+{size:.3g})" in page.locator("#viewport .label").all_text_contents()
+    assert "changes" not in page.inner_text("#overview")
+
+
+def test_knowledge_is_shown_as_knowledge_with_the_doubt_beside_it(visit, rows):
+    page = visit(report_of(rl.from_data(rows), "exact", knowledge={"required": [["D", "C"]]}))
+    assert "Your knowledge directs" in page.inner_text("#headline")
+    assert page.locator("#viewport .stroke.knowledge").get_attribute("data-claim") == "D -> C"
+    listed = page.locator(".group", has_text="The direction of each is your own").locator(".rows").inner_text()
+    assert all(words in listed for words in ("D → C", "Doubtful: the knowledge costs much fit"))
+    assert page.locator("#overview .head", has_text="D → C").count() == 1
+
+
+def test_an_effect_that_rises_and_then_falls_has_no_sign(visit, rows):
+    noise = rl.Linear(["E"], {}).sample(500, seed=2)["E"]
+    table = {"A": rows["A"], "E": noise - 2 * rows["A"] ** 2 + 2 * rows["A"]}
+    page = visit(report_of(rl.from_data(table), "exact", knowledge={"required": [["A", "E"]]}))
+    assert page.locator("#viewport .label").count() == 0
+    assert "not seen to go one way" in row(page, "A → E").inner_text()
+
+
+def test_with_no_arrow_the_page_gives_the_next_step(visit, rows):
+    page = visit(report_of(rl.from_data({name: rows[name] for name in "ACD"}), "exact"))
+    assert "no arrow" in page.inner_text("#headline")
+    assert "Experiment on C" in page.locator(".group").first.inner_text()
 
 
 def test_names_show_as_typed_and_stay_text(visit):
@@ -242,7 +289,7 @@ def test_names_show_as_typed_and_stay_text(visit):
     row(page, f"{NAMES[1]} → {NAMES[2]}").click()
     assert page.locator("#detail-title bdi").all_text_contents() == NAMES[1:3]
     assert "\\\\" not in page.locator("#detail ol").first.inner_text()
-    assert page.locator("b, img, [src], [href]").count() == 0
+    assert page.locator("bdi *, img, [src], [href]").count() == 0
     page.keyboard.press("Escape")
     row(page, "leaves this edge out").click()
     assert "contradicted" in page.inner_text("#detail")

@@ -100,8 +100,10 @@ class Contents:
             "cut": bool(figure.left_out),
         }
 
-    def _sample(self, entry: Line | str) -> tuple[int, str]:
-        """The drawing and the words for a line or a role."""
+    def _sample(self, entry: Line | str) -> tuple[int | None, str]:
+        """The drawing and the words for a line or a role. A key to the labels has words alone."""
+        if isinstance(entry, Line) and entry.style == "key":
+            return None, entry.title
         if entry not in self._samples:
             width, height = _SAMPLE
             scene = Scene([], [], [], [], width, height, [])

@@ -8,7 +8,7 @@ const LEFT_OUT = "+n: edges left out";
 
 function legendEntries({ legend, cut, marks, paths }) {
   return [
-    ...legend.map(([number, words]) => html("li", {}, drawing(number), words)),
+    ...legend.map(([number, words]) => html("li", {}, number !== null && drawing(number), words)),
     marks && paths.length > 0 && html("li", {}, html("span", { class: "marked" }), marks),
     cut && html("li", { class: "quiet" }, LEFT_OUT),
   ].filter(Boolean);
@@ -49,7 +49,7 @@ function standalone(figure) {
   const width = Math.ceil(Math.max(size.width, ...entries.map(([, words]) => 2 * margin + sample + letter * words.length)));
   const height = size.height + entries.length * row + margin;
   const legend = entries.map(([number, words], at) =>
-    svg("g", { transform: `translate(${margin} ${size.height + at * row})` }, number !== null && drawing(number), svg("text", { x: sample, y: 14 }, words)),
+    svg("g", { transform: `translate(${margin} ${size.height + at * row})` }, number !== null && drawing(number), svg("text", { x: number === null ? 2 : sample, y: 14 }, words)),
   );
   graph.setAttribute("x", (width - size.width) / 2);
   const font = Object.fromEntries(["font-family", "font-size"].map((name) => [name, graph.getAttribute(name)]));

@@ -25,8 +25,16 @@ from rcpc_logic.render.page.witness import Comparison
 
 # Words for a margin, by how many times it holds the least that an arrow needs.
 _LEADS = {4: "far worse", 2: "clearly worse", 0: "worse, but not by much"}
+_PLAINLY = {
+    True: "Certified means that every graph which fits the data nearly as well as the best has the arrow.",
+    False: "Supported means that a search found no good graph against it, but could not try them all.",
+}
 _CONTRASTS_IN_A_ROW = 3
-_SIZE_KEY = "+ raises, \N{MINUS SIGN} lowers: the change for one unit more of the cause"
+_MINUS = "\N{MINUS SIGN}"
+_KEYS = {
+    ("+", _MINUS): f"+ raises, {_MINUS} lowers: the change for one unit more of the cause",
+    ("(",): f"(+) rise together, ({_MINUS}) move apart: a slope, which need not be an effect",
+}
 
 
 class Findings(Reasons):
@@ -38,39 +46,41 @@ class Findings(Reasons):
         self._items: dict[tuple[str, ...], Item] = {}
 
     def header(self) -> tuple[str, str, list[str]]:
-        """The verdict on the graph checked comes second."""
-        noun = self.report.graphs.mark_noun
-        answer = fit_words.found_title(self.fit, noun).removesuffix(fit_words.NEXT_STEP).strip(". ")
-        known = f" {fit_words.known_title(self.fit, noun)}." if fit_words.found_and_known(self.fit)[1] else ""
-        doubts = "".join(f" {title}." for title, _, _ in fit_words.doubt_sections(self.fit))
-        verdict = f"The graph checked is {words.headline(self.report)}"
-        return "What causes what, and how surely?", f"{answer}.{known}{doubts}", [verdict]
+        """The verdict on the graph checked comes second, and only where it says more than the data's own answer."""
+        report, noun = self.report, self.report.graphs.mark_noun
+        found, known = fit_words.found_and_known(self.fit)
+        answer = [fit_words.found_title(self.fit, noun).removesuffix(fit_words.NEXT_STEP).strip(". ")]
+        answer += [fit_words.known_title(self.fit, noun)] if known else []
+        answer += [title for title, _, _ in fit_words.doubt_sections(self.fit)]
+        further = [fit_words.TRACK_RECORD] if found else []
+        if report.status != "sound" or report.missed:
+            further.append(f"The graph checked is {words.headline(report)}")
+        return "What causes what, and how surely?", " ".join(f"{part}." for part in answer), further
 
     def figure(self) -> Figure:
-        """An effect that goes one way has its size written on its line."""
+        """What goes one way has its size written on its line. An association is in brackets."""
         figure = super().figure()
-        lines = list(map(self._sized, figure.lines))
-        keys = (Line((), ("tail", "head"), "drawn", _SIZE_KEY),) if lines != figure.lines else ()
-        return replace(figure, lines=lines, keys=(*figure.keys, *keys))
+        lines = [line._replace(label=self._label(line)) for line in figure.lines]
+        keys = (key for opening, key in _KEYS.items() if any(line.label.startswith(opening) for line in lines))
+        return replace(
+            figure, lines=lines, keys=(*figure.keys, *(Line((), ("tail", "tail"), "key", key) for key in keys))
+        )
 
-    def _sized(self, line: Line) -> Line:
-        if not line.claim or not (claim := self._standing.get(line.claim.key)) or claim.kind == "arrowhead":
-            return line
-        sizes = self._sizes(claim)
-        if len(sizes) != 1 or sizes[0].level is not None or sizes[0].event or line.marks[1] == "circle":
-            return line
-        low, high = sizes[0].interval
+    def _label(self, line: Line) -> str:
+        claim = line.claim and self._standing.get(line.claim.key)
+        if not claim or line.marks[1] != "head" or (slope := self._slope(claim)) is None:
+            return line.label
+        low, high = slope.interval
+        size = ("+" if low > 0 else _MINUS) + effect_text.number_text(abs(slope.estimate))
         if low * high <= 0 or (claim.kind == "arrow" and (claim.sign or 0) * low <= 0):
-            return line
-        size = effect_text.number_text(abs(sizes[0].estimate))
-        return line._replace(label=("+" if low > 0 else "\N{MINUS SIGN}") + size)
+            return ""
+        return size if claim.kind == "arrow" else f"({size})"
 
-    def _sizes(self, claim: Claim) -> Sequence[Contrast]:
-        """An arrow has its direct effect. A tail may stand for a path through hidden variables, and has the total."""
-        if claim.kind == "arrow":
-            return claim.contrasts
-        causes = self.materials.causes.get(claim.nodes[1], ())
-        return next((cause.total for cause in causes if cause.name == claim.nodes[0]), ())
+    def _slope(self, claim: Claim) -> Contrast | None:
+        """Where both ends are measurements."""
+        evidence = self.materials.evidence.get(claim.nodes)
+        sizes = evidence.contrasts if evidence else claim.contrasts
+        return sizes[0] if len(sizes) == 1 and sizes[0].level is None and sizes[0].event is None else None
 
     def item(self, place: Place) -> Item:
         item = self._items[place_of(place.lead.nodes)] = super().item(place)
@@ -82,43 +92,38 @@ class Findings(Reasons):
         ][:1]
         if not marks:
             return item
-        cause = next((claim for claim in marks if claim.kind != "arrowhead"), None)
-        item.notes += self._size_lines(cause) if cause else self._association_lines(marks)
+        lead = next((claim for claim in marks if claim.kind != "tail"), marks[0])
+        item.notes += self._effect_lines(lead) if lead.kind == "arrow" else self._association_lines(lead)
         item.notes += dict.fromkeys(f"Why: {fit_words.reason_text(claim)}." for claim in marks if claim.reason)
         item.notes += self._sureness(marks)
         doubts = tuple(dict.fromkeys(doubt for claim in marks for doubt in self.fit.doubts_about(claim)))
         sections = list(fit_words.doubt_sections(replace(self.fit, doubts=doubts)))
         item.warnings += [f"Doubtful: {title.lower()}." for title, _, _ in sections]
         checks: list[Block] = [("paragraph", f"{title}. {advice}") for title, _, advice in sections]
-        item.blocks = [*self._plot((cause or marks[0]).nodes), *item.blocks, *checks]
+        item.blocks = [*self._plot(lead.nodes), *item.blocks, *checks]
         return item
 
-    def _size_lines(self, claim: Claim) -> Iterator[str]:
-        sizes, (cause, effect) = self._sizes(claim), claim.nodes
-        said = " ".join(effect_text.contrast_text(size, cause, effect) for size in sizes[:_CONTRASTS_IN_A_ROW])
+    def _effect_lines(self, claim: Claim) -> Iterator[str]:
+        sizes, (cause, effect) = claim.contrasts, claim.nodes
+        said = [joined(claim.nodes, " raises " if claim.sign > 0 else " lowers ") + "."] if claim.sign else []
+        said += [effect_text.contrast_text(size, cause, effect) for size in sizes[:_CONTRASTS_IN_A_ROW]]
         if more := sizes[_CONTRASTS_IN_A_ROW:]:
-            said += f" `rcpc effect` has {words.counted(len(more), 'more comparison')}."
-        held = [parent for parent, child in self.fit.best if child == effect and parent != cause]
-        if claim.kind != "arrow":
-            yield said or "The size of the effect cannot be told apart from what a hidden cause might add."
-        elif said:
-            yield said + (f" That is with {joined(held)} held fixed." if held else "")
-        if sizes and claim.kind == "arrow" and not claim.sign and sizes[0].level is None:
-            yield "The effect is not seen to go one way, so that slope is only an average."
+            said.append(f"`rcpc effect` has {words.counted(len(more), 'more comparison')}.")
+        if sizes and (held := [parent for parent, child in self.fit.best if child == effect and parent != cause]):
+            said.append(f"That is with {joined(held)} held fixed.")
+        if self._slope(claim) and not claim.sign:
+            said.append("The effect is not seen to go one way, so that slope is only an average.")
+        if said:
+            yield " ".join(said)
 
-    def _association_lines(self, marks: Sequence[Claim]) -> Iterator[str]:
-        evidence, (other, head) = self.materials.evidence.get(marks[0].nodes), marks[0].nodes
-        if (
-            evidence
-            and len(evidence.contrasts) == 1
-            and (size := evidence.contrasts[0]).level is None
-            and not size.event
-        ):
-            amount = effect_text.size_text(size.estimate, size.interval, "95% interval ")
-            held = f", at equal {joined(evidence.held)}" if evidence.held else ""
+    def _association_lines(self, claim: Claim) -> Iterator[str]:
+        """A hidden cause may add to it, so it is not called an effect."""
+        if slope := self._slope(claim):
+            (other, head), held = map(quote, claim.nodes), self.materials.evidence[claim.nodes].held
+            amount = effect_text.size_text(slope.estimate, slope.interval, "95% interval ")
             yield (
-                f"One unit more of {quote(other)} goes with {amount} in {quote(head)}{held}. "
-                "That is an association, and need not be an effect."
+                f"One unit more of {other} goes with a change in {head} of {amount}"
+                f"{f', at equal {joined(held)}' if held else ''}. That need not be the size of an effect."
             )
 
     def _sureness(self, marks: Sequence[Claim]) -> Iterator[str]:
@@ -142,6 +147,8 @@ class Findings(Reasons):
 
     def argument(self, explanation: Explanation) -> Iterator[Block]:
         lines = fit_words.explanation_lines(explanation, explanation.fit or self.fit)
+        if explanation.claim.key in self._standing:  # its row has the reason and the sign
+            lines = [line for line in lines if not line.startswith(("Why:", "In the best DAG"))]
         yield "bullets", [*lines, *map(str, explanation.facts)]
 
     def graphs(self, explanation: Explanation) -> Iterator[tuple[str, Arrows | None]]:
@@ -150,14 +157,11 @@ class Findings(Reasons):
             yield "The best DAG with it", explanation.example
 
     def leading(self, lists: Mapping[str, list[Item]], amendments: list[Group], doubtful: list[Group]) -> list[Group]:
-        found = fit_words.found_and_known(self.fit)[0]
-        record: list[Block] = [("aside", fit_words.TRACK_RECORD)] if found else []
+        about = _PLAINLY[self.fit.exhaustive]
         known = "The direction of each is your own input, and no finding."
         return [
-            Group(
-                "What the data give", lists["trusted"], tally="from the data", blocks=record if lists["trusted"] else ()
-            ),
-            *(group._replace(blocks=record if group.items and not lists["trusted"] else ()) for group in amendments),
+            Group("What the data give", lists["trusted"], about, tally="from the data"),
+            *amendments,
             Group("What to do next", blocks=[("bullets", list(self._next_steps()))]),
             self._checks(),
             Group("From your knowledge", lists["knowledge"], known, tally="from your knowledge"),
@@ -175,19 +179,19 @@ class Findings(Reasons):
             yield from plan_text.advice_lines(plan)
         elif found:
             cause, effect = map(quote, found[-1].nodes)
-            yield f"No direction is left open. To test the least sure arrow, set {cause} at random and measure {effect}."
+            yield f"No direction is open. To test the least sure arrow, set {cause} at random and measure {effect}."
         else:
-            yield "No direction is left open. Run it without the knowledge, to see what the data give alone."
+            yield "No direction is open. Run it without the knowledge, to see what the data give alone."
 
     def _checks(self) -> Group:
         """The signs that an assumption fails, each with every arrow that it bears on."""
         doubts, items = {doubt.finding: doubt for doubt in self.fit.doubts}, []
         for title, findings, advice in fit_words.doubt_sections(self.fit):
             arrows = dict.fromkeys(place_of(arrow) for finding in findings for arrow in doubts[finding].arrows)
-            blocks: list[Block] = [("bullets", findings), ("paragraph", advice)]
+            blocks: list[Block] = [("bullets", findings[1:]), ("paragraph", advice)]
             if concerned := [self._items[arrow] for arrow in arrows if arrow in self._items]:
                 blocks += [("heading", "It bears on these"), ("items", concerned)]
             places = [*arrows, *((name,) for finding in findings for name in doubts[finding].variables)]
-            more = f", and {len(findings) - 1:,} more" if len(findings) > 1 else ""
-            items.append(Item(title, places, notes=[f"{findings[0]}{more}"], blocks=blocks))
+            more = f"And {len(findings) - 1:,} more." if len(findings) > 1 else ""
+            items.append(Item(title, places, notes=[findings[0], more], blocks=blocks))
         return Group("Checks of the assumptions", items, tally="doubts" if len(items) > 1 else "doubt")

@@ -12,7 +12,7 @@ from rcpc_logic.model.results import MARKS, Conflict, Report
 from rcpc_logic.render import fit_words, words
 from rcpc_logic.render.data_words import data_lines
 from rcpc_logic.render.figure import REFUTED, Figure, place_of
-from rcpc_logic.render.page.pairs import Place, places
+from rcpc_logic.render.page.pairs import TRIPLES, Place, places
 from rcpc_logic.render.page.parts import Block, Group, Item
 from rcpc_logic.render.page.reasons import Reasons, cancellation_item
 
@@ -20,7 +20,7 @@ _FACTS_IN_A_ROW = 4
 _CANCELLATIONS_LINKED = 3
 _POSSIBLE = "The graph leaves it open whether there is an edge."
 _AMBIGUOUS = "The graph leaves it open whether both edges point into the middle."
-_LISTS = {"collider": "triples", "noncollider": "triples", "gap": "gaps", "edge": "edges"}
+_LISTS = {"gap": "gaps", "edge": "edges"}
 
 
 def outline(reasons: Reasons, figure: Figure) -> list[Group]:
@@ -88,7 +88,7 @@ def _rank(place: Place) -> tuple[bool, float]:
 
 def _list_for(place: Place) -> str:
     worst, verdict = place.claims[0]
-    is_triple = worst.kind in ("collider", "noncollider")
+    is_triple = worst.kind in TRIPLES
     if verdict in REFUTED and worst.kind == "gap":
         return "missed" if place.marks else "edges to add"
     if verdict in REFUTED:
@@ -98,7 +98,7 @@ def _list_for(place: Place) -> str:
         return "knowledge"
     if verdict in ("undecided", "missed"):
         return "missed triples" if is_triple and verdict == "missed" else verdict
-    return "trusted" if place.marks else _LISTS.get(worst.kind, "further")
+    return "trusted" if place.marks else "triples" if is_triple else _LISTS.get(worst.kind, "further")
 
 
 def _left_open(
@@ -174,6 +174,7 @@ def _grounds(report: Report) -> Iterator[Block]:
     yield "aside", "The verdicts say what follows, assuming:"
     yield "bullets", report.assumptions
     if report.fit:
+        yield "paragraph", f"The graph checked is {words.headline(report)}"
         yield "paragraph", fit_words.cost_line(report.fit)
         if not report.fit.doubts and not report.timed_out:
             yield "paragraph", "The checks of the assumptions found no sign that one fails."

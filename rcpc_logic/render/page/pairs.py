@@ -13,7 +13,8 @@ from rcpc_logic.model.results import MARKS, Report
 from rcpc_logic.render.figure import REFUTED, Figure, Line, judged, place_of
 from rcpc_logic.render.words import described
 
-_OF_THE_GRAPH = (*MARKS, "edge", "gap", "collider", "noncollider")
+TRIPLES = ("collider", "noncollider", "conditional collider", "conditional noncollider")
+_OF_THE_GRAPH = (*MARKS, "edge", "gap", *TRIPLES)
 _HOLDING = ("certified", "supported", "missed")
 _SIGNS = {
     ("tail", "head"): "->",

@@ -30,9 +30,11 @@ function rowList(rows) {
 
 const verdictLabel = (words, style) => words && html("span", { class: `verdict ${style}` }, words);
 
+const leadIn = (text) => text.split(/^(Why:|How sure:|Doubtful:)/).map((part, at) => (at === 1 ? html("b", {}, part) : prose(part)));
+
 const remarks = ({ notes = [], warnings = [] }, tag) => [
-  notes.map((note) => html(tag, {}, prose(note))),
-  warnings.map((warning) => html(tag, { class: "warning" }, prose(warning))),
+  notes.filter(Boolean).map((note) => html(tag, { class: "note" }, leadIn(note))),
+  warnings.map((warning) => html(tag, { class: "warning" }, leadIn(warning))),
 ];
 
 function itemRows(numbers) {

@@ -85,6 +85,7 @@ class Reasons:
             yield "heading", "Why"
             yield "argument", list(step_rows(explanation))
         facts = words.reason_lines(explanation) + [(f"knowledge: {rule}", "") for rule in explanation.knowledge]
+        facts += [(axiom, "") for axiom in explanation.axioms]
         if facts:
             yield "heading", "The facts used" if steps else "Why: these facts leave no other way"
             yield "facts", facts

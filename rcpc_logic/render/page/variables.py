@@ -21,7 +21,8 @@ def cause_blocks(variable: str, causes: Sequence[Cause]) -> Iterator[Block]:
         if lines := [_line(cause, variable) for cause in causes if cause.direct == direct]:
             yield "heading", title
             yield "bullets", lines
-    yield "aside", _GROUNDS
+    if any(cause.adjustment is not None for cause in causes):
+        yield "aside", _GROUNDS
 
 
 def _line(cause: Cause, variable: str) -> str:
