@@ -61,8 +61,8 @@ def lister_for(source: Any, **terms: Unpack[Terms]) -> Judge:
     from rcpc_logic.formats.graphs.objects import as_pattern
     from rcpc_logic.logic.assumptions.extends import Extends
 
-    if terms.get("assume") is not None:
-        raise InputError("--assume is for facts, and this input is a graph to extend")
+    if given := [key for key in ("assume", "axioms") if terms.get(key) is not None]:
+        raise InputError(f"--{given[0]} is for facts, and this input is a graph to extend")
     pattern = source if isinstance(source, Pattern) else as_pattern(source, list(map(str, source.nodes)))
     question = question_of(Facts(pattern.variables, unlisted="unknown"), **terms).admitting(pattern)
     return judge_of(replace(question, assume=Extends(pattern)))

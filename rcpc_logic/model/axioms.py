@@ -120,12 +120,10 @@ def first_broken_gaussian_law(size: int, holding: Collection[Statement]) -> Inst
     return None
 
 
-def consequences(
-    size: int, added: Iterable[Statement], closed: Callable[[Statement], bool], axioms: Axioms = "semigraphoid"
-) -> Iterator[Instance]:
-    """A step for each statement that the axioms with one conclusion derive, each after the steps for its premises.
+def consequences(size: int, added: Iterable[Statement], closed: Callable[[Statement], bool]) -> Iterator[Instance]:
+    """A step for each statement that the semigraphoid axiom derives, each after the steps for its premises.
 
-    `closed` says which statements hold already, such as a DAG's separations. Those must obey the axioms.
+    `closed` says which statements hold already, such as a DAG's separations. Those must obey the axiom.
     """
     pending = list(added)
     known = set(pending)
@@ -135,8 +133,8 @@ def consequences(
 
     for statement in pending:  # the list grows, so short derivations come first
         checkpoint()
-        for instance in instances_from(statement, size, holds, axioms):
-            if len(instance.conclusions) == 1 and not holds(conclusion := instance.conclusions[0]):
+        for instance in instances_from(statement, size, holds):
+            if not holds(conclusion := instance.conclusions[0]):
                 known.add(conclusion)
                 pending.append(conclusion)
                 yield instance

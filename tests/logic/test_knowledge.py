@@ -8,7 +8,7 @@ import pytest
 
 import rcpc_logic as rl
 import twin
-from worlds import WEAKER, random_pattern, random_world
+from worlds import WEAKER, World, random_claims, random_dag, random_pattern, random_world
 
 CHAIN = rl.Facts(["A", "B", "C"], ["A _||_ C | B"], unlisted="dependent")
 
@@ -34,6 +34,32 @@ def test_only_the_part_that_a_claim_speaks_of_is_listed():
     edges = [(f"{a}{n}", f"{b}{n}") for n in range(30) for a, b in ("AB", "BC")]
     model = rl.Graph(sorted(set().union(*edges)), edges)
     assert rl.count_dags(model, knowledge={"fails": ["C0 ~> A0"]}) == 2 * 3**29
+
+
+def test_on_a_large_model_claims_leave_just_the_dags_that_agree(cases=6):
+    rng, variables = random.Random(0), [f"V{number:02}" for number in range(14)]
+    for _ in range(cases):
+        dag = random_dag(rng, variables, 0.12)
+        model = rl.Graph(variables, sorted(dag))
+        world = World(variables, {}, None, random_claims(rng, sorted(set().union(*dag))[:5], dag, False, None))
+        claims = [(*claim, key == "holds") for key in ("holds", "fails") for claim in world.knowledge[key]]
+        expected = [
+            arrows
+            for arrows in rl.dag_arrows(model)
+            if all(twin.holds(kind, nodes, arrows) == truth for kind, nodes, truth in claims)
+            and not any(head in world.knowledge["exogenous"] for _, head in arrows)
+        ]
+        assert rl.count_dags(model, **world.options) == len(expected)
+        report = rl.verify(model, "exact", certificate=True, **world.options)
+        assert set(report.pattern.directed) == (set.intersection(*map(set, expected)) if expected else set())
+        assert rl.check(report.certificate, model).problem is None
+        assert bool(report.conflicts) == (not expected)
+
+
+def test_a_claim_across_a_gap_of_a_large_model_conflicts_with_that_gap():
+    chain = rl.Graph([f"V{n}" for n in range(14)], [(f"V{n}", f"V{n + 1}") for n in range(13)])
+    (conflict,) = rl.verify(chain, "exact", knowledge={"holds": ["V0 - V2"]}).conflicts
+    assert str(conflict) == "V0 and V2 are independent given V1; V0 - V2 holds"
 
 
 def test_a_randomised_variable_shares_no_hidden_cause():

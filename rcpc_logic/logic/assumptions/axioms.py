@@ -10,10 +10,10 @@ from rcpc_logic.logic.solve.axioms import broken_by_table
 from rcpc_logic.logic.solve.cuts import reached_rows
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.axioms import Axioms
+from rcpc_logic.model.constants import MAX_UNDER_AXIOMS
 from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.graphs import sort_vertices
 
-MAX_VARIABLES = {"semigraphoid": 12, "gaussoid": 8}  # each one more doubles the statements that may be derived
 _WORDS = {
     "semigraphoid": "the independences, listed or not, obey the semigraphoid axiom, as every distribution's do",
     "gaussoid": "the independences, listed or not, obey the gaussoid axioms, as every regular Gaussian's do",
@@ -43,15 +43,15 @@ def axioms_for(question: Question, assumption: Assumption) -> AxiomUse:
     # The semigraphoid axiom derives nothing about a pair that is not independent given some set already.
     if axioms == "semigraphoid" and assumption.arrows_only_help and not any(oracle.table.dependent):
         return AxiomUse()
-    if oracle.size <= MAX_VARIABLES[axioms]:
+    if oracle.size <= MAX_UNDER_AXIOMS[axioms]:
         return AxiomUse(axioms, _WORDS[axioms])
     if asked is not None:
         raise LimitError(
-            f"the {axioms} axioms are applied to at most {MAX_VARIABLES[axioms]} variables, not {oracle.size}. "
+            f"the {axioms} axioms are applied to at most {MAX_UNDER_AXIOMS[axioms]} variables, not {oracle.size}. "
             "Leave out variables, or --axioms"
         )
     proviso = "the witnesses, which were checked against the listed facts only, fit some distribution"
-    return AxiomUse(words=f"not applied to over {MAX_VARIABLES[axioms]} variables", proviso=proviso)
+    return AxiomUse(words=f"not applied to over {MAX_UNDER_AXIOMS[axioms]} variables", proviso=proviso)
 
 
 def broken_axiom_notes(question: Question, solver: Solver) -> tuple[str, ...]:

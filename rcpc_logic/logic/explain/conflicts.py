@@ -22,8 +22,8 @@ from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.facts import Fact, Statement, ordered
-from rcpc_logic.model.graphs import complete_graph, reverse, skeleton_of
-from rcpc_logic.model.kinds import Clause
+from rcpc_logic.model.graphs import Pair, complete_graph, reverse, skeleton_of
+from rcpc_logic.model.kinds import KINDS, Clause
 from rcpc_logic.model.knowledge import Constraint
 from rcpc_logic.model.pattern import EDGE_KEYS, ONE_WAY_KEYS, Pattern
 from rcpc_logic.model.results import Conflict
@@ -63,15 +63,25 @@ def _conflicts(solver: Solver) -> Iterator[Conflict]:
         elif reason is None:  # there is no skeleton to give, and the facts are too many to try dropping each
             reason, effort.left = reasons.from_lemmas(_contradiction, (), None, thin=False), 0
         facts, knowledge = reason.facts(evidence), reason.knowledge(evidence)
-        if reason.skeleton_given and not facts and [piece.kind for piece in knowledge] == ["required"]:  # across a gap
-            tail, head = reason.premises[0].about
-            yield Conflict((evidence.gap_fact((tail, head)),), knowledge)
+        alone = reason.skeleton_given and not facts and len(knowledge) == 1
+        if alone and (gap := _bridged_gap(knowledge[0], evidence)) is not None:
+            yield Conflict((evidence.gap_fact(gap),), knowledge)
         else:
             given = reason.skeleton_given and not _self_contradictory(knowledge)
             yield Conflict(facts, knowledge, given, reason.minimal, reason.axioms(evidence))
         if effort.left <= 0:
             return
         solver = Solver(_without(solver, reason), solver.assumption)
+
+
+def _bridged_gap(piece: Constraint, evidence: Evidence) -> Pair | None:
+    """A gap across which this piece of knowledge needs an edge."""
+    kind = {("required", None): "arrow", ("fails", "gap"): "edge", ("holds", piece.claim): piece.claim}
+    if (name := kind.get((piece.kind, piece.claim))) is None:
+        return None
+    nodes = evidence.oracle.names.numbers(piece.nodes)
+    needed = ((nodes[a], nodes[b]) for (a, b), adjacent in KINDS[name].adjacencies.items() if adjacent)
+    return next(((x, y) for x, y in needed if not evidence.pairs[x] >> y & 1), None)
 
 
 def _self_contradictory(knowledge: tuple[Constraint, ...]) -> bool:

@@ -10,6 +10,7 @@ refutation passes through.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from itertools import starmap
 
 from rcpc_logic.logic.solve.closure import Closure, Derivation, Sets, sets_of
 from rcpc_logic.logic.solve.cuts import ListedDependences, cut
@@ -39,6 +40,7 @@ class AxiomCheck:
     def __init__(self, listed: ListedDependences, axioms: Axioms, implied: Implied, only_dependences: bool) -> None:
         self.listed, self.formula, self.axioms, self._implied = listed, listed.formula, axioms, implied
         self._independences = listed.table.known(True)
+        self._independent = sets_of(self.formula.size, self._independences)
         self._only_dependences = only_dependences
         self._dependences: tuple[list[int] | None, Sets] = None, []
         self._atoms: dict[Statement, int] = {}
@@ -46,53 +48,49 @@ class AxiomCheck:
         self.choices: dict[Dag, list[Statement]] = {}
 
     def refute(self, proposal: Proposal) -> bool:
-        chooses, formula = self.axioms == "gaussoid", self.formula
+        formula, graph = self.formula, proposal.graph
         chosen = [statement for statement in self._options if proposal.says(self._atoms[statement])]
-        if chooses:  # a dense graph has few separations, and so leaves few choices to make
+        further = sets_of(formula.size, [*self._independences, *chosen]) if chosen else self._independent
+        closure, held = Closure(graph, formula.graphs, self.axioms, further), []
+        if self.axioms == "gaussoid":  # a dense graph has few separations, and so leaves few choices to make
             formula.sat.set_phases([*formula.arrow_at, *(-atom for atom in self._atoms.values())])
-        closure = Closure(proposal.graph, formula.graphs, self.axioms, [*self._independences, *chosen])
-        if self._only_dependences and not closure.meets(self._dependent()):
-            return False
-        for statement in closure:
-            if self._is_listed_dependence(statement):
-                formula.add("fact", (-self._atom(statement),), statement[:2], statement[2])
-            elif statement in self._independences or not self._breaks_assumption(statement, proposal.graph):
-                continue
-            self._add(closure.derivation([statement]), proposal.graph)
-            return True
-        if not chooses:
-            return False
-        held = [*closure.further, *closure.steps]
-        found = (
-            step for statement in held for step in instances_from(statement, formula.size, closure.holds, "gaussoid")
-        )
-        broken = [step for step in found if not any(map(closure.holds, step.conclusions))]
-        for step in broken:
-            self._add(closure.derivation(step.premises), proposal.graph)
-            self._add_step(step)
-            self._options |= dict.fromkeys(step.conclusions)
-        if not broken:
-            self.choices[proposal.graph] = held
-        return bool(broken)
+        for x, y, sets in closure:
+            if (wrong := self._dependence_among(x, y, sets)) is not None:
+                formula.add("fact", (-self._atom(wrong),), (x, y), wrong[2])
+            elif not self._only_dependences:
+                held += (new := [(x, y, given) for given in members(sets)])
+                wrong = next((statement for statement in new if self._breaks_assumption(statement, graph)), None)
+            if wrong is not None:
+                self._add(closure.derivation([wrong]), graph)
+                return True
+        return self.axioms == "gaussoid" and self._refute_by_weak_transitivity(closure, held, graph)
 
     def needed_edges(self, graph: list[int]) -> list[int] | None:
         """Edges of which every consistent supergraph has one, or None if the graph needs none. For semigraphoids."""
-        closure = Closure(graph, self.formula.graphs, self.axioms, self._independences)
-        if not closure.meets(self._dependent()):
+        closure = Closure(graph, self.formula.graphs, self.axioms, self._independent)
+        if (wrong := next(filter(None, starmap(self._dependence_among, closure)), None)) is None:
             return None
-        wrong, sides = next(filter(self._is_listed_dependence, closure)), self.formula.graphs.sides(graph)
+        sides = self.formula.graphs.sides(graph)
         return [atom for used in closure.derivation([wrong]).separations for atom in cut(self.formula, sides, used)[0]]
 
-    def _is_listed_dependence(self, statement: Statement) -> bool:
-        x, y, given = statement
-        return bool(self._dependent()[x][y] >> given & 1)
+    def _refute_by_weak_transitivity(self, closure: Closure, held: list[Statement], graph: Dag) -> bool:
+        found = (step for first in held for step in instances_from(first, closure.size, closure.holds, "gaussoid"))
+        broken = [step for step in found if not any(map(closure.holds, step.conclusions))]
+        for step in broken:
+            self._add(closure.derivation(step.premises), graph)
+            self._add_step(step)
+            self._options |= dict.fromkeys(step.conclusions)
+        if not broken:
+            self.choices[graph] = held
+        return bool(broken)
 
-    def _dependent(self) -> Sets:
+    def _dependence_among(self, x: int, y: int, sets: int) -> Statement | None:
         """An explanation switches dependences off, by giving `listed` others."""
         if (rows_at := self.listed.dependent) is not self._dependences[0]:
-            listed = (self.listed.table.statement(row, y) for y, rows in enumerate(rows_at) for row in members(rows))
+            listed = (self.listed.table.statement(row, v) for v, rows in enumerate(rows_at) for row in members(rows))
             self._dependences = rows_at, sets_of(self.formula.size, listed)
-        return self._dependences[1]
+        met = sets & self._dependences[1][x][y]
+        return (x, y, min(members(met), key=int.bit_count)) if met else None
 
     def _breaks_assumption(self, statement: Statement, graph: Dag) -> bool:
         for lemma in self._implied(self.formula, statement):

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, permutations
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rcpc_logic.logic.solve.cuts import reached_rows
-from rcpc_logic.model.axioms import Axioms, Instance, consequences
+from rcpc_logic.model.axioms import Axioms, Instance
 from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.classes import GraphClass
-from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import sort_vertices
+from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.facts import Statement, ordered
+from rcpc_logic.model.graphs import Pair, sort_vertices
 from rcpc_logic.oracles.table import Rows
 
+Axiom = Literal["semigraphoid", "intersection", "composition"]
 Sets = list[list[int]]
 """Statements by their two ends, either way round: bit S of the entry is set for the statement given S."""
 
@@ -43,55 +46,70 @@ class Derivation(NamedTuple):
 
 
 class Closure:
-    """The independences of a graph and some further ones. `steps` has how each that was derived so far came about."""
+    """The independences of a graph and some further ones. An axiom is applied to all its sets L in one operation."""
 
-    def __init__(self, graph: Sequence[int], graphs: GraphClass, axioms: Axioms, further: Iterable[Statement]) -> None:
-        self.size, self.axioms = (size := len(graph)), axioms
-        rows, lacking = _layout(size)
+    def __init__(self, graph: Sequence[int], graphs: GraphClass, axioms: Axioms, further: Sets) -> None:
+        self.size, self._gaussoid, self._further = (size := len(graph)), axioms == "gaussoid", further
+        rows, self._lacking = _layout(size)
         reached = reached_rows(rows, graph, sort_vertices(graphs.parents(graph))[0], graphs)
         self._separations = table = sets_of(size, ())
         for x, y in combinations(range(size), 2):
-            table[x][y] = table[y][x] = lacking[x] & lacking[y] & ~(reached[y] >> (x << size))
-        self.further = dict.fromkeys(statement for statement in further if not self.separated(statement))
-        self.steps: dict[Statement, Instance] = {}
-
-    def separated(self, statement: Statement) -> bool:
-        x, y, given = statement
-        return bool(self._separations[x][y] >> given & 1)
-
-    def meets(self, dependences: Sets) -> bool:
-        """Whether the semigraphoid axiom derives one of these. It takes all sets L at once, and records no steps."""
-        rows = zip(self._separations, sets_of(self.size, self.further), strict=True)
-        holds = [list(map(int.__or__, separated, further)) for separated, further in rows]
-        changed = {end for statement in self.further for end in statement[:2]}
-        while changed:
-            row = holds[i := changed.pop()]
-            for j, k in permutations([other for other, sets in enumerate(row) if sets], 2):
-                both = row[j] & row[k] >> (1 << j)  # the sets L with i _||_ j | L and i _||_ k | L, j
-                for end, derived in (k, both), (j, both << (1 << k)):
-                    if derived & ~row[end]:
-                        if derived & dependences[i][end]:
-                            return True
-                        row[end] = holds[end][i] = row[end] | derived
-                        changed |= {i, end}
-        return False
+            table[x][y] = table[y][x] = self._lacking[x] & self._lacking[y] & ~(reached[y] >> (x << size))
+        self._holds = [list(map(int.__or__, *both)) for both in zip(table, further, strict=True)]
+        self._derived: dict[Pair, list[tuple[int, Axiom, int, int, int]]] = defaultdict(list)
+        """For each pair, the sets that each use of an axiom added, with the axiom and its i, j and k."""
 
     def holds(self, statement: Statement) -> bool:
-        return statement in self.further or statement in self.steps or self.separated(statement)
+        """By what has been derived so far."""
+        x, y, given = statement
+        return bool(self._holds[x][y] >> given & 1)
 
-    def __iter__(self) -> Iterator[Statement]:
-        """All that holds and is no separation, derived as it is asked for."""
-        yield from self.further
-        for step in consequences(self.size, self.further, self.separated, self.axioms):
-            self.steps[step.conclusions[0]] = step
-            yield step.conclusions[0]
+    def __iter__(self) -> Iterator[tuple[int, int, int]]:
+        """All that holds and is no separation, as two ends and their sets. Short derivations come first."""
+        holds = self._holds
+        pending: dict[int, None] = {}
+        for x, y in combinations(range(self.size), 2):
+            if sets := self._further[x][y] & ~self._separations[x][y]:
+                pending |= {x: None, y: None}
+                yield x, y, sets
+        while pending:
+            checkpoint()
+            del pending[i := next(iter(pending))]
+            for j, k in permutations([other for other, sets in enumerate(holds[i]) if sets], 2):
+                for axiom, end, sets in self._conclusions(holds[i], j, k):
+                    if sets := sets & ~holds[i][end]:
+                        holds[i][end] = holds[end][i] = holds[i][end] | sets
+                        self._derived[pair := (min(i, end), max(i, end))].append((sets, axiom, i, j, k))
+                        pending |= {i: None, end: None}
+                        yield *pair, sets
+
+    def _conclusions(self, of_i: Sequence[int], j: int, k: int) -> list[tuple[Axiom, int, int]]:
+        """A shift by 2^v adds v to each set, or takes it out."""
+        ik_given_j = of_i[k] >> (1 << j) & self._lacking[j]
+        both = of_i[j] & ik_given_j
+        found: list[tuple[Axiom, int, int]] = [("semigraphoid", k, both), ("semigraphoid", j, both << (1 << k))]
+        if self._gaussoid:
+            found.append(("composition", j, (of_i[j] & of_i[k]) << (1 << k)))
+            found.append(("intersection", j, of_i[j] >> (1 << k) & self._lacking[k] & ik_given_j))
+        return found
 
     def derivation(self, statements: Iterable[Statement]) -> Derivation:
         found, pending = Derivation([], [], []), list(statements)
         for statement in pending:
-            if (step := self.steps.get(statement)) is not None:
+            x, y, given = statement
+            if (step := self._step_to(statement)) is not None:
                 found.steps.append(step)
                 pending += (premise for premise in step.premises if premise not in pending)
             else:
-                (found.listed if statement in self.further else found.separations).append(statement)
+                (found.separations if self._separations[x][y] >> given & 1 else found.listed).append(statement)
         return found
+
+    def _step_to(self, statement: Statement) -> Instance | None:
+        x, y, given = statement
+        for sets, axiom, i, j, k in self._derived[x, y]:
+            if sets >> given & 1:
+                rest = given & ~(1 << j | 1 << k)
+                first = i, j, rest | (1 << k if axiom == "intersection" else 0)
+                second = i, k, rest | (0 if axiom == "composition" else 1 << j)
+                return Instance(axiom, (ordered(first), ordered(second)), (statement,))
+        return None
