@@ -1,31 +1,17 @@
-"""All the conditioning sets from one pool at once.
-
-Give each variable of a joint table one more level that means "summed out". The result holds every stratum of
-every subset. Building it and adding the strata back up are Kronecker products, which BLAS does fast.
-"""
+"""Results for all the conditioning sets from one pool, worked out at once and kept until a search asks for them."""
 
 from __future__ import annotations
-
-import math
-from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 
 from rcpc_logic.oracles.arrays import Floats, Ints
 
-_LEVELS_A_FACTOR = 18  # states of the variables that one matrix product handles; more costs more than it saves
-_CELLS_AT_ONCE = 1 << 18  # what the processor's cache holds
 _SUBSETS_KEPT = 1 << 23  # 64 MB
 _OUTSIDE_THE_POOL = -(1 << 40)  # makes the number of any subset negative
 
-# glibc keeps freed memory only up to twice the largest block, under 32 MB, that it has seen freed. Without this one,
-# which is never touched, each batch's arrays go back to the system, and fetching them again can add half to a search.
-np.empty(30 << 20, np.uint8)
-
 
 class SubsetSums:
-    """The sums over strata for x and y given each subset of a pool, for some (x, y)."""
+    """Numbers for x and y given each subset of a pool, for some (x, y). The pool's first variable is the top bit."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -67,49 +53,3 @@ class SubsetSums:
             left = np.flatnonzero(places < 0)
         here = np.flatnonzero(places >= 0)
         return here, sums[:, places[here]]
-
-
-def over_subsets(table: Floats, levels: Sequence[int], per_stratum: Callable[[Floats], Floats]) -> Floats:
-    """The sums of `per_stratum` for each subset of the pool, numbered with the pool's first variable as the top bit.
-
-    `table` is [x level, y level, state of the pool].
-    """
-    groups: list[tuple[int, ...]] = [()]
-    for count in reversed(levels):
-        if groups[0] and math.prod(groups[0]) * count > _LEVELS_A_FACTOR:
-            groups.insert(0, ())
-        groups[0] = (count, *groups[0])
-    return _sums(table[:, :, None], groups, per_stratum)[:, 0]
-
-
-def _sums(table: Floats, groups: Sequence[tuple[int, ...]], per_stratum: Callable[[Floats], Floats]) -> Floats:
-    """From [x level, y level, stratum, state of the groups] to [term, stratum, subset of the groups]."""
-    (spread, gather), later = _factors(groups[0]), groups[1:]
-    x_levels, y_levels, strata, states = table.shape
-    if not later:
-        terms = per_stratum((table.reshape(-1, states) @ spread.T).reshape(x_levels, y_levels, -1))
-        return (terms.reshape(-1, len(spread)) @ gather.T).reshape(len(terms), strata, -1)
-    states //= spread.shape[1]
-    table = (spread @ table.reshape(-1, spread.shape[1], states)).reshape(x_levels, y_levels, -1, states)
-    # A stratum in which x or y is constant adds nothing, however it is split further. Most deep ones are such.
-    occupied = table @ np.ones(states, table.dtype) > 0
-    varied = np.flatnonzero((occupied.any(axis=0).sum(axis=0) > 1) & (occupied.any(axis=1).sum(axis=0) > 1))
-    step = max(1, _CELLS_AT_ONCE // (x_levels * y_levels * states // math.prod(later[0]) * len(_factors(later[0])[0])))
-    parts = [varied[start : start + step] for start in range(0, len(varied), step)] or [np.zeros(1, np.intp)]
-    sums: Floats = np.empty(0, table.dtype)
-    for part in parts:
-        found = _sums(table.take(part, axis=2), later, per_stratum)
-        if not sums.size:
-            sums = np.zeros((len(found), table.shape[2], found.shape[2]), table.dtype)
-        sums[:, part] = found
-    return (gather @ sums.reshape(-1, len(spread), sums.shape[2])).reshape(len(sums), strata, -1)
-
-
-@cache
-def _factors(levels: tuple[int, ...]) -> tuple[Floats, Floats]:
-    """From states to strata, and from strata to subsets."""
-    spread = gather = np.ones((1, 1), np.float32)
-    for count in levels:
-        spread = np.kron(spread, np.vstack([np.ones(count), np.eye(count)])).astype(np.float32)
-        gather = np.kron(gather, [[1] + [0] * count, [0] + [1] * count]).astype(np.float32)
-    return spread, gather

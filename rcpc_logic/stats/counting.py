@@ -1,205 +1,328 @@
-"""Counting contingency tables. Each set of variables is counted once, whichever two of them are tested."""
+"""Counting the tables of x and y within each state (stratum) of a conditioning set, and adding up their statistics.
+
+Tests are sorted so that those with the same x and the same set come together and share their strata. A small table
+is counted by intersecting sets of rows, 64 rows to a word. A large one takes a pass over the distinct rows, of which
+the neighbours of one x have far fewer than the whole table. A test leaves out the rows with a hole in its variables.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.model.compiled import compiled
+from rcpc_logic.oracles.arrays import Bools, Bytes, Floats, Ints
 from rcpc_logic.stats.table import Column
 
-MAX_DENSE_CELLS = 1 << 14  # a larger table is mostly empty
-_CELLS_BY_BITS = 128  # up to here, intersecting bit sets beats a pass over the rows
-_WORDS_AT_ONCE, _CELLS_AT_ONCE = 1 << 15, 1 << 17  # what the processor's cache holds
-_CELLS_KEPT = 1 << 22  # 32 MB
-_MOST_PAIRED = 4096  # levels; the counts of their pairs take 64 MB
-_FEW_LEVELS = 8  # a variable, on average; with more, a pass over the rows counts a pair sooner
-_LARGEST_STATE = 1 << 40  # times any number of levels, this fits in 64 bits
+PEARSON, G_SQUARED, GUARDED = range(3)
+"""The statistics. Pearson's overstates a coincidence of rare levels, and G-squared a table with few rows in each cell.
+The guarded one is the lesser in each stratum, after a factor that gives Pearson's its degrees of freedom as its mean.
+"""
+_CELLS_BY_BITS = 192  # up to here, intersecting sets of rows beats a pass over the rows
+_CELLS_AT_ONCE = 1 << 16  # what the processor's cache holds
+_STEPS_A_CALL = 1 << 28  # rows and cells; a fraction of a second, after which the time limit is looked at
+_LARGEST_STATE = 1 << 55  # times any number of levels, this fits in 63 bits
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplier for hashing
 
 Bits = NDArray[np.uint64]
 """Sets of rows, along the last axis."""
-Strata = tuple[Ints, Ints, Floats]
-"""Some tests, the place among them that each stratum belongs to, and the counts as [x level, y level, stratum]."""
+Counts = NDArray[np.uint32]
+States = NDArray[np.uint64]
 
 
 class Counter:
-    """A table leaves out the rows that have a missing cell in any of its variables."""
-
-    def __init__(self, columns: Sequence[Column]) -> None:
-        self.codes = codes = np.array([column.codes for column in columns], np.uint8)
+    def __init__(self, columns: Sequence[Column], statistic: int) -> None:
+        self._codes = np.array([column.codes for column in columns], np.uint8)
         self.levels = np.array([column.levels for column in columns])
-        self.has_holes = np.array([column.has_holes for column in columns])
-        self._first_level = np.cumsum(self.levels) - self.levels
-        bits = np.zeros((self.levels.sum(), (codes.shape[1] + 63) // 64 * 8), np.uint8)
-        for column, start, levels in zip(codes, self._first_level, self.levels, strict=True):
-            packed = np.packbits(column == np.arange(levels, dtype=np.uint8)[:, None], axis=1)
-            bits[start : start + levels, : packed.shape[1]] = packed
+        self._statistic, self._rows = statistic, self._codes.shape[1]
+        self._n_log_n = np.arange(self._rows + 1) * np.log(np.arange(self._rows + 1).clip(1))
+        # A column with holes has one more set of rows, for those.
+        self._first_set = np.cumsum([0, *(column.levels + column.has_holes for column in columns)])
+        bits = np.zeros((self._first_set[-1], (self._rows + 511) // 512 * 64), np.uint8)
+        for codes, (start, end) in zip(self._codes, pairwise(self._first_set.tolist()), strict=True):
+            packed = np.packbits(codes == np.arange(end - start, dtype=np.uint8)[:, None], axis=1)
+            bits[start:end, : packed.shape[1]] = packed
         self._bits = bits.view(np.uint64)
-        later_level = np.ones(len(bits), bool)
-        later_level[self._first_level] = False
-        self._place_in_pairs = np.cumsum(later_level) * later_level
-        self._worth_pairs = not self.has_holes.any() and later_level.sum() <= min(
-            _MOST_PAIRED, _FEW_LEVELS * len(codes)
-        )
-        self._store, self._used = np.empty(_CELLS_KEPT), 0
-        self._places: dict[bytes, int] = {}
 
-    def strata(self, x: Ints, y: Ints, given: Ints) -> Iterator[Strata]:
-        vertices = np.column_stack([given, x, y])
-        cells = self.levels[vertices].prod(axis=1, dtype=float)
-        dense = np.flatnonzero(cells <= MAX_DENSE_CELLS)
-        batch = np.cumsum(cells[dense]) // _CELLS_AT_ONCE
-        for tests in np.split(dense, np.flatnonzero(np.diff(batch)) + 1) if len(dense) else ():
+    def sums(self, x: Ints, y: Ints, given: Ints) -> Floats:
+        """Summed over each test's strata: the statistic, its degrees of freedom, the covariance of the ranks of x and
+        y, and the variance of that covariance under independence.
+        """
+        tests, sums = np.empty((len(x), given.shape[1] + 2), np.intp), np.zeros((len(x), 4))
+        tests[:, :-2], tests[:, -2], tests[:, -1] = given, x, y
+        strata, hashed = np.ones(len(x)), np.zeros(len(x), np.uint64)  # two sets with one hash only share less work
+        for vertices in given.T:
+            strata = np.minimum(strata * self.levels[vertices], self._rows + _CELLS_BY_BITS)
+            hashed = (hashed + vertices.astype(np.uint64)) * _GOLDEN
+        order = np.argsort(x << 32 | (hashed >> 32).astype(np.intp))
+        cells = (self.levels[x] * self.levels[y] * strata)[order]
+        steps = np.cumsum(self._rows + cells)
+        cuts = steps.searchsorted(np.arange(0, steps.max(initial=0), _STEPS_A_CALL)).tolist()
+        for start, end in pairwise([*cuts, len(x)]):
             checkpoint()
-            yield from self._dense_strata(tests, vertices[tests])
-        for test in np.flatnonzero(cells > MAX_DENSE_CELLS):
-            for counts in self._sparse_strata(vertices[test].tolist()):
-                yield np.array([test]), np.zeros(counts.shape[2], np.intp), counts
+            part, small = order[start:end], cells[start:end] <= _CELLS_BY_BITS
+            shared = self.levels, self._statistic, self._n_log_n, tests, sums
+            _by_bits(self._bits, self._first_set, *shared, part[small], _CELLS_BY_BITS)
+            _by_rows(self._codes, *shared, part[~small], max(_CELLS_AT_ONCE, 4 * self._rows))
+        return sums.T
 
-    def table(self, vertices: Sequence[int]) -> Ints:
-        """The counts of these variables' joint states, the last variable changing fastest."""
-        cell, cells = self._numbered(self._complete(vertices), vertices)
-        return np.bincount(cell, minlength=cells)
 
-    def _dense_strata(self, tests: Ints, vertices: Ints) -> Iterator[Strata]:
-        size = len(self.levels)
-        keys = self.levels[vertices] * size + vertices  # tables keep their axes in order of levels, so few shapes occur
-        later = keys[:, :, None] < keys[:, None, :]
-        levels = self.levels[vertices]
-        strides = np.where(later, levels[:, None, :], 1).prod(axis=2)
-        start = self._stored(np.sort(keys, axis=1) % size)
-        # Both statistics are symmetric, so let x be the one with fewer levels.
-        swapped = levels[:, -2] > levels[:, -1]
-        for array in (levels, strides):
-            array[swapped, -2:] = array[swapped, :-3:-1]
-        shapes = levels[:, -2] * 256 + levels[:, -1]
-        owner = np.argsort(shapes)
-        start = start[owner]
-        for column in range(vertices.shape[1] - 2):
-            each = levels[owner, column]
-            parent = np.repeat(np.arange(len(owner)), each)
-            owner = owner[parent]
-            start = start[parent] + (np.arange(len(parent)) - (np.cumsum(each) - each)[parent]) * strides[owner, column]
-        cuts = [0, *(np.flatnonzero(np.diff(shapes[owner])) + 1).tolist(), len(owner)]
-        for low, high in pairwise(cuts):
-            own = owner[low:high]
-            rows, columns = (np.arange(levels[own[0], end])[:, None] * strides[own, end] for end in (-2, -1))
-            yield tests, own, self._store.take((start[low:high] + rows)[:, None] + columns)
+def _one_instruction(_: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
-    def _stored(self, sets: Ints) -> Ints:
-        """Where each set's table starts in the store, counting those that are not there yet."""
-        if self._used > _CELLS_KEPT - _CELLS_AT_ONCE - MAX_DENSE_CELLS:
-            self._used, self._places = 0, {}
-        keys = sets.view(f"V{sets.shape[1] * sets.itemsize}").ravel().tolist()
-        new = {key: at for at, key in enumerate(keys) if key not in self._places}
-        by_shape: dict[tuple[int, ...], list[int]] = {}
-        for at, shape in zip(new.values(), self.levels[sets[list(new.values())]].tolist(), strict=True):
-            by_shape.setdefault(tuple(shape), []).append(at)
-        for shape, chosen in by_shape.items():
-            cells, start = math.prod(shape), self._used
-            self._used += cells * len(chosen)
-            self._places.update(zip(map(keys.__getitem__, chosen), range(start, self._used, cells), strict=True))
-            tables = self._store[start : self._used].reshape(-1, cells)
-            if len(shape) <= 3 and self._worth_pairs and cells <= _CELLS_BY_BITS * len(shape):
-                tables[:] = self._count_from_pairs(sets[chosen], shape).reshape(cells, -1).T
-            elif cells <= _CELLS_BY_BITS:
-                tables[:] = _intersections(self._bits, self._levels_of(sets[chosen], shape)).T
-            else:
-                for table, vertices in zip(tables, sets[chosen].tolist(), strict=True):
-                    table[:] = self.table(vertices)
-        return np.array(list(map(self._places.__getitem__, keys)), np.intp)
 
-    def _levels_of(self, sets: Ints, shape: Sequence[int]) -> list[Ints]:
-        """For each place in the sets, the numbers of its bit sets, as [level, set]."""
-        return [self._first_level[at] + np.arange(count)[:, None] for at, count in zip(sets.T, shape, strict=True)]
+_bit_count: Any = intrinsic(_one_instruction)  # numba has no `int.bit_count`
 
-    def _count_from_pairs(self, sets: Ints, shape: Sequence[int]) -> Ints:
-        """Count with "any level" in place of each first level, which leaves few cells to count, and then subtract."""
-        levels = self._levels_of(sets, shape)
-        places = [self._place_in_pairs[level] for level in levels]
-        if len(shape) == 2:
-            counts = self._pairs[places[0][:, None], places[1]]
+
+@compiled
+def _same_strata(tests: Ints, one: int, other: int) -> bool:
+    """Whether two tests differ only in y."""
+    differences = 0
+    for place in range(tests.shape[1] - 1):
+        differences |= tests[one, place] ^ tests[other, place]
+    return differences == 0
+
+
+@compiled
+def _by_bits(
+    bits: Bits,
+    first_set: Ints,
+    levels: Ints,
+    statistic: int,
+    n_log_n: Floats,
+    tests: Ints,
+    sums: Floats,
+    chosen: Ints,
+    most_cells: int,
+) -> None:
+    """Fill the rows `chosen` of `sums`. Each row of `tests` is a conditioning set, then x, then y."""
+    words = bits.shape[1]
+    # For each level of x and each stratum, the set of its rows, and how many they are.
+    rows_in, sizes = np.empty((most_cells, words), np.uint64), np.empty(most_cells, np.uint64)
+    store, inverses = np.empty(most_cells, np.uint32), np.empty(levels.max())
+    cells = 0
+    for at in range(len(chosen)):
+        test = chosen[at]
+        x, y = tests[test, -2], tests[test, -1]
+        if at == 0 or not _same_strata(tests, test, chosen[at - 1]):
+            cells = 1
+            for word in range(words):
+                rows_in[0, word] = ~np.uint64(0)
+            for place in range(tests.shape[1] - 1):
+                vertex = tests[test, place]
+                for level in range(levels[vertex] - 1, -1, -1):  # level 0 overwrites what the others are cut from
+                    for cell in range(cells):
+                        sizes[level * cells + cell] = _intersect(
+                            rows_in, level * cells + cell, cell, bits, first_set[vertex] + level
+                        )
+                cells *= levels[vertex]
+        strata = cells // levels[x]
+        for i in range(levels[x]):
+            for stratum in range(strata):
+                cell, place = i * strata + stratum, i * levels[y] * strata + stratum
+                left = sizes[cell]  # level 0 of y has what the other levels and the holes leave
+                for j in range(1, first_set[y + 1] - first_set[y]):
+                    count, of_level = np.uint64(0), first_set[y] + j
+                    for word in range(words if left else 0):
+                        count += _bit_count(rows_in[cell, word] & bits[of_level, word])
+                    left -= count
+                    if j < levels[y]:
+                        store[place + j * strata] = count
+                store[place] = left
+        _add_statistics(store, levels[x], levels[y], strata, statistic, n_log_n, inverses, sums, test)
+
+
+@compiled
+def _intersect(rows_in: Bits, target: int, source: int, bits: Bits, other: int) -> np.uint64:
+    size = np.uint64(0)
+    if target == source:  # apart, so that the compiler can see that the loop overlaps nothing
+        for word in range(bits.shape[1]):
+            rows_in[target, word] &= bits[other, word]
+            size += _bit_count(rows_in[target, word])
+    else:
+        for word in range(bits.shape[1]):
+            rows_in[target, word] = rows_in[source, word] & bits[other, word]
+            size += _bit_count(rows_in[target, word])
+    return size
+
+
+@compiled
+def _by_rows(
+    codes: Bytes, levels: Ints, statistic: int, n_log_n: Floats, tests: Ints, sums: Floats, chosen: Ints, room: int
+) -> None:
+    """Likewise. The strata are counted so many at a time that they take `room` cells, so memory follows the rows."""
+    store, inverses = np.empty(room, np.uint32), np.empty(levels.max())
+    start = 0
+    while start < len(chosen):
+        x, end, used = tests[chosen[start], -2], start, np.zeros(len(levels), np.bool_)
+        while end < len(chosen) and tests[chosen[end], -2] == x:
+            for place in range(tests.shape[1]):
+                used[tests[chosen[end], place]] = True
+            end += 1
+        distinct, weights = _distinct_rows(codes, levels, used)
+        for at in range(start, end):
+            test, y = chosen[at], tests[chosen[at], -1]
+            if at == start or not _same_strata(tests, test, chosen[at - 1]):
+                rows, stratum_of, strata = _varied_strata(distinct, levels, tests[test, :-2], x)
+            x_levels, y_levels = levels[x], levels[y]
+            step = room // (x_levels * y_levels)
+            for first in range(0, strata, step):
+                width = min(step, strata - first)
+                for cell in range(x_levels * y_levels * width):
+                    store[cell] = 0
+                for place in range(len(rows)):
+                    row, stratum = rows[place], np.uint64(stratum_of[place] - first)  # unsigned: no test for negatives
+                    if stratum < np.uint64(width) and distinct[y, row] < y_levels:
+                        pair = distinct[x, row] * y_levels + distinct[y, row]
+                        store[np.uint64(pair * width) + stratum] += weights[row]
+                _add_statistics(store, x_levels, y_levels, width, statistic, n_log_n, inverses, sums, test)
+        start = end
+
+
+@compiled
+def _distinct_rows(codes: Bytes, levels: Ints, used: Bools) -> tuple[Bytes, Counts]:
+    """The rows that differ in the variables used, and how often each occurs. Other variables are left unset."""
+    vertices, count = np.empty(len(used), np.intp), 0
+    for vertex in range(len(used)):
+        vertices[count] = vertex
+        count += used[vertex]
+    state_of, states = _states(codes, levels, vertices[:count])
+    weights, examples, rows = np.zeros(states, np.uint32), np.empty(states, np.uint32), 0
+    for row in range(codes.shape[1]):
+        weights[state_of[row]] += 1
+        examples[state_of[row]] = row
+    for state in range(states):
+        weights[rows], examples[rows] = weights[state], examples[state]
+        rows += weights[state] > 0
+    distinct = np.empty((len(codes), rows), np.uint8)
+    for vertex in vertices[:count]:
+        for row in range(rows):
+            distinct[vertex, row] = codes[vertex, examples[row]]
+    return distinct, weights
+
+
+@compiled
+def _varied_strata(codes: Bytes, levels: Ints, given: Ints, x: int) -> tuple[Counts, Counts, int]:
+    """The complete rows of the strata in which x varies, each one's stratum, and their number. Others add nothing."""
+    state_of, states = _states(codes, levels, given)
+    # The low byte has the bits of x and the high byte their opposites, so two levels together set some bit in both.
+    marks, x_levels = np.empty(codes.shape[1], np.uint16), levels[x]
+    for row in range(len(marks)):
+        marks[row] = (codes[x, row] | (255 - codes[x, row]) << 8) * (codes[x, row] < x_levels)
+    for vertex in given:
+        hole = np.uint8(levels[vertex])
+        for row in range(len(marks)):
+            marks[row] *= codes[vertex, row] != hole
+    number = np.zeros(states, np.uint32)
+    for row in range(len(marks)):
+        number[state_of[row]] |= marks[row]
+    strata = 0
+    for state in range(states):
+        varied = number[state] & number[state] >> 8 != 0
+        strata += varied
+        number[state] = strata * varied
+    rows, stratum_of, kept = np.empty(len(marks), np.uint32), np.empty(len(marks), np.uint32), np.uint64(0)
+    for row in range(len(marks)):
+        stratum = number[state_of[row]]
+        rows[kept], stratum_of[kept] = row, stratum - 1
+        kept += np.uint64((stratum > 0) & (marks[row] > 0))
+    return rows[:kept], stratum_of[:kept], strata
+
+
+@compiled
+def _states(codes: Bytes, levels: Ints, vertices: Ints) -> tuple[States, int]:
+    """A number for each row's state of these variables, in which a hole counts as a level; and a bound on them."""
+    state_of, states = np.zeros(codes.shape[1], np.uint64), 1
+    for place in range(len(vertices)):
+        vertex = vertices[place]
+        radix = np.uint64(levels[vertex] + 1)
+        for row in range(len(state_of)):
+            state_of[row] = state_of[row] * radix + codes[vertex, row]
+        states *= levels[vertex] + 1
+        if states > (_LARGEST_STATE if place < len(vertices) - 1 else 2 * len(state_of)):
+            states = _renumber(state_of)
+    return state_of, states
+
+
+@compiled
+def _renumber(state_of: States) -> int:
+    """Number the states that occur from 0, in place, through a hash table with linear probing."""
+    width = int(math.log2(len(state_of))) + 2  # the table stays under half full
+    numbers, shift = np.zeros(1 << width, np.uint32), np.uint64(64 - width)
+    keys, count = np.empty(len(state_of) + 1, np.uint64), 0
+    for row in range(len(state_of)):
+        slot = state_of[row] * _GOLDEN >> shift
+        while numbers[slot] and keys[numbers[slot]] != state_of[row]:
+            slot = slot + np.uint64(1) & np.uint64(len(numbers) - 1)
+        if not numbers[slot]:
+            count += 1
+            numbers[slot], keys[count] = count, state_of[row]
+        state_of[row] = numbers[slot] - 1
+    return count
+
+
+@compiled
+def _add_statistics(
+    store: Counts,
+    x_levels: int,
+    y_levels: int,
+    strata: int,
+    statistic: int,
+    n_log_n: Floats,
+    inverses: Floats,
+    sums: Floats,
+    test: int,
+) -> None:
+    """`store` starts with the counts as [x level, y level, stratum]. `inverses` is room for 1 / each column's sum."""
+    total_statistic = total_freedom = total_covariance = total_variance = 0.0
+    for stratum in range(strata):
+        rows = columns = 0
+        total = x_sum = y_sum = x_squares = y_squares = products = shares = logs = 0.0
+        for j in range(y_levels):
+            count = 0
+            for i in range(x_levels):
+                count += store[np.uint64((i * y_levels + j) * strata + stratum)]
+            inverses[j] = 1 / max(count, 1)
+            columns += count > 0
+            total += count
+            y_sum += j * count
+            y_squares += j * j * count
+            logs -= n_log_n[np.uint64(count)]
+        if columns < 2:
+            continue
+        for i in range(x_levels):
+            count, ranks, squares = 0, 0, 0.0
+            for j in range(y_levels):
+                cell = store[np.uint64((i * y_levels + j) * strata + stratum)]
+                count += cell
+                ranks += j * cell
+                squares += float(cell) * cell * inverses[j]
+                logs += n_log_n[cell]
+            rows += count > 0
+            shares += squares / max(count, 1)
+            products += i * ranks
+            x_sum += i * count
+            x_squares += i * i * count
+            logs -= n_log_n[np.uint64(count)]
+        if rows < 2:
+            continue
+        g_squared = 2 * (logs + n_log_n[np.uint64(total)])
+        if statistic == GUARDED:
+            total_statistic += min((shares - 1) * (total - 1), g_squared)
         else:
-            a, b, c = places
-            counts = np.empty((*shape, len(sets)), np.int32)
-            counts[0], counts[:, 0] = self._pairs[b[:, None], c], self._pairs[a[:, None], c]
-            counts[:, :, 0] = self._pairs[a[:, None], b]
-            if min(shape) > 1:
-                inner = counts[1:, 1:, 1:]
-                inner[:] = _intersections(self._bits, [level[1:] for level in levels]).reshape(inner.shape)
-        for axis in range(len(shape)):
-            along = counts.swapaxes(0, axis)
-            along[0] -= along[1:].sum(axis=0)
-        return counts
-
-    @cached_property
-    def _pairs(self) -> NDArray[np.int32]:
-        """The rows that have both of two levels, for all but the first levels. Number 0 stands for any level."""
-        bits = np.vstack([self._bits[0], self._bits[self._place_in_pairs > 0]])
-        bits[0] = np.bitwise_or.reduce(self._bits[: self.levels[0]])
-        pairs, step = np.empty((len(bits), len(bits)), np.int32), max(1, _WORDS_AT_ONCE // bits.shape[1])
-        for level, own in enumerate(bits):
-            checkpoint()
-            for start in range(level, len(bits), step):
-                part = slice(start, start + step)
-                pairs[level, part] = pairs[part, level] = _sizes(own & bits[part])
-        return pairs
-
-    def _sparse_strata(self, vertices: list[int]) -> Iterator[Floats]:
-        """Only the strata that hold two rows or more, a slice at a time, so that memory follows the rows."""
-        codes = self._complete(vertices)
-        states = self._numbered(codes[:-2], vertices[:-2])[0] if vertices[:-2] else np.zeros(len(codes[0]))
-        _, stratum, sizes = np.unique(states, return_inverse=True, return_counts=True)
-        shared = sizes[stratum] > 1
-        pair, cells = self._numbered(codes[-2:], vertices[-2:])
-        cell = np.sort((np.cumsum(sizes > 1) - 1)[stratum[shared]] * cells + pair[shared])
-        step, end = max(1, _CELLS_AT_ONCE // cells) * cells, int((sizes > 1).sum()) * cells
-        for start in range(0, end, step):
-            checkpoint()
-            low, high = np.searchsorted(cell, (start, start + step))
-            counts = np.bincount(cell[low:high] - start, minlength=min(step, end - start))
-            yield counts.reshape(-1, *self.levels[vertices[-2:]]).transpose(1, 2, 0).astype(float, order="C")
-
-    def _complete(self, vertices: Sequence[int]) -> Sequence[NDArray[np.uint8]]:
-        codes = [self.codes[vertex] for vertex in vertices]
-        if not self.has_holes.take(vertices).any():
-            return codes
-        complete = np.all([column < self.levels.item(v) for v, column in zip(vertices, codes, strict=True)], axis=0)
-        return list(np.compress(complete, codes, axis=1))
-
-    def _numbered(self, codes: Sequence[NDArray[np.uint8]], vertices: Sequence[int]) -> tuple[NDArray[np.integer], int]:
-        """Each row's joint state as a number, and a bound on those numbers."""
-        cell: NDArray[np.integer] = codes[0].copy()
-        cells = self.levels.item(vertices[0])
-        for vertex, column in zip(vertices[1:], codes[1:], strict=True):
-            if cells > _LARGEST_STATE:  # renumber before the numbers overflow
-                states, cell = np.unique(cell, return_inverse=True)
-                cells = len(states)
-            levels = self.levels.item(vertex)
-            cells *= levels
-            cell = cell.astype(np.uint8 if cells < 1 << 8 else np.uint16 if cells < 1 << 16 else np.intp, copy=False)
-            cell *= levels
-            cell += column
-        return cell, cells
-
-
-def _intersections(bits: Bits, levels: Sequence[Ints]) -> Floats:
-    """The number of rows in each cell, as [cell, set]. For a small table this beats a pass over the rows."""
-    sizes = np.empty((math.prod(map(len, levels)), levels[0].shape[1]))
-    step = max(1, _WORDS_AT_ONCE // (len(sizes) * bits.shape[1]))
-    for start in range(0, sizes.shape[1], step):
-        rows, *others = (bits.take(level[:, start : start + step], axis=0) for level in levels)
-        for other in others:
-            rows = (rows[:, None] & other).reshape(-1, *other.shape[1:])
-        sizes[:, start : start + step] = _sizes(rows)
-    return sizes
-
-
-def _sizes(bits: Bits) -> NDArray[np.unsignedinteger]:
-    return np.bitwise_count(bits).sum(axis=-1, dtype=np.min_scalar_type(64 * bits.shape[-1]))
+            total_statistic += g_squared if statistic == G_SQUARED else (shares - 1) * total
+        total_freedom += (rows - 1) * (columns - 1)
+        total_covariance += products - x_sum * y_sum / total
+        spreads = (total * x_squares - x_sum * x_sum) * (total * y_squares - y_sum * y_sum)
+        total_variance += spreads / (total * total * (total - 1))
+    sums[test, 0] += total_statistic
+    sums[test, 1] += total_freedom
+    sums[test, 2] += total_covariance
+    sums[test, 3] += total_variance

@@ -10,8 +10,8 @@ from statsmodels.stats.contingency_tables import Table
 
 import rcpc_logic as rl
 from coded import STATEMENTS, categorical, complete_for, with_holes
-from rcpc_logic.search.skeleton import neighbour_pools
-from rcpc_logic.stats import all_subsets, contingency, counting
+from rcpc_logic.oracles.base import every_statement
+from rcpc_logic.stats import all_subsets, counting
 from samples import p_of
 
 
@@ -33,13 +33,7 @@ def contingency_p(frame, x, y, given, test):
     return stats.chi2.sf(sum(statistic_of(table, test) for table in tables), freedom) if freedom else 1.0
 
 
-WAYS_OF_COUNTING = [
-    {"_CELLS_BY_BITS": 10**6},
-    {"_MOST_PAIRED": 0},
-    {"_CELLS_BY_BITS": 0},
-    {"MAX_DENSE_CELLS": 0},
-    {"_CELLS_AT_ONCE": 20},
-]
+WAYS_OF_COUNTING = [{}, {"_CELLS_BY_BITS": 0}, {"_STEPS_A_CALL": 500}]
 
 
 @pytest.mark.parametrize(("test", "holes"), [("chi2", 0), ("g2", 0), ("chi2", 0.15), (None, 0.15)])
@@ -54,23 +48,29 @@ def test_each_way_of_counting_agrees_with_scipy(test, holes, monkeypatch):
             assert [p_of(oracle, *statement) for statement in STATEMENTS[::2]] == pytest.approx(expected, rel=1e-7)
 
 
+def test_many_levels_and_many_strata_agree_with_scipy():
+    """The 60 strata of A and B are counted in several slices. The states of the C's pass 64 bits."""
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"A": rng.integers(6, size=2000), "B": rng.integers(10, size=2000)})
+    frame["X"], frame["Y"] = rng.integers(70, size=(2, 2000))
+    wide = [f"C{at}" for at in range(12)]
+    frame[wide] = rng.integers(70, size=(90, 12))[rng.integers(90, size=2000)]
+    frame = with_holes(frame, 0.01)
+    oracle = rl.from_data(frame, "chi2", categorical=list(frame))
+    for statement in (("X", "Y", ["A", "B"]), ("A", "X", wide)):
+        assert p_of(oracle, *statement) == pytest.approx(contingency_p(frame, *statement, "chi2"), rel=1e-7)
+
+
 @pytest.mark.parametrize("test", ["chi2", "g2", None])
-@pytest.mark.parametrize("at_once", [4, 1 << 16])
-def test_sums_over_all_subsets_give_the_same_answers_even_at_the_threshold(test, at_once, monkeypatch):
-    monkeypatch.setattr(contingency, "_COST_OF_A_TEST", 10**9)
-    monkeypatch.setattr(all_subsets, "_CELLS_AT_ONCE", at_once)
-    monkeypatch.setattr(all_subsets, "_LEVELS_A_FACTOR", 6)
-    frame = categorical()
-    oracle, one_by_one = rl.from_data(frame, test), rl.from_data(frame, test)
-    oracle.expect(neighbour_pools(oracle, ~np.eye(5, dtype=bool), *np.triu_indices(5, 1)), np.ones(20, int))
-    for statement in STATEMENTS:
-        p = p_of(one_by_one, *statement)
-        for alpha in (p * 0.5, p * (1 - 1e-6), p * (1 + 1e-6), (1 + p) / 2) if 0 < p < 0.99 else ():
-            assert oracle.at_level(alpha).independent(*statement) == (p > alpha)
-    clear = [statement for statement in STATEMENTS if p_of(one_by_one, *statement) < 1e-4]
-    monkeypatch.setattr(oracle, "p_values", None)  # so that only the stored sums can answer
-    assert len(clear) > 5
-    assert not any(oracle.independent(*statement) for statement in clear)
+@pytest.mark.parametrize("cells_by_bits", [0, counting._CELLS_BY_BITS])
+def test_a_batch_gets_the_answers_of_its_tests_alone_even_at_the_threshold(test, cells_by_bits, monkeypatch):
+    oracle = rl.from_data(with_holes(categorical(), 0.05), test)
+    for x, y, given, _ in every_statement(5):
+        p = np.concatenate([oracle.p_values(x[[at]], y[[at]], given[[at]]) for at in range(len(x))])
+        with monkeypatch.context() as patch:
+            patch.setattr(counting, "_CELLS_BY_BITS", cells_by_bits)
+            for alpha in np.outer(p[(p > 1e-200) & (p < 0.99)], [1 - 1e-6, 1 + 1e-6]).ravel().tolist():
+                assert (oracle.at_level(alpha).ask(x, y, given) == (p > alpha)).all()
 
 
 def test_stored_sums_answer_whichever_end_comes_first():
