@@ -23,6 +23,8 @@ class Setting(NamedTuple):
     rows: int
     seed: int
     weakest: float = 0.1
+    experiments: str | None = None
+    """How a third of the variables are set, each in its own block of the second half of the rows: a key of `DOSES`."""
 
 
 class Table(NamedTuple):
@@ -37,6 +39,12 @@ NOISES = {
     "heavy-tailed": lambda rng, rows: rng.standard_t(3, rows) / 3**0.5,
 }
 CURVES = (np.tanh, lambda x: x + 0.5 * np.sin(2 * x), lambda x: np.logaddexp(0, 2 * x) / 2, lambda x: x)
+DOSES = {
+    "randomised": lambda rng, rows: rng.standard_normal(rows),
+    "shifted": lambda rng, rows: 2 + 0.5 * rng.standard_normal(rows),
+    "fixed": lambda rng, rows: np.full(rows, -1.5),
+}
+"""In standard deviations from the mean. A category is drawn evenly if randomised, and is otherwise always the first."""
 
 
 def simulate(setting: Setting) -> Table:
@@ -48,11 +56,14 @@ def simulate(setting: Setting) -> Table:
     order = [name for name in names if not parents[name]] + list(dict.fromkeys(head for _, head in arrows))
     share = 1 if kind.startswith("categorical") else 0.5 if kind == "mixed" else 0
     levels = {name: int(rng.integers(2, 5)) for name in names if rng.random() < share}
-    columns = {}
-    for name in order:
+    columns, blocks = {}, {}
+    if setting.experiments:
+        targets = random.Random(setting.seed).sample(sorted(names), len(names) // 3)
+        blocks = dict(zip(targets, np.array_split(np.arange(rows // 2, rows), len(targets)), strict=True))
+
+    def left_alone(name):
         if share == 1:
-            columns[name] = _from_random_table([columns[p] for p in parents[name]], levels[name], rows, rng)
-            continue
+            return _from_random_table([columns[p] for p in parents[name]], levels[name], rows, rng)
         effects = np.zeros((levels.get(name, 1), rows))
         for parent, line in product(parents[name], effects):
             weight = rng.uniform(setting.weakest, 1) * rng.choice([-1, 1])
@@ -63,13 +74,23 @@ def simulate(setting: Setting) -> Table:
             else:
                 line += weight * (_standard(columns[parent]) if kind in ("mixed", "ratings") else columns[parent])
         if name in levels:
-            columns[name] = (effects + rng.gumbel(size=effects.shape)).argmax(axis=0)
-            continue
-        columns[name] = effects[0] + (NOISES[kind](rng, rows) if kind in NOISES else rng.standard_normal(rows))
-        if kind == "ratings":
-            columns[name] = _rated(columns[name], rng)
-    frame = pd.DataFrame({name: columns[name] for name in names})
-    return Table(_as_recorded(frame, kind, levels, parents, rng), arrows)
+            return (effects + rng.gumbel(size=effects.shape)).argmax(axis=0)
+        values = effects[0] + (NOISES[kind](rng, rows) if kind in NOISES else rng.standard_normal(rows))
+        return _rated(values, rng) if kind == "ratings" else values
+
+    did = np.full(rows, "", object)
+    for name in order:
+        values = columns[name] = left_alone(name)
+        if (block := blocks.get(name)) is not None:
+            did[block] = name
+            if name in levels:
+                values[block] = rng.integers(
+                    levels[name] if setting.experiments == "randomised" else 1, size=len(block)
+                )
+            else:
+                values[block] = values.mean() + values.std() * DOSES[setting.experiments](rng, len(block))
+    frame = _as_recorded(pd.DataFrame({name: columns[name] for name in names}), kind, levels, parents, rng)
+    return Table(frame.assign(did=did) if blocks else frame, arrows)
 
 
 def _as_recorded(frame, kind, levels, parents, rng):

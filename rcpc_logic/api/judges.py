@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from rcpc_logic.api.inputs import KnowledgeLike, read_inputs
 from rcpc_logic.judging.judge import Judge
 from rcpc_logic.judging.question import Question
-from rcpc_logic.model.classes import class_for
+from rcpc_logic.model.classes import MAGS, class_for
 from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.stats.sample import Sample
@@ -54,6 +54,12 @@ def judge_of(question: Question) -> Judge:
         from rcpc_logic.fitting.engine import PlausibleDags
 
         _refuse_more_than_arrows(question)
+        if question.graphs is MAGS and question.oracle.intervened is not None:
+            raise InputError(
+                "with --intervened, the search for plausible DAGs cannot allow for hidden causes. Leave out "
+                "--hidden-causes; or keep the column of experiments as a variable, and list it as exogenous in the "
+                "knowledge; or use --assume adjacency-faithful, which tests the rows in which nothing was set"
+            )
         return Judge(PlausibleDags(question, question.oracle))
     from rcpc_logic.logic.verifier import Verifier
 

@@ -62,7 +62,7 @@ def _check_verdicts(
         "each best DAG and each rival are acyclic, agree with the knowledge, and bear out their verdicts",
     ]
     with step("terms"):
-        require(entries.exhaustive or not _surely_small(entries, certificate["data"]["rows"]), _NEEDLESSLY_LOCAL)
+        require(entries.exhaustive or not _surely_small(entries, certificate["data"]), _NEEDLESSLY_LOCAL)
     trusted.append(_terms(entries))
     if against is None:
         trusted.append("every cost and margin, and so every verdict: give --against with the data to recompute them")
@@ -75,10 +75,14 @@ def _check_verdicts(
         if entries.version > 2:
             with step("arrows"):
                 standing = standing_arrows(
-                    costs[0], [cost.best for cost in entries.costs], entries.record.known, entries.agreed
+                    costs[0],
+                    [cost.best for cost in entries.costs],
+                    entries.record.known,
+                    entries.agreed,
+                    entries.costs[0].margin,
                 )
                 require(standing == entries.standing, "those with a visible reason are not those that it says stand")
-            checked.append("just the arrows that stand have a visible collider, follow from some, or are knowledge")
+            checked.append("just the arrows that stand have a visible collider or an experiment, follow, or are known")
         if entries.exhaustive:
             _check_searches(entries, costs)
             checked.append("no DAG costs less than the best, and no rival less than its margin says: searched anew")
@@ -88,14 +92,15 @@ def _check_verdicts(
     return Check(True, None, entries.status, tuple(checked), tuple(trusted), proved)
 
 
-def _surely_small(entries: Entries, rows: int) -> bool:
+def _surely_small(entries: Entries, data: Mapping[str, Any]) -> bool:
     """As far as the certificate shows. It does not say how many categories a column has."""
     size, costing = len(entries.names), entries.costs[-1].costing
     if size > MAX_VARIABLES:
         return False
     if costing["model"] == "multinomial":
-        return (rows + STEPS_A_SET) << size <= MOST_STEPS
-    return not costing["categories"] and costing["rows"] > 2 * size * (2 if costing["model"] == "curved" else 1)
+        return (data["rows"] + STEPS_A_SET) << size <= MOST_STEPS
+    fewest = costing["rows"] * (1 - max(data.get("rows_set", {}).values(), default=0) / data["rows"])
+    return not costing["categories"] and round(fewest) > 2 * size * (2 if costing["model"] == "curved" else 1)
 
 
 def _terms(entries: Entries) -> str:
@@ -111,6 +116,7 @@ def _terms(entries: Entries) -> str:
 def _costs_on(sample: Oracle, entries: Entries, filled: object) -> list[Costs]:
     if not isinstance(sample, Sample):
         raise Invalid("the certificate is about data, and this is not")
+    require(entries.version > 2 or sample.intervened is None, "it takes no notice of the experiments")
     cases, known = entries.costs[0].costing["rows"], entries.record.known
     if entries.version > 2:
         table = None if sample.columns is None else Table(sample)

@@ -22,12 +22,14 @@ _CURVED_SHARE, _CURVED_P, _MULTIPLIED = 0.05, 1e-4, 8
 
 
 def standing_arrows(
-    costs: Costs, bests: Sequence[Sequence[int]], known: KnownArrows, agreed: Collection[Pair]
+    costs: Costs, bests: Sequence[Sequence[int]], known: KnownArrows, agreed: Collection[Pair], margin: float
 ) -> set[Pair]:
-    """`costs` and the first of `bests` are the main cost's."""
+    """`costs` and the first of `bests` are the main cost's. An experiment must tell a direction by the `margin`."""
     best, edges = bests[0], [set(map(frozenset, arrows_of(dag))) for dag in bests]
-    near, turning = skeleton_of(best), reversible(tuple(best))
-    curved = (v for v, parents in enumerate(best) if not parents & turning[v] and _is_curved(costs, v, parents))
+    near, turning = skeleton_of(best), reversible(tuple(best), costs.regimes)
+    curved = (
+        v for v, parents in enumerate(best) if not parents & turning[v] and _is_curved(costs.for_child(v), v, parents)
+    )
     strict = closure(near, sum(1 << vertex for vertex in curved))
     disputed = closure(near, mask_of(v for edge in set.union(*edges) - set.intersection(*edges) for v in edge))
 
@@ -37,6 +39,14 @@ def standing_arrows(
         return any(
             costs.strength(a, c, given | 1 << b) - ratio * costs.strength(a, c, given) > least + costs.rows**-0.5
             for c, given in _partners(best, near, a, b, bool(strict >> b & 1))
+        )
+
+    def tried(a: int, b: int) -> bool:
+        cost = costs.of_family
+        return costs.regimes[a] != costs.regimes[b] and any(
+            cost(a, rest | 1 << b) + cost(b, rest) - cost(a, rest) - cost(b, rest | 1 << a)
+            > margin * costs.inflation[a, b]
+            for rest in (0, 0 if strict >> b & 1 else best[b] & ~(1 << a))
         )
 
     def follows(a: int, b: int, into: Sequence[int]) -> bool:
@@ -49,6 +59,7 @@ def standing_arrows(
         return bool(closure(into, 1 << b) >> a & 1 or (by_meek and not strict >> b & 1))
 
     standing = {(a, b) for a, b in agreed if known.required[b] >> a & 1 or known.forbidden[a] >> b & 1 or shown(a, b)}
+    standing |= {arrow for arrow in agreed if tried(*arrow)}
     while True:
         into = from_arrows(len(best), standing)
         if not (more := {arrow for arrow in agreed if arrow not in standing and follows(*arrow, into)}):
@@ -73,7 +84,7 @@ def _is_curved(costs: Costs, vertex: int, parents: int) -> bool:
     numeric = [parent for parent in members(parents) if parent in costs.numeric]
     others = [parent for parent in members(parents) if parent not in costs.numeric]
     table = np.concatenate([costs.features[costs.owners == v] for v in (vertex, *numeric, *others)])
-    table = table[:, ~np.isnan(table).any(axis=0)]
+    table = table[:, ~np.isnan(table).any(axis=0) & costs.counted]
     extra = 2 * len(numeric) + math.comb(min(len(numeric), _MULTIPLIED), 2)
     if not numeric or (freedom := min(table.shape[1], costs.rows) - len(table) - extra) <= extra:
         return False

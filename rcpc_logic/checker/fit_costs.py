@@ -23,6 +23,7 @@ from rcpc_logic.stats.sample import Sample
 
 # These are part of the format: docs/plausible-dags.md has them.
 _RARE, _INDICATOR_NOISE, _RIDGE, _SHORT_SCALE_FACTOR = 5, 1e-3, 0.1, 4
+_FEWEST_ROWS, _SET_NOISE = 10, 1e-6
 _SETS_AT_ONCE = 2048
 MOST_STEPS, STEPS_A_SET, _MOST_CELLS = 1 << 29, 1 << 10, 1 << 25
 """Up to these, a search has to be exhaustive."""
@@ -35,24 +36,54 @@ class Costs:
         self.size, self.widths, self.rows, self.costing = len(widths), np.array(widths), costing["rows"], costing
         self.edge_prices = np.full((self.size, self.size), float(costing["edge_price"]))
         self.trusted: list[str] = []
+        self.inflation: Floats = np.ones((self.size, self.size))
+        self.regimes = [0] * self.size
+        self.on_own_rows: dict[int, Costs] = {}
+        """By regime, the costs on the rows in which its variables were not set."""
         self.of_set: Callable[[int], float] = cache(lambda mask: self._priced(members(mask)) if mask else 0.0)
 
     def adjust_prices(self, inflation: Floats, known: KnownArrows, short: Bools) -> None:
         """For pairs whose rows are worth less than the rest, and for the slack where a direction is open."""
         parameters = (self.costing["parameter_price"] + self.costing["cell_price"]) * np.outer(self.widths, self.widths)
+        self.inflation = inflation
         self.edge_prices += (inflation - 1) * (self.edge_prices + parameters)
         slack = self.costing["slack"] * np.where(np.logical_or.outer(short, short), _SHORT_SCALE_FACTOR, 1.0)
         for tail, head in (*arrows_of(known.required), *arrows_of(known.forbidden)):
             slack[tail, head] = slack[head, tail] = 0
         self.edge_prices += slack
+        for costs in self.on_own_rows.values():
+            costs.edge_prices = self.edge_prices
+
+    def add_experiments(self, was_set: Bools, on_rows: Callable[[Bools, Mapping[str, Any]], Costs]) -> None:
+        numbers = {np.zeros_like(was_set[0]).tobytes(): 0}
+        for vertex, rows in enumerate(was_set):
+            checkpoint("costs")
+            regime = self.regimes[vertex] = numbers.setdefault(rows.tobytes(), len(numbers))
+            if regime and regime not in self.on_own_rows:
+                share = np.mean(~rows) if np.sum(~rows) >= _FEWEST_ROWS else 0
+                self.on_own_rows[regime] = on_rows(~rows | (share == 0), {**self.costing, "rows": self.rows * share})
+
+    def for_child(self, vertex: int) -> Costs:
+        return self.on_own_rows.get(self.regimes[vertex], self)
+
+    def can_be_searched(self, cases: int) -> bool:
+        """Whether every DAG can be weighed, on a table of up to 20 columns that has so many rows."""
+        shares = ((costs, costs.rows / self.rows or 1) for costs in (self, *self.on_own_rows.values()))
+        return all(costs._has_every_set(round(cases * share)) for costs, share in shares)
 
     def of_dag(self, parents: Sequence[int]) -> float:
         return sum(self.of_family(vertex, mask) for vertex, mask in enumerate(parents))
 
     def of_family(self, vertex: int, parents: int) -> float:
-        return self.of_set(parents | 1 << vertex) - self.of_set(parents) - self.of_set(1 << vertex)
+        of_set = self.for_child(vertex).of_set
+        return of_set(parents | 1 << vertex) - of_set(parents) - of_set(1 << vertex)
 
-    def of_every_set(self) -> Floats:
+    def of_every_set(self) -> list[Floats]:
+        """As they count for each vertex's families."""
+        each = {costs: costs._with_edges() for costs in set(map(self.for_child, range(self.size)))}
+        return [each[self.for_child(vertex)] for vertex in range(self.size)]
+
+    def _with_edges(self) -> Floats:
         costs, sets = self._of_every_set(), np.arange(1 << self.size)
         for x, y in combinations(range(self.size), 2):
             checkpoint("costs")
@@ -67,8 +98,7 @@ class Costs:
         gain, freedom = (with_x[at] + with_y[at] - both[at] - neither[at] for at in (0, 1))
         return math.sqrt(1 - math.exp(-max(0, gain - max(1, -freedom)) / self.rows))
 
-    def can_be_searched(self, cases: int) -> bool:
-        """Whether every DAG can be weighed, on a table of up to 20 columns that has so many rows."""
+    def _has_every_set(self, cases: int) -> bool:
         raise NotImplementedError
 
     def _of_every_set(self) -> Floats:
@@ -91,12 +121,14 @@ class LinearCosts(Costs):
 
     features: Floats | None = None
     numeric: Collection[int] = ()
+    counted: Bools | bool = True
+    """Which of the rows of `features` count."""
 
     def __init__(self, covariance: Floats, widths: list[int], costing: Mapping[str, Any]) -> None:
         super().__init__(widths, costing)
         self.covariance, self.owners = covariance, np.repeat(np.arange(self.size), widths)
 
-    def can_be_searched(self, cases: int) -> bool:
+    def _has_every_set(self, cases: int) -> bool:
         left = [sum(sorted(self.widths.tolist())[: self.size - taken]) for taken in range(self.size)]
         return cases > 2 * left[0] and all(count**2 << taken <= _MOST_CELLS for taken, count in enumerate(left))
 
@@ -129,13 +161,13 @@ class LinearCosts(Costs):
 
 
 class MultinomialCosts(Costs):
-    def __init__(self, table: Floats, costing: Mapping[str, Any]) -> None:
+    def __init__(self, table: Floats, costing: Mapping[str, Any], counted: Bools | slice = slice(None)) -> None:
         codes = np.array([np.unique(line, return_inverse=True)[1] for line in table])
-        self.codes, self.repeats = np.unique(codes, axis=1, return_counts=True)
+        self.codes, self.repeats = np.unique(codes[:, counted], axis=1, return_counts=True)
         self.levels = [max(2, int(line.max()) + 1) for line in codes]
         super().__init__([levels - 1 for levels in self.levels], costing)
 
-    def can_be_searched(self, cases: int) -> bool:
+    def _has_every_set(self, cases: int) -> bool:
         return (len(self.repeats) + STEPS_A_SET) << self.size <= MOST_STEPS
 
     def _of_every_set(self) -> Floats:
@@ -188,7 +220,7 @@ def costs_on(sample: Sample, costing: Mapping[str, Any], filled: object, version
     if costing["model"] == "multinomial":
         for line in (table[vertex] for vertex in np.flatnonzero(numeric)):
             line[:] = np.where(np.isnan(line), np.nan, line > np.nanmedian(line))
-        return _multinomial(table, costing, filled)
+        return _multinomial(table, costing, filled, sample.intervened)
     curved, ranked = costing["model"] == "curved", names if version == 2 else items(costing["normal_scores"])
     blocks = [
         _indicators(line)
@@ -201,32 +233,47 @@ def costs_on(sample: Sample, costing: Mapping[str, Any], filled: object, version
         for name, line, number in zip(names, table, numeric, strict=True)
     ]
     features, widths = np.concatenate(blocks), [len(block) for block in blocks]
-    holes, varies = np.isnan(features), np.nanmax(features, axis=1) > np.nanmin(features, axis=1)
-    centred = np.nan_to_num(features - np.nanmean(features, axis=1, keepdims=True)) * varies[:, None]
+    variances = 1 + _INDICATOR_NOISE * np.repeat(~numeric | curved, widths)
+
+    def on_rows(rows: Bools, costing: Mapping[str, Any], noise: float = _SET_NOISE) -> LinearCosts:
+        correlation = _correlation(features[:, rows], version)
+        np.fill_diagonal(correlation, variances + noise)
+        costs = LinearCosts(correlation, widths, costing)
+        costs.features, costs.counted, costs.numeric = features, rows, set(np.flatnonzero(numeric).tolist())
+        return costs
+
+    costs = on_rows(np.ones(table.shape[1], bool), costing, 0)
+    if sample.intervened is not None:
+        costs.add_experiments(sample.intervened, on_rows)
+    if np.isnan(features).any():
+        costs.trusted.append("the estimate of the correlations from incomplete rows, whose code the checker shares")
+    return costs
+
+
+def _correlation(features: Floats, version: int) -> Floats:
+    holes, varies = np.isnan(features), np.fmax.reduce(features, axis=1) > np.fmin.reduce(features, axis=1)
+    centred = np.zeros(features.shape)
+    centred[varies] = np.nan_to_num(features[varies] - np.nanmean(features[varies], axis=1, keepdims=True))
     if version > 2:
         centred[varies] /= np.nanstd(features[varies], axis=1, keepdims=True)
     ridge = _RIDGE * (len(features) / features.shape[1]) ** 2
     covariance = expected_covariance(centred, holes, ridge)[0] if holes.any() else centred @ centred.T
     spread = np.sqrt(np.where(covariance.diagonal() > 0, covariance.diagonal(), 1))
-    correlation = covariance / np.outer(spread, spread)
-    np.fill_diagonal(correlation, 1 + _INDICATOR_NOISE * np.repeat(~numeric | curved, widths))
-    costs = LinearCosts(correlation, widths, costing)
-    costs.features, costs.numeric = features, set(np.flatnonzero(numeric).tolist())
-    if holes.any():
-        costs.trusted.append("the estimate of the correlations from incomplete rows, whose code the checker shares")
-    return costs
+    return covariance / np.outer(spread, spread)
 
 
-def _multinomial(table: Floats, costing: Mapping[str, Any], filled: object) -> Costs:
+def _multinomial(table: Floats, costing: Mapping[str, Any], filled: object, was_set: Bools | None) -> Costs:
     """`filled` has, for each column, the rank of the value drawn for each of its missing cells."""
-    if filled is None:
-        return MultinomialCosts(table[:, ~np.isnan(table).any(axis=0)], costing)
-    for line, ranks in zip(table, items(filled), strict=True):
+    for line, ranks in () if filled is None else zip(table, items(filled), strict=True):
         holes = np.isnan(line)
         require(len(items(ranks)) == holes.sum(), "it fills other cells than are missing")
         line[holes] = np.unique(line[~holes])[ranks]
+    table = table[:, complete := ~np.isnan(table).any(axis=0)]
     costs = MultinomialCosts(table, costing)
-    costs.trusted.append("the values drawn for the missing cells")
+    if was_set is not None:
+        costs.add_experiments(was_set[:, complete], lambda rows, costing: MultinomialCosts(table, costing, rows))
+    if filled is not None:
+        costs.trusted.append("the values drawn for the missing cells")
     return costs
 
 

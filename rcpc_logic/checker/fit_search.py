@@ -20,7 +20,8 @@ MAX_VARIABLES = 20
 class AllDags:
     """Every DAG is an order, in which each variable takes parents from the set before it. Arrays are by such sets."""
 
-    def __init__(self, set_costs: Floats, known: KnownArrows) -> None:
+    def __init__(self, set_costs: Sequence[Floats], known: KnownArrows) -> None:
+        """A vertex's family costs what its whole set does in that vertex's `set_costs`, less what the parents do."""
         self.set_costs, self.known, self.size = set_costs, known, len(known.required)
         self.sets = np.arange(1 << self.size)
         self.within = [_least_over_subsets(self._family(vertex)) for vertex in range(self.size)]
@@ -88,7 +89,8 @@ class AllDags:
     def _family(self, vertex: int) -> Floats:
         required, forbidden = self.known.required[vertex], self.known.forbidden[vertex] | 1 << vertex
         allowed = (self.sets & required == required) & (self.sets & forbidden == 0)
-        costs = self.set_costs[self.sets | 1 << vertex] - self.set_costs - self.set_costs[1 << vertex]
+        of_sets = self.set_costs[vertex]
+        costs = of_sets[self.sets | 1 << vertex] - of_sets - of_sets[1 << vertex]
         return np.where(allowed, costs, math.inf)
 
     def _others(self, vertex: int) -> Floats:

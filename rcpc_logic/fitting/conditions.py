@@ -151,17 +151,18 @@ def ways(name: str, arguments: Sequence[int], *, to_hold: bool) -> list[Conditio
     return atoms.denials(negation(clauses) if to_hold else clauses)
 
 
-def toward(best: Dag, rival: Dag, condition: Condition, known: KnownArrows) -> Dag:
+def toward(best: Dag, rival: Dag, condition: Condition, known: KnownArrows, regimes: Sequence[int]) -> Dag:
     """A DAG equivalent to `rival` that still meets the condition, and departs from `best` only where it has to.
 
-    An arrow can be turned at no cost when its ends have the same other parents (Chickering 1995).
+    An arrow can be turned at no cost when its ends have the same other parents (Chickering 1995), and were set
+    in the same rows.
     """
     parents = list(rival)
     turned = [(tail, head) for head, mask in enumerate(rival) for tail in members(mask & ~best[head])]
     turned = [arrow for arrow in turned if has_head(best, *arrow[::-1]) and not has_head(known.required, *arrow)]
     while True:
         for tail, head in turned:
-            if parents[head] == parents[tail] | 1 << tail:
+            if parents[head] == parents[tail] | 1 << tail and regimes[head] == regimes[tail]:
                 trial = parents.copy()
                 trial[head], trial[tail] = parents[tail], parents[tail] | 1 << head
                 if condition.met_by(trial):

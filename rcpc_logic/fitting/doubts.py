@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from rcpc_logic.fitting.verdicts import FitVerdicts
-from rcpc_logic.model.bits import mask_of, members
+from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import FALSE_ALARMS, NEIGHBOURS_TRIED, ROWS_WORTH_A_WARNING, UNEXPLAINED_CORRELATION
 from rcpc_logic.model.equivalence import cpdag
@@ -33,7 +33,7 @@ def doubts(
     """`drawn` are the arrows or marks that the result gives. With `hidden` causes, separable edges are expected."""
     found = [*_costly_knowledge(verdicts), *_unexplained(verdicts)]
     arrows = [(arrow[0], arrow[1]) for arrow in dict.fromkeys(drawn)]
-    found += _separable(verdicts) if arrows and not hidden else ()
+    found += _separable(verdicts) if arrows and not hidden and verdicts.sample.intervened is None else ()
     found = [replace(d, arrows=tuple(a for a in arrows if not set(a).isdisjoint(d.variables))) for d in found]
     return (
         *(_dependent_rows(table) if table else ()),
@@ -76,7 +76,7 @@ def _costly_knowledge(verdicts: FitVerdicts) -> Iterator[Doubt]:
     free = verdicts.main.search.under(KnownArrows([0] * len(required), [0] * len(required)))
     if -free.excess <= verdicts.main.margin:
         return
-    either_way, at = cpdag(free.dag), verdicts.names.at
+    either_way, at = cpdag(free.dag, verdicts.score.model.regimes), verdicts.names.at
     broken = [Constraint("required", at(arrow)) for arrow in arrows_of(required) if not has_head(either_way, *arrow)]
     in_the_way = [arrow for arrow in arrows_of(free.dag) if has_head(forbidden, *arrow)]
     fixed = [(x, y) for x, y in in_the_way if not has_head(either_way, y, x) or has_head(forbidden, y, x)]
@@ -101,18 +101,22 @@ def _unexplained(verdicts: FitVerdicts) -> Iterator[Doubt]:
     best, size, model = verdicts.best, len(verdicts.best), verdicts.score.model
     below = descendants(best, sort_vertices(best)[0])
     related = [0] * size
-    for root in (vertex for vertex in range(size) if not best[vertex]):
-        for vertex in members(below[root]):
-            related[vertex] |= below[root]
+    by_experimenter = union(below, mask_of(vertex for vertex in range(size) if model.regimes[vertex]))
+    for effects in (by_experimenter, *(below[root] for root in range(size) if not best[root])):
+        for vertex in members(effects):
+            related[vertex] |= effects
     strongest: dict[frozenset[int], tuple[float, Statement]] = {}
     for vertex in range(size):
         checkpoint("checks", vertex, size)
         for given, exempt in {0: related[vertex], best[vertex]: below[vertex] | best[vertex]}.items():
-            statistic, freedom = model.evidence(vertex, given)
+            statistic, freedom = model.of(vertex).evidence(vertex, given)
             statistic = statistic / verdicts.score.inflation[vertex]
             others = np.flatnonzero(~unpack([exempt], size)[0] & (statistic > freedom + 10))  # spares most p-values
             for other, p in zip(others.tolist(), chdtrc(freedom[others], statistic[others]).tolist(), strict=True):
-                if p < FALSE_ALARMS / size and model.strength(vertex, other, given) > UNEXPLAINED_CORRELATION:
+                if (
+                    p < FALSE_ALARMS / size
+                    and model.of(vertex).strength(vertex, other, given) > UNEXPLAINED_CORRELATION
+                ):
                     found, pair = (p, (vertex, other, given)), frozenset((vertex, other))
                     strongest[pair] = min(found, strongest.get(pair, found))
     for p, statement in sorted(strongest.values()):

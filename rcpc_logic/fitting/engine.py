@@ -66,7 +66,7 @@ class PlausibleDags(Engine):
     def scores(self) -> list[Score]:
         scores = scores_for(self.sample, self.table, self.known, self.question.margin)
         if isinstance(model := scores[0].model, MultinomialModel) and model.holes.any():
-            model = filled(scores[0], model)
+            model = filled(scores[0], model, self.table.regimes if self.table else None)
             return [replace(score, model=model) for score in scores]
         return scores
 
@@ -78,6 +78,8 @@ class PlausibleDags(Engine):
         if self._small():
             everything = range(self.sample.size)
             return [Exhaustive(partial(score.family_costs, vertices=everything), self.known) for score in self.scores]
+        if self.sample.intervened is not None:
+            raise LimitError(f"--intervened needs a table on which every DAG can be weighed: {MAX_EXHAUSTIVE} columns")
         main = Local(self.scores[0], self.known)
         return [main, *(Local(score, self.known, main.best) for score in self.scores[1:])]
 
@@ -87,6 +89,8 @@ class PlausibleDags(Engine):
             "frugal: the true DAG is plausible, which is to fit the data nearly as well as the best for its size",
             f"the rows {rows}" + (", or show their dependence as a series or as copies" if self.sample.columns else ""),
         ]
+        if self.sample.intervened is not None:
+            words.append("setting a variable cuts it off from its causes, and changes nothing else directly")
         if self.data and (self.data.get("missing_cells") or self.data.get("rows_dropped")):
             words.append("cells are missing by chance, and not because of what they would have held")
         return words
@@ -162,7 +166,7 @@ class PlausibleDags(Engine):
         for score, search in zip(self.scores, self.searches, strict=True):
             assert isinstance(search, Exhaustive)
             for dag in plausible_dags(search, score.margin):
-                if (graph := cpdag(dag) if classes else dag) not in seen:
+                if (graph := cpdag(dag, score.model.regimes) if classes else dag) not in seen:
                     seen.add(graph)
                     yield self.names.arrows(graph)
 

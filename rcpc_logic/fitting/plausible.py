@@ -32,7 +32,7 @@ class Found(NamedTuple):
 
     @property
     def dag(self) -> Dag:
-        return toward(self.under.best, self.rival.dag, self.condition, self.under.known)
+        return toward(self.under.best, self.rival.dag, self.condition, self.under.known, self.under.score.model.regimes)
 
 
 class Plausible:

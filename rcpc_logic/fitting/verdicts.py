@@ -50,7 +50,7 @@ class FitVerdicts:
         self.costs, self.main, self.sample, self.known = costs, costs[0], sample, question.known
         self.best, self.names, self.score = self.main.best, sample.names, self.main.score
         self.arrows = cache(self.names.arrows)
-        self.visible = Visible(self.score.model, [cost.best for cost in costs], self.main.known, self.names)
+        self.visible = Visible(self.score, [cost.best for cost in costs], self.main.known, self.names)
         self.together: dict[Pattern, Found] = {}
         """For each pattern whose gaps were judged, a plausible DAG that has them all."""
 
@@ -70,10 +70,10 @@ class FitVerdicts:
 
         A straight effect with skewed noise looks curved from the wrong end, so an edge that could turn proves nothing.
         """
-        shares, turning = {}, reversible(self.best)
+        shares, turning = {}, reversible(self.best, self.score.model.regimes)
         for vertex, parents in enumerate(self.best):
             checkpoint("checks", vertex, len(self.best))
-            if not parents & turning[vertex] and (share := curved_share(self.score.model, vertex, parents)):
+            if not parents & turning[vertex] and (share := curved_share(self.score.model.of(vertex), vertex, parents)):
                 shares[vertex] = share
         return shares
 
@@ -139,7 +139,9 @@ class FitVerdicts:
         if kind == "gap" and self.holding(kind, nodes).plausible:
             return replace(claim, verdict="assumed")
         if kind == "arrow" and has_head(self.best, *nodes):
-            claim = replace(claim, sign=one_way_sign(self.score.model, nodes[0], nodes[1], self.best[nodes[1]]))
+            claim = replace(
+                claim, sign=one_way_sign(self.score.model.of(nodes[1]), nodes[0], nodes[1], self.best[nodes[1]])
+            )
         reason = self.reasons.get((nodes[0], nodes[1])) if kind in ("arrow", "arrowhead", "tail") else None
         if (against := self.objection(kind, nodes)) is None:
             # A local search stops at the first sign that a non-collider is safe, so it has no margin for one.

@@ -2,7 +2,8 @@
 
 In a real table everything is a little related to everything, so an edge too faint to matter can decide a direction. An
 arrow on which the costs agree therefore stands only if it is part of a plain collider, or follows from arrows that are.
-"Age and sex are unrelated (0.01), but among people of equal wage they correlate at 0.18" is such a reason.
+"Age and sex are unrelated (0.01), but among people of equal wage they correlate at 0.18" is such a reason. So is an
+experiment on either end.
 """
 
 from __future__ import annotations
@@ -18,14 +19,15 @@ from rcpc_logic.model.graphs import Dag, Pair, adjacent, closure, from_arrows, h
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.reasons import Reason, ReasonKind
-from rcpc_logic.stats.scores.base import Model
+from rcpc_logic.stats.scores.base import Score
 
 
 class Visible:
     """`bests` has the best DAG under each cost. The first is that of the main cost, whose model gives correlations."""
 
-    def __init__(self, model: Model, bests: Sequence[Dag], known: KnownArrows, names: Names) -> None:
-        self.model, self.best, self.known, self.names = model, bests[0], known, names
+    def __init__(self, score: Score, bests: Sequence[Dag], known: KnownArrows, names: Names) -> None:
+        self.model, self.best, self.known, self.names = score.model, bests[0], known, names
+        self.score = score
         self.neighbours, *others = map(skeleton_of, bests)
         disputed = mask_of(v for other in others for v, mask in enumerate(other) if mask != self.neighbours[v])
         self.disputed = closure(self.neighbours, disputed)
@@ -72,6 +74,8 @@ class Visible:
         if has_head(self.known.forbidden, b, a):
             return Reason("knowledge")
         parents = self.best[b] ^ 1 << a
+        if any(self._told_by_experiment(a, b, given) for given in (0, 0 if strict else parents)):
+            return Reason("experiment", set=self.names.at(end for end in (a, b) if self.model.regimes[end]))
         nearby = (self.neighbours[b] | union(self.neighbours, self.neighbours[b])) & ~(parents | 1 << a | 1 << b)
         attempts = (
             [(c, 0) for c in members(parents)],
@@ -87,6 +91,13 @@ class Visible:
             if contrast > 0:
                 return self.told("collider", a, c, b, given)
         return None
+
+    def _told_by_experiment(self, a: int, b: int, given: int) -> bool:
+        """Whether a -> b beats b -> a by the margin, both having these other parents. In one regime they tie."""
+        if self.model.regimes[a] == self.model.regimes[b]:
+            return False
+        forwards, backwards = (self.model.of(head).added_costs(head, given)[tail] for tail, head in ((a, b), (b, a)))
+        return bool(backwards - forwards > self.score.margin * self.score.inflation[a, b])
 
     def _separating(self, x: int, y: int, parents: int) -> Iterator[int]:
         """Sets to hold fixed where two `parents` are not adjacent: the rest, and those of one that comes later."""

@@ -15,8 +15,15 @@ from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag, components, skeleton_of, sort_vertices
 
 
-def reversible(dag: Dag) -> list[int]:
-    """The edges that some equivalent DAG turns round (Chickering 1995)."""
+def reversible(dag: Dag, regimes: Sequence[int] = ()) -> list[int]:
+    """The edges that some equivalent DAG turns round (Chickering 1995).
+
+    Experiments tell the direction of an edge whose ends differ in their `regimes` (`stats/experiments.py`). It is as if
+    each regime but 0 were two further parents, which make a collider and so cannot turn.
+    """
+    if any(regimes):
+        marked = [mask | (regime and 3 << len(dag) + 2 * regime - 2) for mask, regime in zip(dag, regimes, strict=True)]
+        return reversible((*marked, *[0] * 2 * max(regimes)))[: len(dag)]
     order = sort_vertices(dag)[0]
     place = {vertex: at for at, vertex in enumerate(order)}
     compelled = [0] * len(dag)
@@ -28,9 +35,9 @@ def reversible(dag: Dag) -> list[int]:
     return skeleton_of([parents ^ fixed for parents, fixed in zip(dag, compelled, strict=True)])
 
 
-def cpdag(dag: Dag) -> Dag:
+def cpdag(dag: Dag, regimes: Sequence[int] = ()) -> Dag:
     """The class as a graph in which two opposite arrows are an undirected edge."""
-    return tuple([parents | loose for parents, loose in zip(dag, reversible(dag), strict=True)])
+    return tuple([parents | loose for parents, loose in zip(dag, reversible(dag, regimes), strict=True)])
 
 
 class EquivalenceClass:

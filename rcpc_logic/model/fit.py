@@ -18,7 +18,7 @@ class Costing:
     """
 
     model: Literal["linear", "curved", "multinomial"]
-    rows: int
+    rows: float
     parameter_price: float
     edge_price: float
     cell_price: float = 0

@@ -6,7 +6,18 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 ReasonKind = Literal[
-    "required", "knowledge", "collider", "chain", "cycle", "meek", "slack", "curves", "faint", "nonlinear", "together"
+    "required",
+    "knowledge",
+    "experiment",
+    "collider",
+    "chain",
+    "cycle",
+    "meek",
+    "slack",
+    "curves",
+    "faint",
+    "nonlinear",
+    "together",
 ]
 
 
@@ -16,6 +27,7 @@ class Reason:
 
     required   The knowledge requires it.
     knowledge  The data give the edge, and the knowledge forbids B -> A.
+    experiment The rows in which those in `set` were set fit this direction, and not the reverse.
     collider   A and `other` correlate at `before`, and at `after` once B is held fixed.
     chain      `other` -> A stands. `other` and B correlate at `before`, and at `after` once A is held fixed.
     cycle      Arrows that stand lead from A to B, the last of them from `other`.
@@ -36,6 +48,7 @@ class Reason:
     before: float | None = None
     after: float | None = None
     gaps: tuple[tuple[str, ...], ...] = ()
+    set: tuple[str, ...] = ()
 
     @property
     def is_knowledge(self) -> bool:
@@ -43,5 +56,5 @@ class Reason:
         return self.kind in ("required", "knowledge")
 
     def to_dict(self) -> dict[str, Any]:
-        fields = vars(self) | {"given": list(self.given), "gaps": list(map(list, self.gaps))}
+        fields = vars(self) | {"given": list(self.given), "set": list(self.set), "gaps": list(map(list, self.gaps))}
         return {key: value for key, value in fields.items() if value not in (None, [])}

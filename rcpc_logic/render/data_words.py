@@ -35,7 +35,10 @@ def data_lines(data: Mapping[str, Any] | None) -> list[str]:
         return [f"Data: {data['rows']:,} rows{dropped}.", *reading_lines(data)]
     options = data.get("options", {"test": data["test"]})
     guarded = "" if "test" in options or data["test"] == "fisher-z" else ", guarded against sparse cells,"
-    lines = [f"Test: {data['test']}{guarded} at alpha {data['alpha']:g}, on {data['rows']:,} rows{dropped}."]
+    rows = f"{data['rows']:,} rows{dropped}"
+    if "rows_tested" in data:
+        rows = f"the {data['rows_tested']:,} of {rows} in which nothing was set. Only plausible DAGs use the rest"
+    lines = [f"Test: {data['test']}{guarded} at alpha {data['alpha']:g}, on {rows}."]
     return lines + reading_lines(data)
 
 
@@ -46,6 +49,8 @@ def reading_lines(data: Mapping[str, Any]) -> list[str]:
     options.pop("categorical", None)  # those are listed already
     codes = options.pop("missing", None) if data.get("missing_cells") else None
     lines += option_lines(options)
+    if data.get("rows_set"):
+        lines.append(f"Set in some rows: {_some(list(data['rows_set']))}.")
     if data.get("missing_cells"):
         counting = f" (counting {printable(', '.join(codes))})" if codes else ""
         remedy = (

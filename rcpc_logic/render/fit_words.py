@@ -91,6 +91,8 @@ def reason_text(claim: Claim) -> str:
     return {
         "required": "it is required",
         "knowledge": f"the data show the edge, and {b} -> {a} is forbidden",
+        "experiment": f"an experiment settled it: the rows in which {joined(reason.set, ' or ')} was set fit this "
+        "direction, and not the reverse",
         "cycle": f"arrows lead from {a} to {b} by way of {other}, so the reverse would close a cycle",
         "meek": f"with {other} -> {b}, the reverse would force a collider at {a} that the data do not show",
         "faint": "it rests on no collider that can be seen in the correlations, so a faint edge could undo it",
@@ -105,7 +107,7 @@ def cost_line(fit: Fit) -> str:
     cells = f", {costing.cell_price:g} a cell that occurs" if costing.cell_price else ""
     others = " or ".join(_OTHER_COSTS["slack" if cost.slack else "curves"] for cost, _ in fit.further_costs)
     return (
-        f"A DAG costs -2 log likelihood ({costing.model}, {counted(costing.rows, 'row')}), plus "
+        f"A DAG costs -2 log likelihood ({costing.model}, {counted(round(costing.rows), 'row')}), plus "
         f"{costing.parameter_price:g} a parameter{cells} and {costing.edge_price:g} an edge. It is plausible within "
         f"{fit.margin:g} of the best, or if it is near the best {others}. A margin is how much more the best DAG "
         "without the claim costs."

@@ -29,7 +29,11 @@ def test_groups_and_interventions_stay_with_their_rows(tmp_path):
 @pytest.mark.parametrize(
     ("cells", "ignore", "note"),
     [
-        (["A", "A+B"], [], "set in every row, so the data say nothing of what would cause them otherwise: A"),
+        (
+            ["A", "A+B"],
+            [],
+            "so the data say nothing of what would cause them otherwise: A",
+        ),
         (["none", "A"], ["A"], "not among the variables: A"),
         ([None, None], [], "names no variable"),
     ],

@@ -14,6 +14,7 @@ from rcpc_logic.formats.tables.sources import cells_of
 from rcpc_logic.model.errors import InputError, located, not_among
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Bools, Ints
+from rcpc_logic.stats.sample import MIN_ROWS
 
 _NOTHING_SET = ("none", "observational", "observed", "obs", "control", "baseline", "-")
 
@@ -64,8 +65,11 @@ def rows_set(labels: Sequence[str], sources: Sequence[Any], kept: Bools, options
 def intervention_notes(set_in: Mapping[str, Bools], variables: Sequence[str], options: TableOptions) -> Iterator[str]:
     if options.intervened is not None and not set_in:
         yield f"column {quote(options.intervened)} names no variable, so no row counts as an experiment"
-    if always := sorted(name for name, rows in set_in.items() if name in variables and rows.all()):
-        yield f"set in every row, so the data say nothing of what would cause them otherwise: {joined(always)}"
+    if always := sorted(name for name, rows in set_in.items() if name in variables and (~rows).sum() < MIN_ROWS):
+        yield (
+            f"set in every row, or in all but a few, so the data say nothing of what would cause them otherwise: "
+            f"{joined(always)}. The verdicts are about the system in which they are set"
+        )
     if absent := sorted(set_in.keys() - set(variables)):
         yield (
             f"set in some rows, but not among the variables: {joined(absent)}. Such an experiment acts as a hidden "

@@ -22,6 +22,7 @@ from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Bools
 from rcpc_logic.stats.choice import DataTable, has_light_tails, named_test
+from rcpc_logic.stats.experiments import ExperimentTable
 from rcpc_logic.stats.gaussian import FisherZ, correlation_of
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
 from rcpc_logic.stats.table import Column, ContinuousColumns, skew_and_kurtosis
@@ -182,9 +183,11 @@ def _column_by_column(labels: Sequence[str], source: Sequence[Any], options: Tab
     if screened:
         refuse(finding for finding in findings if isinstance(finding, Problem))
     fixed = frozenset(name for name, kind in declared.items() if kind).union(categorical, options.continuous)
-    oracle = (
-        named_test(columns, options.test, options.alpha, fixed) if options.test else DataTable(columns, options.alpha)
-    )
+    tested = partial(_tested, options=options, fixed=fixed)
+    oracle = tested(columns)
+    if set_in.keys() & columns.keys():
+        intervened = np.array([set_in.get(name, np.zeros(oracle.rows, bool)) for name in oracle.names.sorted])
+        oracle = ExperimentTable(oracle, intervened, tested)
     oracle.notes += (
         *screening.repeated_rows(columns),
         *screening.seldom_together(columns),
@@ -193,13 +196,17 @@ def _column_by_column(labels: Sequence[str], source: Sequence[Any], options: Tab
         *design.intervention_notes(set_in, oracle.variables, options),
     )
     oracle.groups = design.groups(labels, source, kept, options)
-    if set_in.keys() & columns.keys():
-        oracle.intervened = np.array([set_in.get(name, np.zeros(oracle.rows, bool)) for name in oracle.names.sorted])
     oracle.reading["rows_dropped"] = int((~kept).sum()) - len(options.skip_rows)
     if holes := sum(oracle.rows - len(column.present) for column in read.values()):
         oracle.reading["missing_cells"] = holes
     _record(oracle, labels, options)
     return oracle
+
+
+def _tested(columns: Mapping[str, Column], options: TableOptions, fixed: frozenset[str]) -> Sample:
+    if options.test:
+        return named_test(columns, options.test, options.alpha, fixed)
+    return DataTable(columns, options.alpha)
 
 
 def _dependences(

@@ -8,14 +8,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from rcpc_logic.model.bits import members
+from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.fit import Costing
 from rcpc_logic.model.memo import remembering
-from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
+from rcpc_logic.stats.experiments import Regimes
+from rcpc_logic.stats.sample import MIN_ROWS
 
 _CACHED_CELLS = 1 << 23  # 64 MB
 _GRID = 2.0**-24  # sums of its multiples are exact, so equivalent DAGs tie whatever the rounding of the machine
@@ -25,7 +29,8 @@ class Model:
     """A subclass counts the parameters, and gives the misfit: -2 log likelihood, less that of the empty DAG.
 
     All families are fitted to the same rows. That gives a fast path: each set of variables has a cost, that of a
-    complete DAG on it, and a family costs what its whole set does, less what its parents do.
+    complete DAG on it, and a family costs what its whole set does, less what its parents do. With experiments, each
+    regime has a model of its own rows, and a family's cost comes from the model `of` its child.
     """
 
     widths: Ints
@@ -37,6 +42,26 @@ class Model:
         self.size, self.costing = size, costing
         self.costs_given = remembering(self._costs_given, _CACHED_CELLS // size)
         self._set_costs = remembering(self._costs_of_sets, 2)
+        self.regimes: tuple[int, ...] = (0,) * size
+        self._of_regime: list[Model] = []
+
+    def of(self, child: int) -> Model:
+        """The model of the rows in which this variable was left alone."""
+        return self._of_regime[regime - 1] if (regime := self.regimes[child]) else self
+
+    def with_regimes(self, regimes: Regimes | None) -> Self:
+        """Too few rows say nothing of a variable's causes. They are worth 0, so that no parent gains anything."""
+        if regimes is not None:
+            self.regimes = regimes.of_vertex
+            for rows in regimes.left_alone:
+                checkpoint("costs")
+                enough = rows.sum() >= MIN_ROWS
+                costing = replace(self.costing, rows=self.costing.rows * float(rows.mean()) if enough else 0)
+                self._of_regime.append(self.on_rows(rows if enough else np.ones_like(rows), costing))
+        return self
+
+    def on_rows(self, rows: Bools, costing: Costing) -> Model:
+        raise NotImplementedError
 
     def misfits_given(self, given: Ints) -> Floats:
         """The misfit of each variable when `given`, less that variable, are its parents."""
@@ -54,7 +79,10 @@ class Model:
         raise NotImplementedError
 
     def has_every_set(self, vertices: Sequence[int]) -> bool:
-        """Whether there are rows enough for `set_misfits`, and it would take only seconds."""
+        """Whether there are rows enough for `set_misfits` in each child's model, and it would take only seconds."""
+        return all(model._has_every_set(vertices) for model in {self, *map(self.of, vertices)})
+
+    def _has_every_set(self, vertices: Sequence[int]) -> bool:
         raise NotImplementedError
 
     def slope_sign(self, tail: int, head: int, given: int) -> int | None:
@@ -123,18 +151,18 @@ class Score:
 
     def family_cost(self, vertex: int, parents: int) -> float:
         prices = self.edge_prices[vertex].item
-        return float(self.model.costs_given(parents).item(vertex) + sum(map(prices, members(parents))))
+        return float(self.model.of(vertex).costs_given(parents).item(vertex) + sum(map(prices, members(parents))))
 
     def edge_costs(self, vertex: int, parents: int) -> Floats:
         """How much more `vertex` costs with each other variable among these parents than without it."""
-        return self.model.added_costs(vertex, parents) + self.edge_prices[vertex]
+        return self.model.of(vertex).added_costs(vertex, parents) + self.edge_prices[vertex]
 
     def family_costs(self, vertex: int, vertices: Sequence[int], given: int = 0) -> Floats:
         """Up to a constant, what the vertex costs when its parents are `given` and each set of the other `vertices`."""
         prices = np.zeros(1)
         for price in _on_grid(self.edge_prices[vertex, [other for other in vertices if other != vertex]]):
             prices = np.concatenate([prices, prices + price])
-        return self.model.family_costs(vertex, vertices, given) + prices
+        return self.model.of(vertex).family_costs(vertex, vertices, given) + prices
 
 
 def _on_grid(costs: Floats) -> Floats:

@@ -11,24 +11,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from rcpc_logic.model.constants import CURVES_MARGIN_SHARE, ENOUGH_COMPLETE, INDICATOR_NOISE, MISSING_RIDGE, SHORT_SCALE
-from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.constants import CURVES_MARGIN_SHARE, ENOUGH_COMPLETE, INDICATOR_NOISE, SHORT_SCALE
+from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.fit import Costing
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Bools, Floats
 from rcpc_logic.stats.choice import mere_codes
-from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, correlation_of
-from rcpc_logic.stats.likelihood import expected_covariance
+from rcpc_logic.stats.experiments import Regimes
+from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ
 from rcpc_logic.stats.sample import MIN_ROWS, Sample, Unusable
 from rcpc_logic.stats.scores import prices
 from rcpc_logic.stats.scores.base import Model, Score
 from rcpc_logic.stats.scores.dependent_rows import design_effects
-from rcpc_logic.stats.scores.features import curve_features, needing_normal_scores, related_pairs, standardised
-from rcpc_logic.stats.scores.linear import LinearModel
+from rcpc_logic.stats.scores.features import curve_features, needing_normal_scores, related_pairs
+from rcpc_logic.stats.scores.linear import LinearModel, estimated_correlation
 from rcpc_logic.stats.scores.multinomial import MultinomialModel
 
 _ROUNDING = 1e-6  # in the eigenvalues and eigenvectors of a matrix that was typed or printed
+_MOST_REGIME_CELLS = 1 << 28  # each regime has a matrix of correlations, and together these may take 2 GB
+_UNEVEN_MISSING, _UNEVEN_DEVIATIONS = 0.8, 4
+"""A column is refused if the share of its cells that are there, inside an experiment or outside it, is clearly under
+this much of the other share. The estimate would make up rows on one side, and those would decide directions."""
 
 
 class Table:
@@ -47,8 +51,10 @@ class Table:
         self.observed = ~np.array([column.missing for column in columns])
         self.together = _rows_together(self.observed)
         self._rows_for_edges(np.ones(len(columns), bool))
+        if sample.intervened is not None and not self.observed.all():
+            self._check_evenly_missing(sample.intervened)
         self.curves = list(map(curve_features, columns))
-        self.design_effects = design_effects(columns, self.curves, sample.groups)
+        self.design_effects = design_effects(columns, self.curves, sample.groups, sample.intervened)
         self.related = related_pairs(self.curves, self.together * self.design_effects)
         pairs = self.related if self.related.any() else ~np.eye(len(columns), dtype=bool) | (len(columns) == 1)
         self.involved = pairs.sum(axis=0) > 0
@@ -58,6 +64,7 @@ class Table:
         complete = self.observed.all(axis=0)
         self.kept = complete if self.discrete and complete.sum() >= ENOUGH_COMPLETE * rows else np.ones_like(complete)
         """The rows that the model is fitted to."""
+        self.regimes = None if sample.intervened is None else Regimes.of(sample.intervened[:, self.kept])
         self.rows = max(MIN_ROWS, round(min(rows, int(self.kept.sum())) / self.typical_effect))
         self.inflation = np.maximum(1, self.design_effects * self.rows / self.together)
 
@@ -92,15 +99,16 @@ class Table:
             cells = column.values > np.median(column.present) if column.kind == "continuous" else column.codes
             line[~absent] = np.unique(cells[self.kept][~absent], return_inverse=True)[1]
         costing = prices.multinomial_costing(self.rows, self.names.at((~continuous).nonzero()[0]))
-        return MultinomialModel(codes, holes, costing)
+        return MultinomialModel(codes, holes, costing).with_regimes(self.regimes)
 
     def _linear(self, blocks: Sequence[Floats], costing: Costing) -> LinearModel:
         features, widths = np.concatenate(blocks), [len(block) for block in blocks]
-        centred, holes = standardised(features), np.isnan(features)
-        ridge = MISSING_RIDGE * (len(features) / features.shape[1]) ** 2
-        correlation = correlation_of(
-            expected_covariance(centred, holes, ridge)[0] if holes.any() else centred @ centred.T
-        )
+        if self.regimes and len(self.regimes.left_alone) * len(features) ** 2 > _MOST_REGIME_CELLS:
+            raise LimitError(
+                f"{len(self.regimes.left_alone):,} variables were set in different rows, among {len(blocks):,} "
+                "columns, and their correlations would take over 2 GB. Choose fewer columns with --column or --ignore"
+            )
+        correlation = estimated_correlation(features)
         owners, ordered = np.repeat(np.arange(len(blocks)), widths), ~self.categorical
         numbers = ordered[owners]
         twins = np.triu(np.abs(correlation) > 1 - NEGLIGIBLE) & (owners > owners[:, None]) & numbers & numbers[:, None]
@@ -109,7 +117,24 @@ class Table:
             raise self.sample.determined(owners[found[0]].tolist())
         noisy = np.flatnonzero(~numbers | (costing.model == "curved"))
         correlation[noisy, noisy] += INDICATOR_NOISE
-        return _checked(self.sample, LinearModel(correlation, widths, ordered, costing, self.cases, features))
+        model = _checked(self.sample, LinearModel(correlation, widths, ordered, costing, self.cases, features))
+        return model.with_regimes(self.regimes)
+
+    def _check_evenly_missing(self, intervened: Bools) -> None:
+        overall = self.observed.mean(axis=1)
+        for vertex in np.flatnonzero(intervened.any(axis=1) & ~intervened.all(axis=1)).tolist():
+            rows = intervened[vertex]
+            inside, outside = (self.observed.compress(part, 1).mean(axis=1) for part in (rows, ~rows))
+            error = np.sqrt(overall * (1 - overall) * (1 / rows.sum() + 1 / (~rows).sum()))
+            uneven = np.minimum(inside, outside) < _UNEVEN_MISSING * np.maximum(inside, outside)
+            for column in np.flatnonzero(uneven & (abs(inside - outside) > _UNEVEN_DEVIATIONS * error)).tolist():
+                raise Unusable(
+                    f"{quote(self.names[column])} is missing in {1 - inside[column]:.0%} of the rows in which "
+                    f"{quote(self.names[vertex])} was set, and in {1 - outside[column]:.0%} of the others, so its "
+                    "cells are not missing by chance. Fill in any values that were set, or give --complete-rows, or "
+                    "leave it out with --ignore",
+                    [self.names[column]],
+                )
 
     def _rows_for_edges(self, among: Bools) -> int:
         """Those with the two variables least often seen together, and the worst third: edges are judged given one."""

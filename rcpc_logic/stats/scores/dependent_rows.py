@@ -20,15 +20,34 @@ from rcpc_logic.model.constants import (
 )
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.gaussian import NEGLIGIBLE
+from rcpc_logic.stats.sample import MIN_ROWS
 from rcpc_logic.stats.scores.features import standardised
 from rcpc_logic.stats.table import Column
 
 
-def design_effects(columns: Sequence[Column], blocks: Sequence[Floats], groups: Ints | None) -> Floats:
+def design_effects(
+    columns: Sequence[Column], blocks: Sequence[Floats], groups: Ints | None, intervened: Bools | None
+) -> Floats:
     """For each pair of columns, 1 or more. `blocks` are their features for curves."""
     lines = [standardised(b if c.kind == "categorical" else b[:1]) for c, b in zip(columns, blocks, strict=True)]
-    effects = np.maximum(_in_series(columns, lines), _copies(columns))
+    effects = np.maximum(
+        _in_series(columns, lines if intervened is None else _less_experiments(lines, intervened)), _copies(columns)
+    )
     return effects if groups is None else np.maximum(effects, _in_groups(lines, groups))
+
+
+def _less_experiments(lines: Sequence[Floats], intervened: Bools) -> list[Floats]:
+    """An experiment's rows often stand together, in order of dose. What the values set explain there is no series."""
+    owners = np.repeat(np.arange(len(lines)), [len(block) for block in lines])
+    left = np.concatenate(lines)
+    packed = np.ascontiguousarray(np.packbits(intervened, axis=0).T)
+    _, experiments, sizes = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), False, True, True)
+    for experiment in np.flatnonzero(sizes >= MIN_ROWS):
+        rows = np.flatnonzero(experiments == experiment)
+        cells = left[:, rows]
+        basis = np.vstack([np.ones(len(rows)), cells[intervened[owners, rows[0]]]])
+        left[:, rows] = np.where(cells == 0, 0, cells - cells @ np.linalg.pinv(basis) @ basis)
+    return np.split(left, np.flatnonzero(np.diff(owners)) + 1)
 
 
 def _in_groups(lines: Sequence[Floats], groups: Ints) -> Floats:

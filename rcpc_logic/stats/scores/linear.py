@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from rcpc_logic.model.bits import members
-from rcpc_logic.model.constants import LINEAR_WINDOW
+from rcpc_logic.model.constants import LINEAR_WINDOW, MISSING_RIDGE
 from rcpc_logic.model.fit import Costing
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
+from rcpc_logic.stats.gaussian import correlation_of
+from rcpc_logic.stats.likelihood import expected_covariance
 from rcpc_logic.stats.regression import given_each_subset
 from rcpc_logic.stats.scores.base import Model
+from rcpc_logic.stats.scores.features import standardised
 
 LEAST_VARIANCE = 1e-12
 """A floor under the share of variance that parents leave, which rounding could make negative."""
+_SET_TOGETHER_NOISE = 1e-6  # on each variance: in one variable's rows, two others may have been set to equal values
 _MOST_CELLS = 1 << 25  # in the stack of residual matrices: 256 MB
+
+
+def estimated_correlation(features: Floats) -> Floats:
+    centred, holes = standardised(features), np.isnan(features)
+    ridge = MISSING_RIDGE * (len(features) / features.shape[1]) ** 2
+    return correlation_of(expected_covariance(centred, holes, ridge)[0] if holes.any() else centred @ centred.T)
 
 
 class LinearModel(Model):
@@ -25,6 +36,8 @@ class LinearModel(Model):
     """
 
     window = LINEAR_WINDOW
+    in_rows: Bools | bool = True
+    """The rows of `features` that count."""
 
     def __init__(
         self,
@@ -48,6 +61,33 @@ class LinearModel(Model):
         ]
         # The misfit counts from the empty DAG, in which a variable's own indicators are still correlated.
         self._alone = np.array([np.linalg.slogdet(correlation[block[:, None], block])[1] for block in self.blocks])
+
+    def on_rows(self, rows: Bools, costing: Costing) -> LinearModel:
+        assert self.features is not None
+        if self._moments is None:
+            correlation = estimated_correlation(self.features.compress(rows, 1))
+        else:
+            correlation = self._correlation_without(~rows, *self._moments)
+        np.fill_diagonal(correlation, self._diagonal + _SET_TOGETHER_NOISE)
+        model = LinearModel(correlation, self.widths.tolist(), self.ordered, costing, round(self.cases * rows.mean()))
+        model.features, model.in_rows = self.features, rows
+        return model
+
+    @cached_property
+    def _moments(self) -> tuple[Floats, Floats] | None:
+        """The standardised features and their sums of products, if no cell is missing."""
+        assert self.features is not None
+        return None if np.isnan(self.features).any() else ((lines := standardised(self.features)), lines @ lines.T)
+
+    @staticmethod
+    def _correlation_without(rows: Bools, lines: Floats, products: Floats) -> Floats:
+        """An experiment has few of the rows, so it is quicker to take them out than to add up the rest."""
+        dropped = lines.compress(rows, 1)
+        sums = dropped.sum(axis=1)
+        covariance = products - dropped @ dropped.T - np.outer(sums, sums / np.count_nonzero(~rows))
+        constant = np.flatnonzero(covariance.diagonal() < LEAST_VARIANCE * len(rows))
+        covariance[constant, constant] = 0
+        return correlation_of(covariance)
 
     def columns(self, vertices: Sequence[int] | Ints) -> Ints:
         return np.concatenate([self.blocks[vertex] for vertex in vertices])
@@ -76,7 +116,7 @@ class LinearModel(Model):
         parameters[given] -= widths * widths
         return parameters
 
-    def has_every_set(self, vertices: Sequence[int]) -> bool:
+    def _has_every_set(self, vertices: Sequence[int]) -> bool:
         left = np.cumsum(np.sort(self.widths[vertices]))[::-1].tolist()
         has_spare_rows = self.cases > 2 * left[0]  # without them, large families would fit noise
         return has_spare_rows and all(columns**2 << taken <= _MOST_CELLS for taken, columns in enumerate(left))

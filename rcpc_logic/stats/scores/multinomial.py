@@ -22,16 +22,16 @@ _MOST_INDICATED = 1 << 26  # rows times levels: up to 256 MB of indicators
 
 
 class MultinomialModel(Model):
-    """`codes` has a line for each variable, in which every level from 0 to the largest occurs.
+    """`codes` has a line for each variable, in which every level occurs, unless the `levels` are given.
 
     The codes in the `holes` stand in for missing cells.
     """
 
     window = MULTINOMIAL_WINDOW
 
-    def __init__(self, codes: Ints, holes: Bools, costing: Costing) -> None:
+    def __init__(self, codes: Ints, holes: Bools, costing: Costing, levels: Ints | None = None) -> None:
         super().__init__(len(codes), costing)
-        self.codes, self.holes, self.levels = codes, holes, codes.max(axis=1) + 1
+        self.codes, self.holes, self.levels = codes, holes, codes.max(axis=1) + 1 if levels is None else levels
         self._priced = np.maximum(self.levels, 2.0)  # or a constant would be the cheapest of parents
         self.widths = np.maximum(self.levels - 1, 1)
         self._starts = np.cumsum(self.levels) - self.levels
@@ -42,6 +42,9 @@ class MultinomialModel(Model):
         self._terms += self.costing.cell_price * ((counts > 0) - shares)
         self._alone = np.array([self._terms[np.bincount(line)].sum() for line in codes])
         self._joint = remembering(self._joint_misfit)
+
+    def on_rows(self, rows: Bools, costing: Costing) -> MultinomialModel:
+        return MultinomialModel(self.codes.compress(rows, 1), self.holes.compress(rows, 1), costing, self.levels)
 
     def misfits_given(self, given: Ints) -> Floats:
         vertices = tuple(given.tolist())
@@ -69,7 +72,7 @@ class MultinomialModel(Model):
         )
         return found[np.argsort(-clarity[found].round(3), kind="stable")].tolist()
 
-    def has_every_set(self, vertices: Sequence[int]) -> bool:
+    def _has_every_set(self, vertices: Sequence[int]) -> bool:
         if (self.codes.shape[1] + _STEPS_A_SET) << len(vertices) <= _MOST_STEPS:
             return True
         return (len(np.unique(self._states(vertices))) + _STEPS_A_SET) << len(vertices) <= _MOST_STEPS

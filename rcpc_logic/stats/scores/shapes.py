@@ -64,7 +64,7 @@ def _complete(model: LinearModel, vertices: list[int]) -> Floats:
     """Their features, standardised, on the rows that have them all."""
     assert model.features is not None
     lines = model.features[model.columns(vertices)]
-    lines = lines.compress(~np.isnan(lines).any(axis=0), axis=1)
+    lines = lines.compress(~np.isnan(lines).any(axis=0) & model.in_rows, axis=1)
     return standardised(lines) if lines.size else lines
 
 
