@@ -189,6 +189,8 @@ def _check_search(entries: Entries, dags: AllDags, number: int, limit: float) ->
     for entry in entries.entries:
         under, excess = entry.rival[1:] if entry.rival else (0, math.inf)
         recorded = under == number and entry.verdict != "assumed" and (entry.rival or entry.verdict == "certified")
+        if entry.verdict == "unsupported" and excess > entries.costs[under].margin:
+            continue  # its witness lacks the arrow that has no reason, and need not be the cheapest
         with step(entry.label):
             if recorded or entry.verdict == "certified":
                 failing = dags.failing(entry.kind, entry.nodes)

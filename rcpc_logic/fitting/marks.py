@@ -24,6 +24,7 @@ from rcpc_logic.fitting.verdicts import FitVerdicts
 from rcpc_logic.judging.question import Question
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.constants import CONFOUNDED_DEVIATIONS, UNRELATED_DEVIATIONS
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.graphs import (
     Pair,
@@ -163,27 +164,28 @@ class Marks(FitVerdicts):
         return not adjacent(self.best, x, y) or frozenset((x, y)) in self.separated
 
     def _colliders(self) -> dict[Pair, Reason]:
-        """The heads of each A *-> B <-> C <-* D whose two colliders are visible, and where A and C are separated.
+        """The heads of each A *-> B <-> C <-* D whose two colliders show, and where A and C are separated.
 
         One such collider alone is more often two effects that cancel. Nothing is drawn where the model is seen to fail.
         """
         heads: dict[Pair, Reason] = {}
-        for edge, (_, given) in self.separated.items():
+        for edge, (_, separating) in self.separated.items():
             for a, c in permutations(sorted(edge)):
-                for b in members(self.solid[a] & self.solid[c] & ~self.strict & ~given):
+                for b in members(self.solid[a] & self.solid[c] & ~self.strict & ~separating):
                     for d in members(self.solid[c] & ~(1 << b)):
-                        triples = (a, b, c, given), (d, c, b, given & ~(1 << d))
-                        visible = (self.visible.contrast(x, z, held, held | 1 << y) > 0 for x, y, z, held in triples)
-                        if (
-                            self._apart(b, d)
-                            and not adjacent(self.best, a, d)
-                            and all(visible)
-                            and self._tied(a, b, c, d)
-                        ):
-                            for x, y, z, held in triples:
-                                heads[x, y] = self.visible.told("collider", x, z, y, held)
-                                heads[z, y] = self.visible.told("collider", z, x, y, held)
+                        if self._apart(b, d) and not adjacent(self.best, a, d):
+                            given = separating & self.best[b] & self.best[c] & ~(1 << d)  # their common parents
+                            heads |= self._confounded_pair(a, b, c, d, given)
         return heads
+
+    def _confounded_pair(self, a: int, b: int, c: int, d: int, given: int) -> dict[Pair, Reason]:
+        triples = (a, b, c), (c, b, a), (b, c, d), (d, c, b)
+        strength, error = self.score.model.strength, self.score.costing.rows**-0.5
+        unrelated = all(strength(x, y, given) < UNRELATED_DEVIATIONS * error for x, y in ((a, c), (b, d), (a, d)))
+        shown = all(strength(x, z, given | 1 << y) > CONFOUNDED_DEVIATIONS * error for x, y, z in triples[::2])
+        if not (unrelated and shown and self._tied(a, b, c, d)):
+            return {}
+        return {(x, y): self.visible.told("collider", x, z, y, given) for x, y, z in triples}
 
     def _tied(self, a: int, b: int, c: int, d: int) -> bool:
         """Whether both of the DAGs that imitate A -> B <-> C <- D are plausible."""

@@ -80,6 +80,9 @@ SIGN_BINS, SIGN_DEVIATIONS = 8, 3.5
 that to about one flat effect in 200, and to far fewer that have a slope."""
 UNEXPLAINED_CORRELATION = 0.1
 """A weaker dependence that the best DAG lacks is not worth a warning."""
+UNRELATED_DEVIATIONS, CONFOUNDED_DEVIATIONS = 2.5, 5
+"""For A *-> B <-> C <-* D, the pairs that are apart must correlate by under 2.5 standard errors, and by over 5 given
+the collider between them. Without these, a third of such heads were wrong in simulations."""
 NEIGHBOURS_TRIED = 8
 """For a set that separates the ends of an edge. Their sets of up to three are under 100 tests."""
 

@@ -13,7 +13,7 @@ def report_text(report: Report, fit: Fit, subject: str) -> str:
     noun, meanings = report.graphs.mark_noun, fit_words.MEANINGS
     found, known = ([fit_words.arrow_text(fit, claim) for claim in part] for part in fit_words.found_and_known(fit))
     title = fit_words.found_title(fit, noun)
-    arrows = listing(title, found, ITEMS_A_PARAGRAPH) + wrapped(fit_words.TRACK_RECORD) if found else wrapped(title)
+    arrows = listing(title, found, ITEMS_A_PARAGRAPH) + wrapped(fit_words.caution(fit)) if found else wrapped(title)
     checked = f"Checked: {subject}, {words.counted(len(report.pattern.variables), 'variable')}."
     blocks = [
         [words.headline(report), *arrows],

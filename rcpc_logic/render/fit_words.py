@@ -20,10 +20,7 @@ MEANINGS = {
     "assumed": "holds in a plausible DAG, and data cannot prove an edge absent",
     "missed": "no plausible DAG was found without it, but the graph does not say so",
 }
-TRACK_RECORD = (
-    "On real tables about people, 6% of such arrows were backwards where that could be told. A hidden common cause "
-    "can also pass for an arrow."
-)
+TRACK_RECORD = "On real tables about people, about 1 in 15 such directions was backwards, where that could be told."
 """docs/findings-data.md has the measurement."""
 NEXT_STEP = "`rcpc plan` names the experiment, or the piece of knowledge, that would settle the most."
 _DOUBTS = {
@@ -53,6 +50,12 @@ def found_title(fit: Fit, noun: str = "arrow") -> str:
     if known:
         return f"The data give no {noun} beyond those that the knowledge directs."
     return f"The data give no {noun}: no direction is settled among {counted(len(fit.best), 'edge')}. {NEXT_STEP}"
+
+
+def caution(fit: Fit) -> str:
+    """How sure the arrows are. Marks already allow for hidden causes."""
+    confounding = " A hidden common cause can also pass for an arrow."
+    return TRACK_RECORD + confounding * any(claim.kind == "arrow" for claim in fit.trusted)
 
 
 def known_title(fit: Fit, noun: str = "arrow") -> str:

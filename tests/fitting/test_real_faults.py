@@ -75,6 +75,14 @@ def test_an_arrow_whose_collider_cannot_be_seen_is_neither_certified_nor_contrad
     assert "visible reason" in rl.check(report.certificate, rl.from_data(frame)).problem
 
 
+def test_a_collider_with_one_faint_arrow_has_a_witness_against_that_arrow():
+    frame = linear_table({("a", "e"): 0.15, ("b", "e"): 0.6, ("c", "e"): 0.6, ("a", "d"): 0.04}, 50_000, 0)
+    pattern = {"variables": list(frame), "directed": [(cause, "e") for cause in "abc"], "possible": [("a", "d")]}
+    report = verified(frame, pattern | {"colliders": [("a", "e", "b"), ("b", "e", "c")]})
+    assert [claim.nodes for claim in report.refuted] == [("a", "e"), ("a", "e", "b")]
+    assert all(("a", "e") not in claim.witness for claim in report.refuted)
+
+
 def test_a_small_effect_in_a_large_trial_is_found_and_listed_as_the_users_direction():
     rng = np.random.default_rng(0)
     treated = rng.integers(2, size=100_000)
