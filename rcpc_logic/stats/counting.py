@@ -1,8 +1,12 @@
 """Counting the tables of x and y within each state (stratum) of a conditioning set, and adding up their statistics.
 
-Tests are sorted so that those with the same x and the same set come together and share their strata. A small table
-is counted by intersecting sets of rows, 64 rows to a word. A large one takes a pass over the distinct rows, of which
-the neighbours of one x have far fewer than the whole table. A test leaves out the rows with a hole in its variables.
+A test leaves out the rows with a hole in its variables. There are three ways, by the size of its table:
+
+- A small one is counted by intersecting sets of rows, 64 rows to a word.
+- One with far fewer cells than there are rows is counted once and kept, whichever two of its variables are tested.
+- A large one is mostly empty. Only the strata in which x varies are counted, and only from the distinct rows.
+
+Tests are sorted so that those with the same x and the same set come together, and share their strata.
 """
 
 from __future__ import annotations
@@ -26,6 +30,8 @@ PEARSON, G_SQUARED, GUARDED = range(3)
 The guarded one is the lesser in each stratum, after a factor that gives Pearson's its degrees of freedom as its mean.
 """
 _CELLS_BY_BITS = 192  # up to here, intersecting sets of rows beats a pass over the rows
+_ROWS_A_KEPT_CELL = 16  # with fewer, keeping a table saves less than skipping its empty strata does
+_MOST_KEPT_CELLS, _CELLS_KEPT = 1 << 14, 1 << 23  # of one table, and of all: 32 MB
 _CELLS_AT_ONCE = 1 << 16  # what the processor's cache holds
 _STEPS_A_CALL = 1 << 28  # rows and cells; a fraction of a second, after which the time limit is looked at
 _LARGEST_STATE = 1 << 55  # times any number of levels, this fits in 63 bits
@@ -50,6 +56,9 @@ class Counter:
             packed = np.packbits(codes == np.arange(end - start, dtype=np.uint8)[:, None], axis=1)
             bits[start:end, : packed.shape[1]] = packed
         self._bits = bits.view(np.uint64)
+        self._kept: Counts = np.empty(0, np.uint32)
+        self._starts: dict[bytes, int] = {}
+        self._kept_cells = 0
 
     def sums(self, x: Ints, y: Ints, given: Ints) -> Floats:
         """Summed over each test's strata: the statistic, its degrees of freedom, the covariance of the ranks of x and
@@ -68,10 +77,30 @@ class Counter:
         for start, end in pairwise([*cuts, len(x)]):
             checkpoint()
             part, small = order[start:end], cells[start:end] <= _CELLS_BY_BITS
+            large = ~small & (cells[start:end] > min(_MOST_KEPT_CELLS, self._rows // _ROWS_A_KEPT_CELL))
             shared = self.levels, self._statistic, self._n_log_n, tests, sums
             _by_bits(self._bits, self._first_set, *shared, part[small], _CELLS_BY_BITS)
-            _by_rows(self._codes, *shared, part[~small], max(_CELLS_AT_ONCE, 4 * self._rows))
+            if len(middling := part[~small & ~large]):
+                starts = self._keep(np.sort(tests[middling], axis=1))
+                _from_kept(self._kept, starts, *shared, middling)
+            if large.any():
+                _by_rows(self._codes, *shared, part[large], max(_CELLS_AT_ONCE, 4 * self._rows))
         return sums.T
+
+    def _keep(self, sets: Ints) -> Ints:
+        """Where the table of each set of variables starts among those kept. Any that are not there are counted."""
+        if self._kept_cells > _CELLS_KEPT:
+            self._kept_cells, self._starts = 0, {}
+        keys = sets.view(f"V{sets.shape[1] * sets.itemsize}").ravel().tolist()
+        new = {key: at for at, key in enumerate(keys) if key not in self._starts}
+        sets = sets[list(new.values())]
+        starts = np.cumsum(np.append(self._kept_cells, self.levels[sets].prod(axis=1)))
+        if starts[-1] > len(self._kept):
+            self._kept = np.resize(self._kept, 2 * starts[-1])
+        _count_tables(self._codes, self.levels, sets, starts, self._kept)
+        self._starts.update(zip(new, starts[:-1].tolist(), strict=True))
+        self._kept_cells = starts.item(-1)
+        return np.array([self._starts[key] for key in keys])
 
 
 def _one_instruction(_: Any, word: Any) -> Any:
@@ -154,10 +183,49 @@ def _intersect(rows_in: Bits, target: int, source: int, bits: Bits, other: int) 
 
 
 @compiled
+def _count_tables(codes: Bytes, levels: Ints, sets: Ints, starts: Ints, kept: Counts) -> None:
+    """In each table the last variable changes fastest."""
+    cell_of, complete = np.empty(codes.shape[1], np.uint16), np.empty(codes.shape[1], np.uint8)
+    for at in range(len(sets)):
+        cell_of[:], complete[:] = 0, 1
+        for vertex in sets[at]:
+            radix, column = np.uint8(levels[vertex]), codes[vertex]
+            for row in range(len(column)):
+                cell_of[row] = cell_of[row] * radix + min(column[row], np.uint8(radix - 1))
+                complete[row] &= column[row] != radix
+        table = kept[starts[at] : starts[at + 1]]
+        table[:] = 0
+        for row in range(len(cell_of)):
+            table[cell_of[row]] += complete[row]
+
+
+@compiled
+def _from_kept(
+    kept: Counts, starts: Ints, levels: Ints, statistic: int, n_log_n: Floats, tests: Ints, sums: Floats, chosen: Ints
+) -> None:
+    places, store = np.empty(_MOST_KEPT_CELLS, np.uint64), np.empty(_MOST_KEPT_CELLS, np.uint32)
+    inverses, length = np.empty(levels.max()), tests.shape[1] - 2
+    for at in range(len(chosen)):
+        test, cells = chosen[at], 1
+        x, y, places[0] = tests[test, -2], tests[test, -1], starts[at]
+        for axis in range(length + 2):  # each axis changes more slowly than those before it
+            vertex, stride = tests[test, axis] if axis < length else y if axis == length else x, 1
+            for other in range(length + 2):
+                stride *= levels[tests[test, other]] if tests[test, other] > vertex else 1
+            for cell in range(cells * (levels[vertex] - 1)):
+                places[np.uint64(cells + cell)] = places[cell] + np.uint64(stride)
+            cells *= levels[vertex]
+        for cell in range(cells):
+            store[cell] = kept[places[cell]]
+        strata = cells // (levels[x] * levels[y])
+        _add_statistics(store, levels[x], levels[y], strata, statistic, n_log_n, inverses, sums, test)
+
+
+@compiled
 def _by_rows(
     codes: Bytes, levels: Ints, statistic: int, n_log_n: Floats, tests: Ints, sums: Floats, chosen: Ints, room: int
 ) -> None:
-    """Likewise. The strata are counted so many at a time that they take `room` cells, so memory follows the rows."""
+    """The strata are counted so many at a time that they take `room` cells, so memory follows the rows."""
     store, inverses = np.empty(room, np.uint32), np.empty(levels.max())
     start = 0
     while start < len(chosen):

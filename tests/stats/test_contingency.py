@@ -33,7 +33,12 @@ def contingency_p(frame, x, y, given, test):
     return stats.chi2.sf(sum(statistic_of(table, test) for table in tables), freedom) if freedom else 1.0
 
 
-WAYS_OF_COUNTING = [{}, {"_CELLS_BY_BITS": 0}, {"_STEPS_A_CALL": 500}]
+WAYS_OF_COUNTING = [
+    {"_STEPS_A_CALL": 500},
+    {"_CELLS_BY_BITS": 0, "_ROWS_A_KEPT_CELL": 10**6},
+    {"_CELLS_BY_BITS": 0, "_ROWS_A_KEPT_CELL": 0.1},
+    {"_CELLS_BY_BITS": 0, "_ROWS_A_KEPT_CELL": 1, "_CELLS_KEPT": 50},
+]
 
 
 @pytest.mark.parametrize(("test", "holes"), [("chi2", 0), ("g2", 0), ("chi2", 0.15), (None, 0.15)])
