@@ -41,9 +41,10 @@ def _goals(certificate: Mapping[str, Any], claim: Claim | None) -> list[list[int
     if claim is None:
         return [[]]
     spellings = [list(claim.nodes), list(claim.nodes[::-1] if KINDS[claim.kind].symmetric else claim.nodes)]
-    for entry in (*certificate["claims"], *certificate["missed"], *certificate["ancestors"]):
+    for entry in (entry for key in ("claims", "further", "missed", "ancestors") for entry in certificate[key]):
         verdict = entry.get("verdict", "certified")
-        if entry["kind"] == claim.kind and entry["nodes"] in spellings and verdict in ("certified", "contradicted"):
+        same = entry["nodes"] in spellings and list(map(set, entry.get("sets", ()))) == list(map(set, claim.sets))
+        if entry["kind"] == claim.kind and same and verdict in ("certified", "contradicted"):
             return to_prove(Premises(certificate), entry, verdict)
     raise InputError(f"the certificate has no proof for {claim}; expected a certified, contradicted or missed claim")
 

@@ -21,7 +21,7 @@ _LONGEST_FRACTION = 15  # characters
 
 def effects_text(result: Effects) -> str:
     x, y, noun = quote(result.cause), quote(result.outcome), result.graphs.noun
-    graphs = f"{'plausible' if result.data else 'consistent'} {noun}"
+    graphs = f"{'plausible' if _is_fitted(result) else 'consistent'} {noun}"
     how_often = {"always": f"in every {graphs}", "sometimes": f"in some {graphs}s, but not in all"}
     head = f"{result.causes.upper()}: {x} acts on {y} {how_often.get(result.causes, f'in no {graphs}')}."
     lines = [
@@ -29,7 +29,8 @@ def effects_text(result: Effects) -> str:
         *(contrast_text(c, result.cause, result.outcome) for c in result.contrasts),
     ]
     if result.data and len(result.effects) > 1:
-        lines.append("The estimate is that of the best DAG, and the interval covers all the possible effects.")
+        which = "the best DAG" if _is_fitted(result) else "the first DAG below"
+        lines.append(f"The estimate is that of {which}, and the interval covers all the possible effects.")
     if result.adjustment is not None:
         found = "" if result.proved else " that the search found"
         lines.append(f"Adjust for {_set(result.adjustment)}: that is valid in every {graphs}{found}.")
@@ -43,7 +44,7 @@ def effects_text(result: Effects) -> str:
             f"variance of both {x} and {y} could explain the effect away (the robustness value)."
         )
     elif result.data:
-        lines.append("This assumes no hidden common cause. The robustness value is 0: none is needed for no effect.")
+        lines.append("This assumes no hidden common cause. The effect may be 0 even so: its robustness value is 0.")
     several = len(result.effects) > 1
     effects = [_effect_line(result, one, several) for one in result.effects]
     first = result.effects[0]
@@ -85,6 +86,11 @@ def direct_text(contrast: Contrast) -> str:
 
 def size_text(estimate: float, interval: tuple[float, float], label: str = "") -> str:
     return f"{number_text(estimate)} ({label}{number_text(interval[0])} to {number_text(interval[1])})"
+
+
+def _is_fitted(result: Effects) -> bool:
+    """On data, the graphs may come from tests alone instead."""
+    return result.data is not None and "test" not in result.data
 
 
 def number_text(value: float) -> str:
@@ -132,7 +138,7 @@ def _verdict(result: Effects) -> list[str]:
     if result.adjust is None or result.verdict is None:
         return []
     meaning = words.meaning(result.verdict, result.graphs).replace("holds", "it is valid")
-    if result.data:
+    if _is_fitted(result):
         meaning = _ON_DATA.get(result.verdict, meaning.replace("consistent", "plausible"))
     lines = wrapped(f"Adjusting for {_set(result.adjust)} is {result.verdict.upper()}: {meaning}.", "", 2)
     if result.witness is None or result.flaw is None:

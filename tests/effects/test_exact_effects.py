@@ -72,6 +72,8 @@ def test_the_command_shows_why_a_set_is_refused(rcpc, tmp_path):
         run = rcpc("effect", "a.toml", "X", "Y", "--adjust", adjust, "--certificate", "p.json", "--out", "g.dagitty")
         assert (run.code, "CONTRADICTED" in run.out, f": {path}\n" in run.out) == (1, True, True)
         assert rcpc("check", "p.json", "--against", "a.toml").code == 0
+    assert rcpc("export", "p.json", "X => Y | Z", "--out", "claim").code == 0
+    assert rcpc("export", "p.json", "X => Y | I", "--out", "claim").code == 2
     assert {"X [exposure]", "Y [outcome]", "Z [adjusted]"} <= set((tmp_path / "g.dagitty").read_text().splitlines())
     assert len(rl.read_graph(tmp_path / "g.dagitty").directed) == 5
     answer = rcpc("effect", "a.toml", "X", "Y", "--adjust", "I, Z", "--json").json
