@@ -13,7 +13,8 @@ from functools import cached_property, partial
 from itertools import pairwise, permutations
 
 from rcpc_logic.fitting.arranging import reoriented
-from rcpc_logic.fitting.conditions import arrow_fails, has
+from rcpc_logic.fitting.conditions import Condition, arrow_fails, has
+from rcpc_logic.fitting.plausible import Plausible
 from rcpc_logic.fitting.verdicts import FitVerdicts
 from rcpc_logic.model.adjustment import AdjustmentSet
 from rcpc_logic.model.bits import members, subsets
@@ -129,12 +130,34 @@ class EffectWitnesses:
         """A plausible DAG with a path from the cause, or else one that turns some faint arrows to make it."""
         if not leads_to(self._possible, outcome, cause):
             return None
-        if self.verdicts.proven and (found := self.verdicts.holding("ancestor", (cause, outcome))).plausible:
-            return found.dag
-        path = list(pairwise(shortest_cycle(self._possible, outcome, cause)))
-        if not self.verdicts.proven and (found := self.verdicts.cheapest([has(*path)])).plausible:
-            return found.dag
-        return self._turned(path) if any(arrow[::-1] in self._faint for arrow in path) else None
+        verdicts, path = self.verdicts, _shortest_path(self._possible, cause, outcome)
+        if not verdicts.proven:
+            if (found := verdicts.cheapest([has(*path)])).plausible:
+                return found.dag
+        else:
+            for cost in (cost for cost in verdicts.costs if self._may_lead(cost, [outcome], cause)):
+                if (found := cost.cheapest([Condition(paths=((cause, outcome),))])).plausible:
+                    return found.dag
+        turnable = from_arrows(len(self.best), [*arrows_of(self.best), *(arrow[::-1] for arrow in self._faint)])
+        paths = (_shortest_path(turnable, cause, outcome), path)
+        turned = (self._turned(path) for path in paths if any(arrow[::-1] in self._faint for arrow in path))
+        return next(filter(None, turned), None)
+
+    def _may_lead(self, cost: Plausible, rest: list[int], cause: int) -> bool:
+        """Whether possible arrows lead from the cause into `rest`, with each two variables in a plausible order.
+
+        Those are cheap questions, and they spare most of the searches for a DAG with the whole path.
+        """
+        checkpoint()
+
+        def may_precede(vertex: int, later: int) -> bool:
+            return vertex == later or cost.cheapest([Condition(no_paths=((later, vertex),))]).plausible
+
+        return rest[0] == cause or any(
+            self._may_lead(cost, [parent, *rest], cause)
+            for parent in members(self._possible[rest[0]])
+            if parent not in rest and may_precede(cause, parent) and all(may_precede(parent, v) for v in rest)
+        )
 
     def _witness(self, adjustment: AdjustmentSet) -> tuple[Dag | None, bool]:
         """A DAG in which the set fails; or else whether there is proved to be none.
@@ -191,3 +214,7 @@ class EffectWitnesses:
         edges = (*arrows_of(self.best), *arrows)
         dag = from_arrows(len(order), ((a, b) if place[a] < place[b] else (b, a) for a, b in edges))
         return None if any(map(int.__and__, dag, self.verdicts.known.forbidden)) else tuple(dag)
+
+
+def _shortest_path(parents: Sequence[int], start: int, end: int) -> list[Pair]:
+    return list(pairwise(shortest_cycle(parents, end, start))) if leads_to(parents, end, start) else []
