@@ -16,6 +16,7 @@ from rcpc_logic.model.adjustment import AdjustmentSet
 from rcpc_logic.model.bits import members, union
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.contrasts import Contrast
 from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.fit import Fit
 from rcpc_logic.model.graphs import closure, reverse, skeleton_of
@@ -47,10 +48,16 @@ def with_direct_effects(report: Report, sample: Oracle) -> Report:
                 sizes[claim.key] = found.contrasts
 
     def sized(claims: Sequence[Claim]) -> tuple[Claim, ...]:
-        return tuple(replace(claim, contrasts=sizes[claim.key]) if claim.key in sizes else claim for claim in claims)
+        return tuple(_sized(claim, sizes[claim.key]) if claim.key in sizes else claim for claim in claims)
 
     fit = replace(fit, trusted=sized(fit.trusted))
     return replace(report, claims=sized(report.claims), missed=sized(report.missed), fit=fit)
+
+
+def _sized(claim: Claim, contrasts: tuple[Contrast, ...]) -> Claim:
+    """The sign comes from the model that was fitted, perhaps to ranks. It stays only if the column's units agree."""
+    agrees = claim.sign and all(end * claim.sign > 0 for end in contrasts[0].interval)
+    return replace(claim, contrasts=contrasts, sign=claim.sign if agrees else None)
 
 
 def evidence_points(sample: Sample, dag: Arrows, tail: str, head: str) -> list[tuple[float | str, float, float]]:
