@@ -110,7 +110,7 @@ class EffectWitnesses:
         dags, seen = dict.fromkeys(self._first_rivals), set()
         for dag in self._first_rivals:
             checkpoint("effects")
-            loose = reversible(dag)
+            loose = reversible(dag, self.verdicts.score.model.regimes)
             near = members(edges := loose[cause])
             if edges and (key := (dag[cause] & ~edges, *((v, loose[v] & edges) for v in near))) not in seen:
                 seen.add(key)

@@ -2,6 +2,8 @@
 
 from itertools import permutations
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import rcpc_logic as rl
@@ -55,3 +57,12 @@ def test_copies_of_rows_do_not_narrow_the_interval():
     frame, knowledge = linear_table({("X", "Y"): 0.5}, 300, 0), {"required": ["X -> Y"]}
     once, often = (rl.effect(t, "X", "Y", knowledge=knowledge).interval for t in (frame, frame.loc[[*range(300)] * 9]))
     assert often == pytest.approx(once, abs=0.01)
+
+
+def test_an_experiment_on_the_cause_settles_its_effect():
+    rng, target = np.random.default_rng(0), np.resize(["", "x", "y"], 3000)
+    x = rng.normal(size=3000) + (target == "x")
+    y = np.where(target == "y", 0, 0.7 * x) + rng.normal(size=3000)
+    result = rl.effect(rl.from_data(pd.DataFrame({"x": x, "y": y, "set": target}), intervened="set"), "x", "y")
+    assert (result.causes, result.adjustment, result.effects[0].rows) == ("always", [], 2000)
+    assert result.interval == pytest.approx((0.7, 0.7), abs=0.08)
