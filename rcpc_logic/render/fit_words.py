@@ -163,8 +163,6 @@ def doubt_sections(fit: Fit) -> Iterator[tuple[str, list[str], str]]:
 def explanation_lines(result: Explanation, fit: Fit) -> list[str]:
     """The cheapest DAGs on either side of the claim."""
     cheapest = "The cheapest" if fit.exhaustive else "The cheapest found"
-    if result.kind == "adjustment":  # its witnesses are not sought in order of cost
-        cheapest = "One"
     claim, lines = result.claim, []
     by_other_cost = claim.reason is not None and claim.reason.kind in _OTHER_COSTS
     if claim.reason and not by_other_cost:
@@ -174,8 +172,6 @@ def explanation_lines(result: Explanation, fit: Fit) -> list[str]:
         lines.append(f"{opening} {_witness_text(fit, claim, result.witness)}.")
     elif result.verdict == "unsupported":
         lines.append(f"It {_confounded(claim)}.")
-    elif result.kind == "adjustment":
-        lines.append("No plausible DAG was found with a path that spoils it.")
     else:
         lines.append("The knowledge leaves no DAG in which it fails." if fit.exhaustive else "No rival was found.")
     if result.example is not None:
