@@ -51,6 +51,29 @@ FILLING_ROUNDS, FILLING_SWEEPS = 8, 4
 RELATED_BY_CHANCE = 0.001
 """The chance that some unrelated columns pass for related, and so have a say in the choice of model."""
 
+# ---- How columns enter a test; the first four bear on the costs too ----
+
+HARMLESS_SKEW, HARMLESS_KURTOSIS = 0.3, 0.5
+"""Below these a column is taken as it is. 0.3% of cells at four standard deviations pass the second."""
+SHAPE_DEVIATIONS = 4
+"""A skew or kurtosis must also pass so many standard errors, as a Gaussian column does once in some hundreds."""
+CODES_SHARE, CODES_P = 0.1, 1e-3
+"""Whole numbers are mere codes if a straight line misses this share of what their levels explain, at this p-value."""
+EM_STEPS, EM_SETTLED = 40, 0.3
+"""Correlations with missing cells are estimated in so many steps, or until no entry would move by over so many standard
+errors in all the steps that would follow."""
+ROWS_A_FEATURE, LEAST_SHARE_TOGETHER, MOST_HOLES_A_ROW = 10, 0.25, 64
+"""Tests use that estimate only within these. With fewer rows its regressions overfit; if some pair is seen together in
+a smaller share of the rows it leans on its model; and a row costs the cube of its holes."""
+MOST_LEVELS_IN_STRATA = 7
+"""Conditioning on a longer scale than such a rating leaves too few rows in each stratum."""
+MOST_MIXED_LEVELS = 5
+"""Under `--test mixed`, whole numbers with more levels are numeric."""
+ROWS_AN_INDICATOR = 20
+"""With fewer, the groups of a categorical column would explain a long tail away by chance."""
+HARMLESS_RARITY = 1e-3
+"""Rare values below this change a squared z-score near the threshold by under 3%, and need no correction."""
+
 # ---- Rows that depend on one another ----
 
 SERIAL_DEVIATIONS, LEAST_AUTOCORRELATION = 4, 0.1

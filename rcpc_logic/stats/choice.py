@@ -9,6 +9,17 @@ from typing import Any
 
 import numpy as np
 
+from rcpc_logic.model.constants import (
+    CODES_P,
+    CODES_SHARE,
+    HARMLESS_KURTOSIS,
+    HARMLESS_RARITY,
+    HARMLESS_SKEW,
+    MOST_LEVELS_IN_STRATA,
+    MOST_MIXED_LEVELS,
+    ROWS_AN_INDICATOR,
+    SHAPE_DEVIATIONS,
+)
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import quote
 from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
@@ -19,13 +30,6 @@ from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.table import Column, features_of
 
 TESTS = ("fisher-z", "g2", "chi2", "mixed")
-MOST_LEVELS_IN_STRATA = 7  # ratings; conditioning on longer scales leaves too few rows in each stratum
-_MOST_MIXED_LEVELS = 5  # under `--test mixed`, whole numbers with more levels are numeric
-_HARMLESS_SKEW, _HARMLESS_KURTOSIS = 0.3, 0.5  # 0.3% of cells at four standard deviations pass the second
-_STANDARD_ERRORS = 4  # chance gives a Gaussian column such a skew or kurtosis about once in some hundreds
-_ROWS_AN_INDICATOR = 20  # with fewer, the groups would explain a long tail away by chance
-_HARMLESS_RARITY = 1e-3  # changes a squared z-score near the threshold by under 3%
-_CURVED_SHARE, _CURVED_P = 0.1, 1e-3  # of what a column's levels explain, the part that a straight line may miss
 
 
 def named_test(columns: Mapping[str, Column], test: str, alpha: float, fixed: frozenset[str]) -> Sample:
@@ -54,7 +58,7 @@ def _for_mixed(column: Column, fixed: bool) -> Column:
     if fixed or column.kind == "categorical":
         numeric = column.kind == "continuous"
     else:
-        numeric = not column.is_whole or column.levels > _MOST_MIXED_LEVELS
+        numeric = not column.is_whole or column.levels > MOST_MIXED_LEVELS
     return column.as_kind("continuous") if numeric else column.as_categories()
 
 
@@ -110,7 +114,7 @@ def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
     ranked = {name: columns[name].by_normal_scores() for name in _long_tailed(columns)}
     tested = {**columns, **ranked}
     rarest = sorted(column.rarity.item() / math.sqrt(len(column.present)) for column in ranked.values())[-2:]
-    rare = len(rarest) == 2 and math.prod(rarest) > _HARMLESS_RARITY
+    rare = len(rarest) == 2 and math.prod(rarest) > HARMLESS_RARITY
     estimate = trusted_estimate([tested[name] for name in sorted(tested)])
     if rare or any(column.kind == "categorical" and column.levels > 1 for column in columns.values()):
         from rcpc_logic.stats.mixed import Pillai
@@ -134,7 +138,7 @@ def _long_tailed(columns: Mapping[str, Column]) -> list[str]:
         if column.kind != "categorical" and not has_light_tails(column.shape, len(column.present))
     ]
     indicators = sum(column.width for column in categories)
-    if not (suspects and categories) or len(categories[0].values) < _ROWS_AN_INDICATOR * indicators:
+    if not (suspects and categories) or len(categories[0].values) < ROWS_AN_INDICATOR * indicators:
         return suspects
     groups, values = features_of(categories), features_of([columns[name] for name in suspects])
     residuals = values - values @ groups.T @ np.linalg.pinv(groups @ groups.T, hermitian=True) @ groups
@@ -147,8 +151,8 @@ def _long_tailed(columns: Mapping[str, Column]) -> list[str]:
 def has_light_tails(shape: Floats, cases: int) -> Bools:
     """Short tails do a test no harm, and ranks would bend a relation that is straight, so they pass as Gaussian."""
     skew, kurtosis = shape
-    return (abs(skew) < np.maximum(_HARMLESS_SKEW, _STANDARD_ERRORS * np.sqrt(6 / cases))) & (
-        kurtosis < np.maximum(_HARMLESS_KURTOSIS, _STANDARD_ERRORS * np.sqrt(24 / cases))
+    return (abs(skew) < np.maximum(HARMLESS_SKEW, SHAPE_DEVIATIONS * np.sqrt(6 / cases))) & (
+        kurtosis < np.maximum(HARMLESS_KURTOSIS, SHAPE_DEVIATIONS * np.sqrt(24 / cases))
     )
 
 
@@ -198,8 +202,8 @@ def mere_codes(columns: Mapping[str, Column]) -> dict[str, Column]:
         for scale in (column.distinct[common], column.level_scores[common]):
             scale = scale - counts @ scale / counts.sum()
             missed = np.minimum(missed, explained - ((counts * scale) @ means) ** 2 / (counts @ scale**2))
-        clear = missed > chdtri(len(counts) - 2, _CURVED_P / len(features)) * variance
-        if (clear & (missed > _CURVED_SHARE * explained)).any():
+        clear = missed > chdtri(len(counts) - 2, CODES_P / len(features)) * variance
+        if (clear & (missed > CODES_SHARE * explained)).any():
             found[name] = column.as_categories()
     return found
 

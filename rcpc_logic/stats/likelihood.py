@@ -9,16 +9,12 @@ from statistics import NormalDist
 import numpy as np
 
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import EM_SETTLED, EM_STEPS, LEAST_SHARE_TOGETHER, MOST_HOLES_A_ROW, ROWS_A_FEATURE
 from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, fisher_p
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
 from rcpc_logic.stats.table import Column, features_of
 
-_ROWS_A_FEATURE = 10  # with fewer, the regressions that fill a cell overfit
-_LEAST_SHARE_TOGETHER = 0.25  # of the rows, for every pair; with less, the estimate leans on its model
-_MOST_HOLES_A_ROW = 64  # a row costs the cube of its missing cells
-_MOST_STEPS = 40
-_SETTLED = 0.3  # standard errors, in the entry that moves most, over the last step and all that would follow
 _MOST_STRETCH, _SMALL_STEP = 1.5, 0.6  # their product is under 1, which keeps the estimate positive definite
 _LEAST_START_EIGENVALUE = 0.02  # pairwise correlations need not be positive definite
 _CELLS_AT_ONCE = 1 << 17  # what the processor's cache holds
@@ -78,10 +74,10 @@ def trusted_estimate(columns: Sequence[Column]) -> Estimate | None:
     holes = np.array([column.missing for column in columns])
     of_features = holes.repeat([column.width for column in columns], axis=0)
     size, rows = of_features.shape
-    if rows < _ROWS_A_FEATURE * size or np.count_nonzero(of_features, axis=0).max() > _MOST_HOLES_A_ROW:
+    if rows < ROWS_A_FEATURE * size or np.count_nonzero(of_features, axis=0).max() > MOST_HOLES_A_ROW:
         return None
     seen = (~holes).astype(np.float32)
-    if (seen @ seen.T).min() < max(rows * _LEAST_SHARE_TOGETHER, _ROWS_A_FEATURE * size):
+    if (seen @ seen.T).min() < max(rows * LEAST_SHARE_TOGETHER, ROWS_A_FEATURE * size):
         return None
     if any(_rules_out_others(column, seen) for column in columns if column.kind != "continuous"):
         return None
@@ -93,11 +89,11 @@ def _rules_out_others(column: Column, seen: Floats) -> bool:
     """Whether some level leaves another column all but empty, as an answer does that skips a question."""
     common = np.flatnonzero(column.counts >= MIN_ROWS)
     shares = (column.codes == common[:, None]).astype(np.float32) @ seen.T / column.counts[common, None]
-    return bool((shares < _LEAST_SHARE_TOGETHER).any())
+    return bool((shares < LEAST_SHARE_TOGETHER).any())
 
 
 def expected_covariance(
-    features: Floats, holes: Bools, ridge: float = 0.0, tolerance: float = _SETTLED, most_steps: int = _MOST_STEPS
+    features: Floats, holes: Bools, ridge: float = 0.0, tolerance: float = EM_SETTLED, most_steps: int = EM_STEPS
 ) -> tuple[Floats, bool]:
     """In standard units, from centred rows with 0 in their `holes`; and whether the steps settled.
 
