@@ -28,10 +28,12 @@ from rcpc_logic.render.page.html import page
 from rcpc_logic.render.page.materials import Materials
 
 # Work is bounded by counts, so that a page is the same on every machine.
-_WORK_ON_FINDINGS = 42_000  # a second or two
-_WORK_ON_OTHERS = 70_000  # about half a second: their reasons are shorter
-# On up to 50 variables, the first 60 reasons get all the effort of `explain`. Others may list needless facts.
-_FULL_REASONS, _FULL_UP_TO = 60, 50
+_WORK_ON_FINDINGS = 75_000  # about a second
+_WORK_ON_OTHERS = 45_000  # a fifth of that: their reasons are shorter
+_WORK_ON_A_PAIR, _WORK_ON_A_TRIPLE = 250, 1500  # a triple is charged more than it costs, since few readers open one
+# The first reasons get all the effort of `explain`: of the findings, or in a small graph of any claims.
+_FULL_REASONS, _FULL_UP_TO, _SMALL = 20, 50, 12
+_FINDINGS = "contradicted", "missed"
 _WITNESSES = 300
 _VARIABLES_WITH_CAUSES = 100  # the pairs of a cause and its effect grow as the square of this
 _OPEN_EDGES_PLANNED = 20  # with more, the page names the command that plans experiments
@@ -80,6 +82,8 @@ def _explanations(judge: Judge, report: Report) -> dict[ClaimKey, Explanation]:
         explanations[claim.key] = replace(blank, witness=claim.witness, example=claim.example)
     wanted = [] if report.timed_out else _worth_a_reason(report)
     in_full = _FULL_REASONS if len(variables) <= _FULL_UP_TO and not report.fit else 0
+    if len(variables) > _SMALL:
+        in_full = min(in_full, sum(verdict in _FINDINGS for _, verdict in wanted))
     for done, (claim, verdict) in enumerate(wanted):
         checkpoint("reasons", done, len(wanted))
         found = judge.explain(claim, brief=done >= in_full)
@@ -92,15 +96,22 @@ def _explanations(judge: Judge, report: Report) -> dict[ClaimKey, Explanation]:
 def _worth_a_reason(report: Report) -> list[tuple[Claim, str]]:
     """Findings and then other claims; of each, arrows first and triples last. An unsupported one has its witness."""
     claims = sorted(judged(report), key=lambda pair: (len(pair[0].nodes), pair[0].kind not in MARKS))
-    findings = [pair for pair in claims if pair[1] in ("contradicted", "missed")]
-    others = [pair for pair in claims if pair[1] not in ("contradicted", "missed", "unsupported")]
+    findings = [pair for pair in claims if pair[1] in _FINDINGS]
+    others = [pair for pair in claims if pair[1] not in (*_FINDINGS, "unsupported")]
+    if report.fit:  # there, a reason is read off the search
+        return (findings + others)[:_WITNESSES]
     return _within(_WORK_ON_FINDINGS, findings, report.pattern) + _within(_WORK_ON_OTHERS, others, report.pattern)
 
 
 def _within(work: int, claims: list[tuple[Claim, str]], pattern: Pattern) -> list[tuple[Claim, str]]:
-    """The first claims. A reason costs about a unit for each variable, and one for each pair of edges at the claim."""
+    """The first claims. Beyond a fixed charge, each costs a unit a variable, and one for each pair of edges at it."""
     degrees = Counter(name for key in EDGE_KEYS for pair in getattr(pattern, key) for name in pair)
-    costs = (len(pattern.variables) + sum(degrees[name] ** 2 for name in claim.nodes) for claim, _ in claims)
+    costs = (
+        (_WORK_ON_A_PAIR if len(claim.nodes) == 2 else _WORK_ON_A_TRIPLE)
+        + len(pattern.variables)
+        + sum(degrees[name] ** 2 for name in claim.nodes)
+        for claim, _ in claims
+    )
     return claims[: bisect(list(accumulate(costs)), work) + 1]
 
 

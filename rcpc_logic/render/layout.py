@@ -6,6 +6,7 @@ hundreds of small pictures, so this is plain Python: a library's set-up would co
 
 from __future__ import annotations
 
+import math
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -24,7 +25,7 @@ _SLOT = 2.0  # the width of an edge that passes through a layer
 _MARGIN = 44.0  # between two parts
 _SWEEPS = 12  # more seldom remove a crossing
 _FLATTEST = 1 / 20  # a wide part gets more room between its layers, or its edges would run side by side
-_ROW_WIDTH = 1100.0  # about that of a laptop's window
+_ASPECT = 16 / 9  # parts are set in rows so as to fill about a slide
 
 
 @dataclass
@@ -49,11 +50,14 @@ def layered(sizes: Mapping[str, Point], directed: Sequence[Edge], undirected: Se
     """Connected parts are laid out one by one, and set side by side in rows."""
     neighbours = _neighbours([*directed, *undirected])
     rank = _ranks(sorted(sizes), directed, undirected)
-    layout, left, top = Layout(), 0.0, 0.0
+    parts = []
     for names in sorted(_parts(sorted(sizes), neighbours), key=len, reverse=True):
         children = {name: [other for other in neighbours[name] if rank[other] > rank[name]] for name in names}
-        part = _place(children, _depths(sorted(names, key=rank.__getitem__), children), sizes)
-        if left and left + part.width > max(_ROW_WIDTH, layout.width):
+        parts.append(_place(children, _depths(sorted(names, key=rank.__getitem__), children), sizes))
+    row_width = math.sqrt(_ASPECT * sum(part.width * part.height for part in parts))
+    layout, left, top = Layout(), 0.0, 0.0
+    for part in parts:
+        if left and left + part.width > max(row_width, layout.width):
             left, top = 0.0, layout.height
         layout.include(part, left, top)
         left += part.width

@@ -233,29 +233,34 @@ def slope(rows, cause, outcome, *given):
     return np.linalg.lstsq(design, rows[outcome])[0][1]
 
 
+def number_after(words, element):
+    return float(element.inner_text().partition(words)[2].split()[0])
+
+
 def test_on_data_the_page_opens_with_each_arrows_size_reason_and_margin(visit, rows):
     oracle = rl.from_data(rows)
     report = rl.verify(oracle)
     (arrow,) = (claim for claim in report.claims if claim.nodes == ("B", "C"))
     page, size = visit(rl.to_html(oracle, report)), slope(rows, "B", "C", "A")
     assert in_view(page, ".group:first-of-type [data-item]")
-    said = "B lowers C", f"changes C by {size:.3g}", fit_words.reason_text(arrow), f"margin {arrow.margin:.1f}"
+    said = "B lowers C", fit_words.reason_text(arrow), f"margin {arrow.margin:.1f}"
     assert all(words in row(page, "B → C").inner_text() for words in said)
-    assert f"\N{MINUS SIGN}{-size:.3g}" in page.locator("#viewport .label").all_text_contents()
+    assert number_after("changes C by", row(page, "B → C")) == pytest.approx(size, rel=0.01)
+    assert f"\N{MINUS SIGN}{-size:.2g}" in page.locator("#viewport .label").all_text_contents()
     row(page, "B → C").click()
     heights = page.locator(".plot circle").evaluate_all("all => all.map(point => -point.cy.baseVal.value)")
     assert np.corrcoef(heights, range(len(heights)))[0, 1] < -0.9
     assert page.locator("#detail figure > svg :is(.turned, .dropped)").count() > 0
     page.locator("#viewport .node", has_text="D").click()
-    through = f"A: adjust for B. One unit more of A changes D by {slope(rows, 'A', 'D', 'B'):.3g}"
-    assert through in page.inner_text("#detail").partition("through others")[2]
+    total = number_after("through others\nA: adjust for B. One unit more of A changes D by", page.locator("#detail"))
+    assert total == pytest.approx(slope(rows, "A", "D", "B"), rel=0.01)
 
 
 def test_with_hidden_causes_a_slope_is_not_called_an_effect(visit, rows):
     page = visit(report_of(rl.from_data(rows), "exact", hidden_causes=True))
-    size = slope(rows, "A", "C", "B")
-    assert f"goes with a change in C of {size:.3g}" in row(page, "A ○→ C").inner_text()
-    assert f"(+{size:.3g})" in page.locator("#viewport .label").all_text_contents()
+    size = number_after("goes with a change in C of", row(page, "A ○→ C"))
+    assert size == pytest.approx(slope(rows, "A", "C", "B"), rel=0.01)
+    assert f"(+{size:.2g})" in page.locator("#viewport .label").all_text_contents()
     assert "changes" not in page.inner_text("#overview")
 
 

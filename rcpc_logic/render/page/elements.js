@@ -28,10 +28,11 @@ const drawing = (number) => document.importNode(drawings[number].content.firstEl
 // A text as it can stand in an address or a file's name.
 const plain = (text) => text.replace(/[\u2068\u2069]/g, "");
 
-// Python puts Unicode's isolates round each name that is not a plain word, and backticks round commands.
+// Python puts Unicode's isolates round each name that is not a plain word, and backticks round commands. An option is code too.
 function prose(text) {
-  return text.split(/(\u2068[^\u2069]*\u2069|`[^`\u2068]+`)/).map((part, at) => {
+  return text.split(/(\u2068[^\u2069]*\u2069|`[^`\u2068]+`|(?<= )--[a-z][a-z-]+)/).map((part, at) => {
     if (at % 2 === 0) return part;
+    if (part[0] === "-") return html("code", { class: "option" }, part);
     const inner = part.slice(1, -1);
     if (part[0] === "`") return html("code", {}, inner);
     return html("bdi", { class: /[\s,>]/.test(inner) && "phrase" }, inner);

@@ -50,8 +50,11 @@ class Findings(Reasons):
         report, noun = self.report, self.report.graphs.mark_noun
         found, known = fit_words.found_and_known(self.fit)
         answer = [fit_words.found_title(self.fit, noun).removesuffix(fit_words.NEXT_STEP).strip(". ")]
+        if (edges := len({place_of(claim.nodes) for claim in found})) < len(found):
+            answer.append(f"They lie on {words.counted(edges, 'edge')}: a mark says whether one end causes the other")
         answer += [fit_words.known_title(self.fit, noun)] if known else []
-        answer += [title for title, _, _ in fit_words.doubt_sections(self.fit)]
+        if doubts := [title.lower() for title, _, _ in fit_words.doubt_sections(self.fit)]:
+            answer.append(f"Doubtful: {'; '.join(doubts)}")
         further = [fit_words.TRACK_RECORD] if found else []
         if report.status != "sound" or report.missed:
             further.append(f"The graph checked is {words.headline(report)}")
@@ -71,7 +74,7 @@ class Findings(Reasons):
         if not claim or line.marks[1] != "head" or (slope := self._slope(claim)) is None:
             return line.label
         low, high = slope.interval
-        size = ("+" if low > 0 else _MINUS) + effect_text.number_text(abs(slope.estimate))
+        size = ("+" if low > 0 else _MINUS) + effect_text.number_text(float(f"{abs(slope.estimate):.2g}"))
         if low * high <= 0 or (claim.kind == "arrow" and (claim.sign or 0) * low <= 0):
             return ""
         return size if claim.kind == "arrow" else f"({size})"
@@ -170,18 +173,21 @@ class Findings(Reasons):
 
     def _next_steps(self) -> Iterator[str]:
         yield from (f"{title}. {advice}" for title, _, advice in fit_words.doubt_sections(self.fit))
-        plan, found = self.materials.plan, fit_words.found_and_known(self.fit)[0]
+        plan, (found, known) = self.materials.plan, fit_words.found_and_known(self.fit)
+        unsettled = {place_of(arrow) for arrow in self.fit.best} - {place_of(claim.nodes) for claim in self.fit.trusted}
         if not self.fit.best:
             yield "No two variables are clearly related. More rows would show fainter edges, if there are any."
         elif plan is None:
             yield fit_words.NEXT_STEP
         elif plan.experiments:
             yield from plan_text.advice_lines(plan)
-        elif found:
+        elif unsettled:
+            yield f"The best DAG has {words.counted(len(unsettled), 'edge')} in doubt, which more rows may settle."
+        if found:
             cause, effect = map(quote, found[-1].nodes)
-            yield f"No direction is open. To test the least sure arrow, set {cause} at random and measure {effect}."
-        else:
-            yield "No direction is open. Run it without the knowledge, to see what the data give alone."
+            yield f"To test the least sure finding, set {cause} at random and measure {effect}."
+        elif known:
+            yield "Run it without the knowledge, to see what the data give alone."
 
     def _checks(self) -> Group:
         """The signs that an assumption fails, each with every arrow that it bears on."""

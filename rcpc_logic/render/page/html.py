@@ -48,7 +48,7 @@ def page(report: Report, subject: str, materials: Materials, command: Sequence[s
         status="found" if report.fit else report.status,
         question=question,
         headline=_STATUS.sub(r"<strong>\g<0></strong>", _text(answer)),
-        subject=_text(" ".join([*further, checked, *data_lines(report.data)[:1], *knowledge])),
+        subject="<br>".join(map(_text, [*further, " ".join([checked, *data_lines(report.data)[:1], *knowledge])])),
         styles="\n".join([_source("report.css"), *_style_rules()]),
         scripts="\n".join(map(_source, _SCRIPTS)),
         contents=data,

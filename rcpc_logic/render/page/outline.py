@@ -18,6 +18,7 @@ from rcpc_logic.render.page.reasons import Reasons, cancellation_item
 
 _FACTS_IN_A_ROW = 4
 _CANCELLATIONS_LINKED = 3
+_CANCELLING = "Their effects cancel, and a rule that reads each independence as a closed path cannot see past that."
 _POSSIBLE = "The graph leaves it open whether there is an edge."
 _AMBIGUOUS = "The graph leaves it open whether both edges point into the middle."
 _LISTS = {"gap": "gaps", "edge": "edges"}
@@ -162,10 +163,11 @@ def _link(cancellations: Sequence[Item], findings: Sequence[Item]) -> None:
     for item in findings:
         first, *others = item.paths[0]
         if found := [each for each in through[first] if all(each in through[name] for name in others)]:
-            why = "Paths of the model cancel here. That makes variables independent although a path joins them, "
-            item.blocks[1:1] = [
+            first_found = found[0]
+            item.blocks[1:1] = [  # after the verdict
                 ("heading", "Why the tests mislead here"),
-                ("paragraph", why + "which hides the truth from rules that take every independence at its word."),
+                ("paragraph", f"{first_found.text}, although open paths join them. {_CANCELLING}"),
+                *(block for block in first_found.blocks if block[0] == "figure"),
                 ("items", found[:_CANCELLATIONS_LINKED]),
             ]
 

@@ -19,6 +19,7 @@ from rcpc_logic.render.page.witness import Comparison
 from rcpc_logic.render.path_text import breach_phrases, cancellation_sentence
 
 _PATHS_DRAWN = 8
+_FACTS_SHOWN = 12
 _GIVEN_SHOWN = 4  # a fact may be given all other variables
 _OPEN = f"{words.OPEN_PATH} Two variables can be dependent only if an open path joins them."
 _RIVALS_DRAWN = 2
@@ -88,7 +89,9 @@ class Reasons:
         facts += [(axiom, "") for axiom in explanation.axioms]
         if facts:
             yield "heading", "The facts used" if steps else "Why: these facts leave no other way"
-            yield "facts", facts
+            yield "facts", facts[:_FACTS_SHOWN]
+            if rest := facts[_FACTS_SHOWN:]:
+                yield "folded", words.counted(len(rest), "more fact"), "; ".join(fact for fact, _ in rest)
             given = "The edges and the gaps are taken as given. " if explanation.skeleton_given else ""
             yield "aside", given + ("None can be dropped." if explanation.minimal else "Fewer might do.")
         elif explanation.skeleton_given and not steps:
