@@ -35,6 +35,6 @@ function prose(text) {
     if (part[0] === "-") return html("code", { class: "option" }, part);
     const inner = part.slice(1, -1);
     if (part[0] === "`") return html("code", {}, inner);
-    return html("bdi", { class: /[\s,>]/.test(inner) && "phrase" }, inner);
+    return html("bdi", { class: /[\s,>]/.test(inner) && "phrase", title: inner }, inner);
   });
 }

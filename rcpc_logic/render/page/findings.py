@@ -185,8 +185,8 @@ class Findings(Reasons):
             yield f"The best DAG has {words.counted(len(unsettled), 'edge')} in doubt, which more rows may settle."
         if found:
             cause, effect = map(quote, found[-1].nodes)
-            yield f"To test the least sure finding, set {cause} at random and measure {effect}."
-        elif known:
+            yield f"An experiment that sets {cause} at random, and measures {effect}, would test the least sure finding."
+        elif known and all(doubt.kind != "knowledge" for doubt in self.fit.doubts):
             yield "Run it without the knowledge, to see what the data give alone."
 
     def _checks(self) -> Group:

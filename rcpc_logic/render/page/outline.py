@@ -180,6 +180,7 @@ def _grounds(report: Report) -> Iterator[Block]:
         yield "paragraph", fit_words.cost_line(report.fit)
         if not report.fit.doubts and not report.timed_out:
             yield "paragraph", "The checks of the assumptions found no sign that one fails."
-    if notes := [*data_lines(report.data)[1:], *report.notes]:
+    listed = tuple(doubt.finding for doubt in report.fit.doubts) if report.fit else ()
+    if notes := [*data_lines(report.data)[1:], *(note for note in report.notes if not note.startswith(listed))]:
         yield "heading", "Notes"
         yield "bullets", notes

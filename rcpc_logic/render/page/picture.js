@@ -61,6 +61,7 @@ class Picture {
   #display(drawing, figure) {
     [this.#drawing, this.#figure] = [drawing, figure];
     this.#viewport.replaceChildren(drawing);
+    byId("caption").classList.toggle("hint", drawing === this.#whole);
     byId("legend").replaceChildren(...legendEntries(figure));
     byId("view-whole").setAttribute("aria-pressed", drawing === this.#whole);
     byId("view-close").setAttribute("aria-pressed", drawing !== this.#whole);
