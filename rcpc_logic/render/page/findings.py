@@ -32,7 +32,7 @@ _PLAINLY = {
 _CONTRASTS_IN_A_ROW = 3
 _MINUS = "\N{MINUS SIGN}"
 _KEYS = {
-    ("+", _MINUS): f"+ raises, {_MINUS} lowers: the change for one unit more of the cause",
+    ("+", _MINUS): f"+ raises, {_MINUS} lowers: the direct effect of one unit more of the cause",
     ("(",): f"(+) rise together, ({_MINUS}) move apart: a slope, which need not be an effect",
 }
 
@@ -55,7 +55,7 @@ class Findings(Reasons):
         answer += [fit_words.known_title(self.fit, noun)] if known else []
         if doubts := [title.lower() for title, _, _ in fit_words.doubt_sections(self.fit)]:
             answer.append(f"Doubtful: {'; '.join(doubts)}")
-        further = [fit_words.TRACK_RECORD] if found else []
+        further = [fit_words.caution(self.fit)] if found else []
         if report.status != "sound" or report.missed:
             further.append(f"The graph checked is {words.headline(report)}")
         return "What causes what, and how surely?", " ".join(f"{part}." for part in answer), further
@@ -86,7 +86,7 @@ class Findings(Reasons):
         return sizes[0] if len(sizes) == 1 and sizes[0].level is None and sizes[0].event is None else None
 
     def item(self, place: Place) -> Item:
-        item = self._items[place_of(place.lead.nodes)] = super().item(place)
+        item = self._items[place_of(place.paths[0])] = super().item(place)
         marks = [self._standing[claim.key] for claim in place.marks if claim.key in self._standing]
         item.notes += [
             f"{fit_words.refusal_text(self.fit, claim)}."
@@ -185,7 +185,7 @@ class Findings(Reasons):
             yield f"The best DAG has {words.counted(len(unsettled), 'edge')} in doubt, which more rows may settle."
         if found:
             cause, effect = map(quote, found[-1].nodes)
-            yield f"An experiment that sets {cause} at random, and measures {effect}, would test the least sure finding."
+            yield f"An experiment that sets {cause} at random and measures {effect} would test the least sure finding."
         elif known and all(doubt.kind != "knowledge" for doubt in self.fit.doubts):
             yield "Run it without the knowledge, to see what the data give alone."
 

@@ -33,7 +33,9 @@ def outline(reasons: Reasons, figure: Figure) -> list[Group]:
     taken = {place_of(place.lead.nodes) for place in claimed if place.verdict == "missed"}
     ambiguous = _left_open(pattern.ambiguous, taken, " - ", "ambiguous", _AMBIGUOUS)
     possible = _left_open(pattern.possible, taken, " ? ", "possible", _POSSIBLE)
-    ancestors = [reasons.item(Place([(claim, claim.verdict or "certified")])) for claim in report.ancestors or ()]
+    asked = {claim.key for claim in report.claims}
+    unasked = (claim for claim in report.ancestors or () if claim.key not in asked)
+    ancestors = [reasons.item(Place([(claim, claim.verdict or "certified")])) for claim in unasked]
     model = reasons.materials.model
     cancellations = [cancellation_item(found, model) for found in model.unfaithful] if model else []
     at_fault = ("corrected", "refuted", "edges to add", "missed", "refuted triples", "missed triples")
@@ -161,7 +163,7 @@ def _link(cancellations: Sequence[Item], findings: Sequence[Item]) -> None:
         for name in {name for path in cancellation.paths for name in path}:
             through[name].append(cancellation)
     for item in findings:
-        first, *others = item.paths[0]
+        first, *others = (name for path in item.paths for name in path)
         if found := [each for each in through[first] if all(each in through[name] for name in others)]:
             first_found = found[0]
             item.blocks[1:1] = [  # after the verdict

@@ -46,6 +46,11 @@ class Place(NamedTuple):
         return next((claim for claim, _ in self.claims if claim.kind != "gap"), self.claims[0][0])
 
     @property
+    def paths(self) -> list[tuple[str, ...]]:
+        """What to mark. A claim of another kind is about its variables, and not about an edge between them."""
+        return [self.lead.nodes] if self.lead.kind in _OF_THE_GRAPH else list(zip(self.lead.nodes))
+
+    @property
     def verdict(self) -> str:
         return self.claims[0][1]
 

@@ -56,7 +56,7 @@ class Reasons:
         ]
 
     def item(self, place: Place) -> Item:
-        item = Item(place.title(), [place.lead.nodes], place.style, list(place.sentences(self.report.graphs)))
+        item = Item(place.title(), place.paths, place.style, list(place.sentences(self.report.graphs)))
         claims = [pair for pair in place.claims if pair[0].kind != "edge" or not place.marks]  # a mark implies it
         for claim, verdict in claims:
             named = words.described(claim) if len(claims) > 1 or claim.kind in ("arrowhead", "tail") else ""
