@@ -3,98 +3,120 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from rcpc_logic.model.bits import mask_of, members, union
-from rcpc_logic.model.graphs import Dag, Pair, closure, has_head, reverse, sort_vertices
+from rcpc_logic.model.bits import Masks, first, mask_of, members
+from rcpc_logic.model.graphs import Dag, Pair, closure, has_head
 from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.stats.scores.base import Score
 
 
-def first_order(score: Score, known: KnownArrows) -> list[int]:
+def pair_costs(score: Score) -> Floats:
+    """What each edge alone would cost, as [head, tail]."""
+    return np.array([score.edge_costs(vertex, 0) for vertex in range(score.size)])
+
+
+def first_order(costs: Floats, known: KnownArrows) -> list[int]:
     """Each next variable is the one that some earlier one explains best."""
-    costs = np.array([score.edge_costs(vertex, 0) for vertex in range(score.size)])
     costs = np.minimum(costs, costs.T).round(3)  # so that rounding breaks no ties
     np.fill_diagonal(costs, math.inf)
     order = [int(costs.sum(axis=1, where=costs < 0).round(2).argmin())]
-    nearest = costs[order[0]].copy()
-    while len(order) < score.size:
-        nearest[order] = math.inf
+    nearest, taken = np.full(len(costs), math.inf), np.zeros(len(costs), bool)
+    while len(order) < len(costs):
+        taken[order[-1]] = True
+        nearest = np.where(taken, math.inf, np.minimum(nearest, costs[order[-1]]))
         order.append(int(nearest.argmin()))
-        np.minimum(nearest, costs[order[-1]], out=nearest)
-    return _with_knowledge(order, known)
+    return _free_first(order, known)
 
 
-def causes_first(order: Sequence[int], score: Score, known: KnownArrows) -> list[int]:
+def causes_first(order: Sequence[int], costs: Floats, known: KnownArrows) -> list[int]:
     """An effect depends on all that its cause does, so sort the variables by how many others they depend on."""
-    return _with_knowledge(sorted(order, key=lambda vertex: int((score.edge_costs(vertex, 0) < 0).sum())), known)
+    return _free_first(sorted(order, key=(costs < 0).sum(axis=1).item), known)
 
 
-def _with_knowledge(order: list[int], known: KnownArrows) -> list[int]:
-    """Those that may have few parents go first, and required parents before their children."""
-    order = sorted(order, key=lambda vertex: -known.forbidden[vertex].bit_count())
-    return constrained_order(order, known.required, delay=False) or order
+def _free_first(order: list[int], known: KnownArrows) -> list[int]:
+    """Those that may have few parents go first."""
+    return sorted(order, key=lambda vertex: -known.forbidden[vertex].bit_count())
 
 
-def constrained_order(order: list[int], ahead: Sequence[int], *, delay: bool) -> list[int] | None:
-    """The order with each vertex behind those that must be `ahead` of it: by delaying it, or by bringing them on."""
-    if not any(ahead):
-        return order
-    if delay:
-        order, ahead = order[::-1], reverse(ahead)
-    place = {vertex: at for at, vertex in enumerate(order)}
-    by_place = [ahead[vertex] and mask_of(place[other] for other in members(ahead[vertex])) for vertex in order]
-    places, cycles = sort_vertices(by_place)
-    return None if cycles else [order[at] for at in (places[::-1] if delay else places)]
+class Patch(dict[int, int]):
+    """The parents in which a graph differs from a `base` DAG. Any other vertex has those of the base."""
+
+    def __init__(self, base: Dag, changed: Mapping[int, int], excess: float = 0.0) -> None:
+        super().__init__({vertex: parents for vertex, parents in changed.items() if parents != base[vertex]})
+        self.base, self.excess = base, excess
+
+    def __missing__(self, vertex: int) -> int:
+        return self.base[vertex]
+
+    def dag(self) -> Dag:
+        return patched(self.base, self)
+
+    def has_cycle(self) -> bool:
+        added = ((head, parents & ~self.base[head]) for head, parents in self.items())
+        return any(closure(self, tails) >> head & 1 for head, tails in added)
 
 
-def compact_order(order: Sequence[int], dag: Dag, ends: int) -> list[int]:
-    """Another order of the DAG, with little between the `ends` and their neighbours that need not be there."""
-    below, children = ends, 0
-    for vertex in order:
-        if dag[vertex] & below:
-            below |= 1 << vertex
-            if dag[vertex] & ends:
-                children |= 1 << vertex
-    above_ends, above_children = closure(dag, ends, below), closure(dag, children, below)
-    below_parents = union(dag, ends)
-    early, parents, middle, close, late = ([] for _ in range(5))  # type: ignore[var-annotated]
-    for vertex in order:
-        bit = 1 << vertex
-        if below & bit:
-            (middle if above_ends & bit else close if above_children & bit else late).append(vertex)
-        elif (dag[vertex] | bit) & below_parents:
-            below_parents |= bit
-            parents.append(vertex)
-        else:
-            early.append(vertex)
-    return early + parents + middle + close + late
+class LooseParents(dict[int, int]):
+    """Each vertex's parents by `reversible` edges. They are found when asked for, from a few ancestors."""
+
+    def __init__(self, dag: Masks, regimes: Sequence[int]) -> None:
+        self.dag, self.regimes = dag, regimes
+
+    def __missing__(self, vertex: int) -> int:
+        dag, chain = self.dag, [vertex]
+        while chain[-1] not in self:
+            parents, regime = dag[chain[-1]], self.regimes[chain[-1]]
+            for last in members(parents):
+                if not parents & ~dag[last] & ~(1 << last) and self.regimes[last] == regime:
+                    chain.append(last)
+                    break
+            else:
+                self[chain[-1]] = 0
+        for last, child in pairwise(reversed(chain)):
+            compelled = dag[last] ^ self[last]
+            self[child] = 0 if compelled & ~dag[child] else dag[child] ^ compelled
+        return self[vertex]
 
 
-def reoriented(dag: Dag, loose: Sequence[int], known: KnownArrows, arrows: Sequence[Pair]) -> Dag | None:
-    """An equivalent DAG with these arrows, which join up among the `loose` edges, if the knowledge allows one.
+def reoriented(dag: Dag, loose: Masks, known: KnownArrows, arrows: Sequence[Pair]) -> Dag | None:
+    return None if (changed := turning(dag, loose, known, arrows)) is None else patched(dag, changed)
 
-    Take away, again and again, a vertex that can come last (Dor and Tarsi 1992).
+
+def turning(dag: Masks, loose: Masks, known: KnownArrows, arrows: Sequence[Pair]) -> dict[int, int] | None:
+    """The changes that give an equivalent DAG with these arrows among the `loose` edges, if the knowledge allows one.
+
+    Only their ancestors by loose edges need change. Take away, again and again, one that can come last (Dor and Tarsi
+    1992).
     """
-    piece = left = closure(loose, 1 << arrows[0][0])
-    heads = dict.fromkeys(members(piece), 0)
-    for tail in heads:
-        for head in members(loose[tail]):
-            if (tail, head) in arrows or has_head(known.required, tail, head) or has_head(known.forbidden, head, tail):
-                heads[tail] |= 1 << head
-    changed = {}
+    piece = frontier = mask_of(end for arrow in arrows for end in arrow)
+    neighbours: defaultdict[int, int] = defaultdict(int)
+    heads: defaultdict[int, int] = defaultdict(int)
+    while frontier:
+        child = first(frontier)
+        parents = loose[child] & dag[child]
+        frontier, piece = frontier ^ 1 << child | parents & ~piece, piece | parents
+        for parent in members(parents):
+            for tail, head in ((parent, child), (child, parent)):
+                neighbours[tail] |= 1 << head
+                fixed = has_head(known.required, tail, head) or has_head(known.forbidden, head, tail)
+                heads[tail] |= (fixed or (tail, head) in arrows) << head
+    changed, left = {}, piece
     while left:
         for vertex in members(left):
-            near = loose[vertex] & left
-            if not heads[vertex] & left and all(not near & ~loose[other] & ~(1 << other) for other in members(near)):
-                changed[vertex] = dag[vertex] & ~piece | near
+            near = neighbours[vertex] & left
+            if not heads[vertex] & left and all(not near & ~neighbours[v] & ~(1 << v) for v in members(near)):
+                changed[vertex] = dag[vertex] & ~neighbours[vertex] | near
                 left ^= 1 << vertex
                 break
         else:
             return None
-    return patched(dag, changed)
+    return changed
 
 
 def patched(dag: Dag, changed: Mapping[int, int]) -> Dag:

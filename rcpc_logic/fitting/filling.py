@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from rcpc_logic.fitting.arranging import first_order
-from rcpc_logic.fitting.orders import Families, descended
+from rcpc_logic.fitting.arranging import first_order, pair_costs
+from rcpc_logic.fitting.orders import Orders
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import FILLING_ROUNDS, FILLING_SWEEPS
@@ -35,8 +35,10 @@ def filled(score: Score, model: MultinomialModel, regimes: Regimes | None) -> Mu
     for done in range(FILLING_ROUNDS):
         checkpoint("missing cells", done, FILLING_ROUNDS)
         current = replace(score, model=MultinomialModel(codes, holes, model.costing).with_regimes(in_order))
-        state = descended(Families(current), nothing, order or first_order(current, nothing), dag)
-        dag, order = state.dag(), state.order
+        orders = Orders(current, nothing)
+        orders.descend_from(order or first_order(pair_costs(current), nothing), dag)
+        orders.rebase()
+        dag, order = orders.base, orders.order
         for _ in range(FILLING_SWEEPS):
             _redraw(codes, model.levels, holes, dag, in_order, rng)
     return MultinomialModel(codes[:, np.argsort(by_value)], model.holes, model.costing).with_regimes(regimes)

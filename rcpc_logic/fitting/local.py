@@ -10,7 +10,8 @@ Say the best DAG is A -> C <- B, C -> D, and the attack is on A -> C.
 2. A, B and C now form a triangle, so equivalent DAGs turn B -> C or C -> D round at no further cost. They become the
    rivals of those two arrows, before either is attacked.
 3. The ban is lifted, and the search goes on from the rival. If it ends below the best DAG, that was only a local
-   optimum. The new DAG replaces it, and the attacks start again.
+   optimum. The new DAG replaces it, and the arrows near the change are attacked again. A rival
+   is kept as the few families in which it differs, so one that is far from the change still stands.
 
 Last, every DAG on the few variables near each arrow that is left is tried (`windows.py`).
 
@@ -22,29 +23,24 @@ from __future__ import annotations
 
 import math
 from bisect import insort
-from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import partial
+from heapq import merge
+from itertools import chain
 
-from rcpc_logic.fitting.arranging import (
-    causes_first,
-    compact_order,
-    constrained_order,
-    first_order,
-    patched,
-    reoriented,
-)
+from rcpc_logic.fitting.arranging import LooseParents, Patch, causes_first, first_order, pair_costs, patched, turning
 from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, Rival, arrow_fails, edge_fails
-from rcpc_logic.fitting.orders import TINY, Families, Family, Order, descended
+from rcpc_logic.fitting.moves import TINY
+from rcpc_logic.fitting.orders import Orders
 from rcpc_logic.fitting.windows import Window, windows
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import RESTARTS_FROM_RIVALS
-from rcpc_logic.model.equivalence import reversible
-from rcpc_logic.model.graphs import Dag, arrows_of, has_head, sort_vertices
+from rcpc_logic.model.graphs import Dag, Pair, has_head, leads_to, reverse, sort_vertices
 from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.memo import remembering
 from rcpc_logic.stats.scores.base import Score
-
-_RIVALS_KEPT = 512  # with their orders and classes, since the searches for several arrows restart from each
 
 
 class Local:
@@ -52,195 +48,270 @@ class Local:
 
     def __init__(self, score: Score, known: KnownArrows, start: Dag | None = None) -> None:
         """`start` is a good DAG under a similar score."""
-        self.families, self.score, self.known, self.size = Families(score), score, known, score.size
-        self._reversible = lru_cache(_RIVALS_KEPT)(reversible)
-        self._sorted = lru_cache(_RIVALS_KEPT)(sort_vertices)
+        self.orders, self.score, self.known, self.size = Orders(score, known), score, known, score.size
+        orders, self.regimes = self.orders, score.model.regimes
         if start is None:
-            first = descended(self.families, known, first_order(score, known), known.required)
-            second = descended(self.families, known, causes_first(first.order, score, known), first.dag())
-            self._adopt(second if second.cost() < first.cost() - TINY else first)
+            costs = pair_costs(score)
+            orders.descend_from(first_order(costs, known), known.required)
+            orders.rebase()
+            if orders.descend_from(causes_first(orders.order, costs, known), orders.base) < -TINY:
+                orders.rebase()
         else:
-            self._adopt(descended(self.families, known, sort_vertices(start)[0], start))
+            orders.descend_from(sort_vertices(start)[0], start)
+            orders.rebase()
+        self.best, self._children = orders.base, reverse(orders.base)
+        self._rivals: dict[Condition, Patch] = {}
+        """The cheapest rival found for each arrow and each edge of the best DAG."""
+        self._differing: defaultdict[Pair, list[Patch]] = defaultdict(list)
+        """The rivals that differ from the best DAG about each arrow."""
+        self._rewired: defaultdict[int, list[tuple[float, int, int, Patch]]] = defaultdict(list)
+        """For each vertex, the cheap rivals that change its neighbours: by excess, age, and all such vertices."""
+        self._windows: dict[int, int] = {}
+        self._search_window = remembering(self._window_search)
+        self._pending = [(1 << self.size) - 1] * 3
+        """For each way to look for rivals, the vertices whose arrows still need it."""
+        self._age = 0
+        self._refresh()
         self._settle()
 
     def cheapest(self, condition: Condition, enough: float = math.inf) -> Rival:
         if any(self._excess(arrow_fails(head, tail), 0) > enough for tail, head in condition.present):
             return NO_RIVAL
-        while condition not in self._rivals:
-            if not condition.met_by(self.best) and self._improves(condition, enough):
-                self._settle()
-            else:
-                self._rivals[condition] = next(
-                    (rival for rival, _ in self._found if condition.met_by(rival.dag)), NO_RIVAL
-                )
-        return self._rivals[condition]
+        while not condition.met_by(self.best):
+            if (rival := self._rival(condition)) is None:
+                if self._improves(condition, enough):
+                    self._settle()
+                    continue
+                rival = self._cheapest_found(condition)
+            return NO_RIVAL if rival is None else Rival(rival.excess, partial(patched, self.best, rival))
+        return Rival(0.0, partial(patched, self.best, {}))
 
     def under(self, known: KnownArrows) -> Rival:
-        order = constrained_order(self._order, known.required, delay=False) or self._order
-        state = descended(self.families, known, order, self.best)
-        return Rival(state.cost() - self.cost, state.dag)
+        self.orders.obey(known)
+        try:
+            excess = self.orders.descend_from(self.orders.base_order.tolist(), self.best)
+        finally:
+            self.orders.obey(self.known)
+        return Rival(excess, partial(patched, self.best, self.orders.changed()))
+
+    # ---- Looking for rivals ----
+
+    def _settle(self) -> None:
+        """Look for rivals of every arrow in each way, the quickest first. After a change, look again near it."""
+        while any(self._pending):
+            way = next(way for way, vertices in enumerate(self._pending) if vertices)
+            vertices, self._pending[way] = self._pending[way], 0
+            heads = members(vertices | union(self._children, vertices))
+            arrows = [(t, h) for h in heads for t in members(self.best[h]) if vertices & (1 << t | 1 << h)]
+            (self._attack_each, self._restart_each, self._search_windows)[way](arrows)
+            for condition in () if any(self._pending) else list(self._rivals):
+                self._rival(condition)
+
+    def _standing(self, arrows: list[Pair]) -> Iterator[Pair]:
+        for done, arrow in enumerate(arrows):
+            checkpoint("rivals", done, len(arrows))
+            if has_head(self.best, *arrow):
+                yield arrow
+
+    def _attack_each(self, arrows: list[Pair]) -> None:
+        self._turn(Patch(self.best, {}), list(dict.fromkeys(head for _, head in arrows)))
+        for arrow in self._standing(arrows):
+            if not self._attack(arrow_fails(*arrow), {}):
+                self._attack(edge_fails(*arrow), {})
+
+    def _restart_each(self, arrows: list[Pair]) -> None:
+        for arrow in self._standing(arrows):
+            self._attack_from_rivals(arrow_fails(*arrow))
+
+    def _search_windows(self, arrows: list[Pair]) -> None:
+        """Try every DAG near each edge that no plausible rival lacks yet."""
+        unrefuted = mask_of(head for tail, head in arrows if self._excess(edge_fails(tail, head)) > self.score.margin)
+        listed = windows(self.score, self.best, unrefuted)
+        for done, (inside, heads) in enumerate(listed.items()):
+            checkpoint("windows", done, len(listed))
+            self._windows |= dict.fromkeys(members(heads), inside)
+            window = self._window(inside)
+            if self.orders.excess(Patch(self.best, window.best)) < -TINY:
+                self._offer(window.best)
+            least = self.orders.excess(Patch(self.best, window.best))
+            for head in members(heads):
+                for tail in members(self.best[head] & inside):
+                    for condition in (arrow_fails(tail, head), edge_fails(tail, head)):
+                        excess, changed = window.cheapest(condition)
+                        if least + excess < self._excess(condition) - TINY:
+                            self._offer(changed())
+
+    def _window(self, inside: int) -> Window:
+        return self._search_window(inside, tuple(self.best[vertex] & ~inside for vertex in members(inside)))
+
+    def _window_search(self, inside: int, outside: tuple[int, ...]) -> Window:
+        return Window(self.score, self.known, inside, outside)
 
     def _improves(self, condition: Condition, enough: float) -> bool:
         """Look for its rivals in every way. Say whether one beat the best DAG."""
         earlier, ends = self.best, mask_of(condition.ends)
-        around = (self._windows[end] for end in condition.ends if end in self._windows)
-        if (window := next((window for window in around if not ends & ~window.inside), None)) is not None:
-            rival = window.cheapest(condition, enough)
-            self._offer(rival.dag if rival.excess < math.inf else earlier)
-        return self.best is not earlier or self._attack(condition, earlier) or self._attack_from_rivals(condition)
-
-    def _excess(self, condition: Condition, unknown: float = math.inf) -> float:
-        return self._rivals[condition].excess if condition in self._rivals else unknown
-
-    def _adopt(self, state: Order) -> None:
-        self.best, self.cost, self._order, self._chosen = state.dag(), state.cost(), state.order, state.chosen
-        self._rivals: dict[Condition, Rival] = {}
-        self._found: list[tuple[Rival, int]] = []
-        """Cheapest first, each with the vertices whose neighbours are not those in the best DAG."""
-        self._windows: dict[int, Window] = {}
-        self._seen: set[tuple[int, ...]] = set()
-        self._record(self.best, 0.0)
-
-    def _settle(self) -> None:
-        """Attack every arrow, until a whole round leaves the best DAG as it was. After a change, look near it first."""
-        everything = suspects = (1 << self.size) - 1
-        while True:
-            earlier = self.best
-            arrows = [(tail, head) for tail, head in arrows_of(earlier) if suspects & (1 << tail | 1 << head)]
-            for done, arrow in enumerate(arrows):
-                checkpoint("rivals", done, len(arrows))
-                for condition in (arrow_fails(*arrow), edge_fails(*arrow)):
-                    if has_head(self.best, *arrow):
-                        self._attack(condition, self.best)
-            if self.best is earlier and suspects == everything:
-                for done, arrow in enumerate(arrows):
-                    checkpoint("rivals", done, len(arrows))
-                    if has_head(self.best, *arrow):
-                        self._attack_from_rivals(arrow_fails(*arrow))
-                if self.best is earlier and not self._search_windows():
-                    return
-            changed = mask_of(v for v in range(self.size) if self.best[v] != earlier[v])
-            suspects = changed | union(self.best, changed) or everything
-
-    def _search_windows(self) -> bool:
-        """Try every DAG near each edge that no plausible rival lacks yet. Say whether one beat the best."""
-        earlier = self.best
-        unrefuted = [arrow for arrow in arrows_of(earlier) if self._excess(edge_fails(*arrow)) > self.score.margin]
-        listed = windows(self.score, earlier, mask_of(head for _, head in unrefuted))
-        for done, (inside, heads) in enumerate(listed.items()):
-            checkpoint("windows", done, len(listed))
-            window = Window(self.score, self.known, self.best, inside)
-            self._offer(window.best)
-            self._windows |= dict.fromkeys(members(heads), window)
-            for head in members(heads):
-                for condition in (
-                    f(tail, head) for tail in members(self.best[head] & inside) for f in (arrow_fails, edge_fails)
-                ):
-                    if (rival := window.cheapest(condition)).excess < self._excess(condition) - TINY:
-                        self._offer(rival.dag)
-        return self.best is not earlier
-
-    def _offer(self, graph: Dag) -> None:
-        """Adopt it or record it, unless it has a cycle."""
-        if graph == self.best:
-            return
-        order, cycles = sort_vertices(graph)
-        if cycles:
-            return
-        state = Order(self.families, self.known, order, self._families(graph))
-        if state.cost() < self.cost - TINY:
-            self._adopt(state)
-        else:
-            self._record(graph, state.cost() - self.cost)
+        around = (self._windows.get(end, 0) for end in condition.ends)
+        if inside := next((inside for inside in around if not ends & ~inside), 0):
+            excess, changed = self._window(inside).cheapest(condition, enough)
+            if excess < math.inf:
+                self._offer(changed())
+        return self.best is not earlier or self._attack(condition, {}) or self._attack_from_rivals(condition)
 
     def _attack_from_rivals(self, condition: Condition) -> bool:
         """Start from cheap rivals that differ nearby. Two changes that each cost little may meet it together."""
         near = mask_of(condition.ends) | union(self.best, mask_of(condition.ends))
-        dearest = min(self._excess(condition), self.families.cheap)
-        starts: dict[tuple[int, float], Dag] = {}
-        for rival, rewired in self._found:
+        dearest = min(self._excess(condition), self.orders.cheap)
+        starts: dict[tuple[int, float], Patch] = {}
+        for excess, _, rewired, rival in merge(*(self._rewired[vertex] for vertex in members(near))):
             if rival.excess >= dearest - TINY or len(starts) == RESTARTS_FROM_RIVALS:
                 break
-            if rewired & near:
-                starts.setdefault((rewired, round(rival.excess, 3)), rival.dag)  # one of each class
+            if (rewired, excess) not in starts and self._stands(rival):  # one of each class
+                starts[rewired, excess] = rival
         return any(self._attack(condition, start) for start in starts.values())
 
-    def _attack(self, condition: Condition, start: Dag) -> bool:
+    def _attack(self, condition: Condition, start: Mapping[int, int]) -> bool:
         """Find cheap DAGs that meet the condition, and go on from each without it. Say whether one beat the best."""
-        for state in self._attempts(condition, start):
-            if state.cost() >= self.cost - TINY and not self._record(state.dag(), state.cost() - self.cost):
+        orders = self.orders
+        for excess, key in self._attempts(condition, Patch(self.best, start)):
+            if key in self._seen:
                 continue
-            state = Order(self.families, self.known, state.order, state.chosen)
-            changed = [vertex for vertex in state.order if state.chosen[vertex].parents != self.best[vertex]]
-            state.refit(changed)
-            state.improve(changed)
-            if state.cost() < self.cost - TINY:
-                self._adopt(state)
+            self._seen.add(key)
+            changed = orders.changed()
+            if excess >= -TINY:
+                self._record(Patch(self.best, changed, excess))
+            excess, key = orders.descend(list(changed), list(changed))
+            if excess < -TINY:
+                self._adopt()
                 return True
-            self._record(state.dag(), state.cost() - self.cost)
+            if key not in self._seen:
+                self._seen.add(key)
+                self._record(Patch(self.best, orders.changed(), excess))
         return False
 
-    def _attempts(self, condition: Condition, start: Dag) -> Iterator[Order]:
-        known = condition.added_to(self.known)
-        ahead = list(known.required)
-        if condition.no_path:
-            ahead[condition.no_path[0]] |= 1 << condition.no_path[1]
-        ends = condition.ends
-        if any(known.required[vertex] & known.forbidden[vertex] for vertex in ends):
+    def _attempts(self, condition: Condition, start: Patch) -> Iterator[tuple[float, int]]:
+        """Each leaves its DAG in `orders`."""
+        orders, ends = self.orders, condition.ends
+        pairs = [*condition.present, *(pair[::-1] for pair in condition.no_paths)]
+        if self._clashes(condition, pairs):
             return
         if len(condition.absent) == 2:
-            state = Order(self.families, known, self._order, self._chosen)
-            state.refit(ends)
-            if state.cost() - self.cost < self.families.abandon_at:
-                state.improve([*ends, *members(union(self.best, mask_of(ends)))])
-            yield state
+            orders.start({})
+            with orders.meeting(condition):
+                found = orders.descend(ends, [*ends, *members(union(self.best, mask_of(ends)))], orders.abandon_at)
+            yield found
             return
-        loose = self._reversible(start)
-        for dag in dict.fromkeys([start, *(self._rooted(start, loose, end) for end in ends)]):
-            order = compact_order(self._order if dag is self.best else self._sorted(dag)[0], dag, mask_of(ends))
+        dags, loose = [start], LooseParents(start, self.regimes)
+        for end in ends:  # an equivalent DAG in which this end has as few parents as it can
+            arrows = [(end, parent) for parent in members(loose[end])]
+            if arrows and (turned := turning(start, loose, self.known, arrows)):
+                dags += [dag] if (dag := Patch(self.best, start | turned)) not in dags else []
+        for dag in dags:
+            parents = members(union(dag, mask_of(ends)))
             for movers in (ends, ends[::-1]):
-                kept = order if condition.absent else constrained_order(order, ahead, delay=movers is ends)
-                if kept is None:
-                    return
-                state = Order(self.families, known, kept, self._families(dag), ahead)
-                state.refit(ends if kept is order else [*ends, *state.misplaced()])
-                state.improve([*movers, *members(union(dag, mask_of(ends)))])
-                yield state
+                with orders.meeting(condition):
+                    orders.start(dag, ends, pairs, delay=movers is ends)
+                    found = orders.descend(ends, movers + parents)
+                yield found
 
-    def _families(self, dag: Dag) -> list[Family]:
-        return [old if old.parents == dag[v] else self.families.of(v, dag[v]) for v, old in enumerate(self._chosen)]
+    def _clashes(self, condition: Condition, pairs: list[Pair]) -> bool:
+        """Whether the knowledge rules the condition out, or leaves no order with each of these pairs in it."""
+        required, forbidden = self.known
+        ahead = Patch(tuple(required), {}) if pairs else {}
+        for early, late in pairs:
+            if leads_to(ahead, early, late):
+                return True
+            ahead[late] |= 1 << early
+        return any(has_head(required, *arrow) for arrow in condition.absent) or any(
+            has_head(forbidden, *arrow) for arrow in condition.present
+        )
 
-    def _rooted(self, dag: Dag, loose: Sequence[int], vertex: int) -> Dag:
-        """An equivalent DAG in which the vertex has as few parents as it can."""
-        if not loose[vertex] & dag[vertex]:
-            return dag
-        return reoriented(dag, loose, self.known, [(vertex, other) for other in members(loose[vertex])]) or dag
+    # ---- Keeping them ----
 
-    def _record(self, dag: Dag, excess: float) -> bool:
-        """Hold the DAG, and those equivalent to it, against the arrows that they lack. Say whether it is new."""
-        if not self._hold_against(dag, excess):
-            return False
-        if excess <= self.families.abandon_at:
-            loose = self._reversible(dag)
-            for tail, head in arrows_of([a & b & c for a, b, c in zip(loose, dag, self.best, strict=True)]):
-                cheaper = excess < self._excess(arrow_fails(tail, head)) - TINY
-                if cheaper and (turned := reoriented(dag, loose, self.known, [(head, tail)])):
-                    self._hold_against(turned, excess)
-        return True
+    def _offer(self, changed: Mapping[int, int]) -> None:
+        """Adopt these parents or record them, unless they make a cycle."""
+        if (graph := Patch(self.best, changed)) and not graph.has_cycle():
+            graph.excess = self.orders.excess(graph)
+            if graph.excess < -TINY:
+                self.orders.start(graph)
+                self.orders.descend((), ())
+                self._adopt()
+            else:
+                self._record(graph)
 
-    def _hold_against(self, dag: Dag, excess: float) -> bool:
-        changed = {v: parents for v, (parents, old) in enumerate(zip(dag, self.best, strict=True)) if parents != old}
-        if (key := (*changed, *changed.values())) in self._seen:
-            return False
-        self._seen.add(key)
-        rival, rewired = Rival(excess if excess > TINY else 0.0, partial(patched, self.best, changed)), 0
+    def _adopt(self) -> None:
+        """The DAG in `orders` is the new best."""
+        changed, earlier = self.orders.changed(), self.best
+        self.orders.rebase()
+        self.best = self.orders.base
         for head, parents in changed.items():
-            for tail in members(parents ^ self.best[head]):
-                if not (has_head(dag, head, tail) or has_head(self.best, head, tail)):
+            for tail in members(parents ^ earlier[head]):
+                self._children[tail] ^= 1 << head
+        self._doubt(mask_of(changed) | union(self.best, mask_of(changed)) | union(earlier, mask_of(changed)))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.cost, self._seen, self._loose = self.orders.base_cost, {0}, LooseParents(self.best, self.regimes)
+
+    def _doubt(self, vertices: int) -> None:
+        self._pending = [pending | vertices for pending in self._pending]
+
+    def _stands(self, rival: Patch) -> bool:
+        """Whether a rival of an earlier best DAG is one of this, too. If so, its excess is the same."""
+        if rival.base is not self.best and all(rival.base[vertex] == self.best[vertex] for vertex in rival):
+            earlier, rival.base = rival.base, self.best
+            if rival.has_cycle():
+                rival.base = earlier
+        return rival.base is self.best
+
+    def _rival(self, condition: Condition) -> Patch | None:
+        if (rival := self._rivals.get(condition)) is None or self._stands(rival):
+            return rival
+        del self._rivals[condition]
+        if not condition.met_by(self.best):
+            self._doubt(1 << condition.ends[1])
+        return None
+
+    def _excess(self, condition: Condition, unknown: float = math.inf) -> float:
+        return unknown if (rival := self._rival(condition)) is None else rival.excess
+
+    def _cheapest_found(self, condition: Condition) -> Patch | None:
+        unmet = [arrow for arrow in condition.absent if has_head(self.best, *arrow)]
+        unmet += [arrow for arrow in condition.present if not has_head(self.best, *arrow)]
+        lists = [min((self._differing[arrow] for arrow in unmet), key=len)] if unmet else self._differing.values()
+        rivals = sorted(chain(*lists), key=lambda rival: round(rival.excess, 3))
+        return next((rival for rival in rivals if self._stands(rival) and condition.met_by(rival)), None)
+
+    def _record(self, rival: Patch) -> None:
+        """Hold the DAG, and those equivalent to it, against the arrows that they lack."""
+        self._hold_against(rival)
+        if rival.excess <= self.orders.abandon_at:
+            self._turn(rival, list(rival))
+
+    def _turn(self, rival: Patch, heads: list[int]) -> None:
+        """Turn each loose arrow that the rival shares with the best DAG: into these heads, or loosened by them."""
+        loose, seen = LooseParents(rival, self.regimes), mask_of(heads)
+        for head in heads:
+            for tail in members(loose[head] & self.best[head]):
+                cheaper = rival.excess < self._excess(arrow_fails(tail, head)) - TINY
+                if cheaper and (turned := turning(rival, loose, self.known, [(head, tail)])):
+                    self._hold_against(Patch(self.best, rival | turned, rival.excess))
+            if head in rival or loose[head] != self._loose[head]:
+                fresh, seen = self._children[head] & ~seen, seen | self._children[head]
+                heads += [child for child in members(fresh) if self._loose[child] != self.best[child]]
+
+    def _hold_against(self, rival: Patch) -> None:
+        best, rewired = self.best, 0
+        rival.excess = excess = rival.excess if rival.excess > TINY else 0.0
+        for head, parents in rival.items():
+            for tail in members(parents ^ best[head]):
+                self._differing[tail, head].append(rival)
+                turned = rival[tail] >> head & 1
+                if not (turned or has_head(best, head, tail)):
                     rewired |= 1 << tail | 1 << head
-            for tail in members(self.best[head] & ~parents):
-                for condition in (arrow_fails(tail, head), edge_fails(tail, head)):
-                    if excess < self._excess(condition) - TINY and condition.met_by(dag):
-                        self._rivals[condition] = rival
-        insort(self._found, (rival, rewired), key=lambda found: round(found[0].excess, 3))
-        return True
+                if has_head(best, tail, head):
+                    for condition in (arrow_fails(tail, head), *(() if turned else [edge_fails(tail, head)])):
+                        if excess < self._excess(condition) - TINY:
+                            self._rivals[condition] = rival
+        self._age += 1
+        for vertex in members(rewired if excess < self.orders.cheap else 0):
+            insort(self._rewired[vertex], (round(excess, 3), self._age, rewired, rival))

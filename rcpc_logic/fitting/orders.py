@@ -1,220 +1,210 @@
 """Improving an order by moving one variable at a time to its best place (BOSS: Andrews and others 2023).
 
 Each variable chooses its parents among those before it, by adding or dropping one at a time. As in FLOP (arXiv
-2510.04970), the choice starts from the parents that it had.
+2510.04970), the choice starts from the parents that it had. Each family is costed once, together with the changes to it
+that would save cost, so a move only looks at the variables that it could affect. The loops are in `moves.py`.
 """
 
 from __future__ import annotations
 
-from array import array
-from collections import deque
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain
-from operator import or_
-from typing import NamedTuple
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
 
 import numpy as np
 
+from rcpc_logic.fitting import moves
+from rcpc_logic.fitting.arranging import patched
+from rcpc_logic.fitting.conditions import Condition
+from rcpc_logic.fitting.moves import AHEAD, BEHIND, FORBIDDEN, REQUIRED
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.constants import EDGES_LOST, FURTHER_PARENTS, JOINT_PARENTS_TRIED, ROWS_A_PARENT
-from rcpc_logic.model.graphs import Dag
+from rcpc_logic.model.constants import EDGES_LOST, ROWS_A_PARENT
+from rcpc_logic.model.graphs import Dag, Pair, arrows_of
 from rcpc_logic.model.knowledge import KnownArrows
-from rcpc_logic.model.memo import remembering
+from rcpc_logic.oracles.arrays import Floats, Ints, unpack
 from rcpc_logic.stats.scores.base import Score
+from rcpc_logic.stats.scores.linear import LinearModel
 
-TINY = 1e-5
-"""A saving below this is rounding."""
-_CACHED_BYTES = 1 << 29
-
-
-class Family(NamedTuple):
-    """A variable's parents and their cost, with the changes to them that are worth trying.
-
-    `changes` are the variables whose adding or dropping would save cost, best first. `joint_candidates` might save
-    cost together with further parents. `candidates` is the mask of both.
-    """
-
-    parents: int
-    cost: float
-    candidates: int
-    changes: Sequence[int]
-    joint_candidates: Sequence[int]
+_MOST_BYTES = 1 << 27  # of families; past it they are forgotten before the next start
+_NOTHING = np.empty(0, np.int64)
 
 
-class Families:
-    def __init__(self, score: Score) -> None:
-        self.score, costing = score, score.costing
-        self.cheap = max(score.margin, costing.plain_edge_price)
+class Orders:
+    """One order and its families, which start again and again from near a `base` DAG. Costs are excesses over that."""
+
+    def __init__(self, score: Score, known: KnownArrows) -> None:
+        self.score, self.cheap = score, max(score.margin, score.costing.plain_edge_price)
         self.abandon_at = EDGES_LOST * self.cheap
-        self.most_parents = max(2, costing.rows // ROWS_A_PARENT)
-        self.of = remembering(self._family, _CACHED_BYTES // (400 + score.size))
+        self._space = _space(score, self.abandon_at)
+        self.base: Dag = (0,) * score.size
+        self.base_order = np.arange(score.size)
+        self.obey(known)
+        self._forget()
 
-    def chosen(self, vertex: int, parents: int, allowed: int, required: int) -> Family:
-        """Add or drop the parent that saves most, until nothing saves anything."""
-        family, free = self.of(vertex, parents), allowed & ~required
-        while open_changes := family.candidates & free:
-            for other in family.changes:
-                if open_changes >> other & 1:
-                    changed = self.of(vertex, family.parents ^ 1 << other)
-                    break
-            else:
-                changed = self._with_several_more(vertex, family, free)
-            if changed.cost >= family.cost:
-                break
-            family = changed
-        return family
+    @property
+    def order(self) -> list[int]:
+        return self._space.order.tolist()
 
-    def _with_several_more(self, vertex: int, family: Family, free: int) -> Family:
-        """A larger family that costs less, although the first parent added does not pay. Or else the same one."""
-        for first in [other for other in family.joint_candidates if free >> other & 1][:JOINT_PARENTS_TRIED]:
-            larger = self.of(vertex, family.parents | 1 << first)
-            for left in reversed(range(FURTHER_PARENTS)):
-                outside = free & ~larger.parents
-                candidates = chain(larger.changes, larger.joint_candidates if left else ())
-                if (further := next((other for other in candidates if outside >> other & 1), None)) is None:
-                    break
-                larger = self.of(vertex, larger.parents | 1 << further)
-                if larger.cost < family.cost - TINY:
-                    return larger
-        return family
+    @property
+    def base_cost(self) -> float:
+        return float(self._space.families["cost"][self._space.vertices["base"]].sum())
 
-    def _family(self, vertex: int, parents: int) -> Family:
-        costs = self.score.edge_costs(vertex, parents)
-        has_room = parents.bit_count() + 1 < self.most_parents
-        joint = self.score.model.joint_candidates(vertex, parents) if has_room else ()
-        costs[vertex] = 0
-        if parents.bit_count() >= self.most_parents:
-            costs[[other for other in range(len(costs)) if not parents >> other & 1]] = 0
-        for parent in members(parents):
-            costs[parent] = -costs[parent]
-        saving = costs < -TINY
-        changes = saving.nonzero()[0]
-        return Family(
-            parents,
-            self.score.family_cost(vertex, parents),
-            int.from_bytes(np.packbits(saving, bitorder="little").tobytes(), "little") | mask_of(joint),
-            array("H", changes[costs[changes].argsort(kind="stable")].tolist()),
-            joint,
-        )
+    def obey(self, known: KnownArrows) -> None:
+        ties, (required, forbidden) = self._space.ties, (unpack(masks, len(masks)) for masks in known)
+        ties &= 0xFF ^ (REQUIRED | AHEAD | BEHIND | FORBIDDEN)
+        for cells, bits in ((required, REQUIRED | AHEAD), (required.T, BEHIND), (forbidden, FORBIDDEN)):
+            ties[cells] |= bits
+        self._required = arrows_of(known.required)
 
+    @contextmanager
+    def meeting(self, condition: Condition) -> Iterator[None]:
+        """Obey this too, for a while. Of its paths, only those that must be absent count."""
+        ties, cells = self._space.ties, [((head, tail), FORBIDDEN) for tail, head in condition.absent]
+        cells += [((head, tail), REQUIRED) for tail, head in condition.present]
+        for early, late in (*condition.present, *(pair[::-1] for pair in condition.no_paths)):
+            cells += [((late, early), AHEAD), ((early, late), BEHIND)]
+        flips = {(cell, bit) for cell, bit in cells if not ties.item(cell) & bit}
+        try:
+            for cell, bit in flips:
+                ties[cell] |= bit
+            yield
+        finally:
+            for cell, bit in flips:
+                ties[cell] &= 0xFF ^ bit
 
-class Order:
-    """An order, and each variable's family. A variable stays behind those `ahead` of it: its required parents."""
-
-    def __init__(
-        self,
-        families: Families,
-        known: KnownArrows,
-        order: Sequence[int],
-        chosen: Sequence[Family],
-        ahead: Sequence[int] | None = None,
+    def start(
+        self, changed: Mapping[int, int], ends: Sequence[int] = (), pairs: Sequence[Pair] = (), *, delay: bool = False
     ) -> None:
-        self.families, self.known, self.order, self.chosen = families, known, list(order), list(chosen)
-        self.ahead = ahead or known.required
-        self.before = [0, *accumulate([1 << vertex for vertex in order], or_)]
-        """The set of vertices before each place."""
+        """Take the base with these parents `changed`, in an order that is compact around the `ends`.
 
-    def misplaced(self) -> list[int]:
-        """The vertices that come before a parent."""
-        return [v for v, before in zip(self.order, self.before, strict=False) if self.chosen[v].parents & ~before]
+        The first of each pair then goes before the second: by bringing it on, or by a `delay` of the second.
+        """
+        families, members_, *_ = self._space.tally.item(0)
+        if families * moves.FAMILY.itemsize + members_ * moves.MEMBER.itemsize > _MOST_BYTES:
+            self._forget()
+        patch = [number for family in changed.items() for number in (family[0], self._number(*family))]
+        moves.arrange(self._space, self.base_order, _array(patch), _array(ends), _array([*chain(*pairs)]), delay, True)
 
-    def dag(self) -> Dag:
-        return tuple([family.parents for family in self.chosen])
+    def descend(self, stale: Sequence[int], movers: Sequence[int], limit: float = math.inf) -> tuple[float, int]:
+        """Let the `stale` vertices choose parents. Then, below an excess of `limit`, move vertices until none gains.
 
-    def cost(self) -> float:
-        return sum([family.cost for family in self.chosen])
-
-    def refit(self, vertices: Iterable[int]) -> None:
-        for vertex in vertices:
-            start = self.chosen[vertex].parents | self.known.required[vertex]
-            self.chosen[vertex] = self._family(vertex, start, self.before[self.order.index(vertex)])
-
-    def improve(self, vertices: Iterable[int]) -> None:
-        """Move these vertices, and those around any that gain by it, until none does."""
-        queue = deque(dict.fromkeys(vertices))
-        waiting = set(queue)
-        while queue:
+        The `movers` go first, and then those around any that gain. This gives the excess, and a key of the DAG.
+        """
+        lists = _array(stale), _array(movers)
+        while True:
             checkpoint()
-            waiting.remove(vertex := queue.popleft())
-            fresh = [other for other in members(self._move(vertex)) if other not in waiting and other != vertex]
-            queue += fresh
-            waiting.update(fresh)
+            status, excess, key, self._differing = moves.descend(self._space, *lists, limit)
+            if status == moves.DONE:
+                return excess, key
+            if status == moves.MISSING:
+                self._supply()
+            lists = _NOTHING, _NOTHING
 
-    def _family(self, vertex: int, start: int, before: int) -> Family:
-        allowed = before & ~self.known.forbidden[vertex]
-        return self.families.chosen(vertex, start & allowed, allowed, self.known.required[vertex])
+    def descend_from(self, order: Sequence[int], dag: Sequence[int]) -> float:
+        """Reach an order that no single move improves, from this one with these parents."""
+        patch = [number for family in enumerate(dag) for number in (family[0], self._number(*family))]
+        pairs = _array([*chain(*self._required)])
+        moves.arrange(self._space, _array(order), _array(patch), _NOTHING, pairs, False, False)
+        return self.descend(order, self.order)[0]
 
-    def _move(self, vertex: int) -> int:
-        """Move it to its best place, and return the vertices whose surroundings changed."""
-        order, here = self.order, self.order.index(vertex)
-        change, there, changes = min(self._earlier(vertex, here), self._later(vertex, here), key=lambda move: move[0])
-        if change > -TINY:
-            return 0
-        order.insert(there, order.pop(here))
-        for place in range(min(here, there), max(here, there)):
-            self.before[place + 1] = self.before[place] | 1 << order[place]
-        touched = 0
-        for other, family in dict(changes).items():
-            touched |= 1 << other | family.parents | self.chosen[other].parents
-            self.chosen[other] = family
-        return touched
+    def changed(self) -> dict[int, int]:
+        """The parents that differ from the base's after a descent, in the order of their children."""
+        lists, count = self._space.lists, self._differing
+        numbers = lists[moves.THEIRS, :count].tolist()
+        return dict(zip(lists[moves.LISTED, :count].tolist(), map(self._parents, numbers), strict=True))
 
-    def _earlier(self, vertex: int, here: int) -> tuple[float, int, list[tuple[int, Family]]]:
-        """The best earlier place, after the change in cost and before the families that change with it."""
-        order, chosen, bit, mine = self.order, self.chosen, 1 << vertex, self.chosen[vertex]
-        barrier, parents = self.ahead[vertex], mine.parents | self.ahead[vertex]
-        total, changes, best = 0.0, [], (0.0, here, 0)
-        for place in range(here - 1, -1, -1):
-            other = order[place]
-            if not (parents >> other & 1 or chosen[other].candidates & bit):
-                continue
-            if barrier >> other & 1:
-                break
-            theirs = self._family(other, chosen[other].parents, self.before[place] | bit)
-            total += theirs.cost - chosen[other].cost
-            if theirs.parents != chosen[other].parents:
-                changes.append((other, theirs))
-            if parents >> other & 1:
-                total -= mine.cost
-                mine = self._family(vertex, mine.parents, self.before[place])
-                total, parents = total + mine.cost, mine.parents | barrier
-                changes.append((vertex, mine))
-            if total < best[0] - TINY:
-                best = total, place, len(changes)
-            elif total > best[0] + self.families.abandon_at:
-                break
-        return best[0], best[1], changes[: best[2]]
+    def excess(self, changed: Mapping[int, int]) -> float:
+        pairs = [(self._number(v, parents), self._number(v, self.base[v])) for v, parents in changed.items()]
+        cost = self._space.families["cost"].item
+        return sum(cost(new) - cost(old) for new, old in pairs)
 
-    def _later(self, vertex: int, here: int) -> tuple[float, int, list[tuple[int, Family]]]:
-        order, chosen, bit, mine = self.order, self.chosen, 1 << vertex, self.chosen[vertex]
-        ahead, candidates = self.ahead, mine.candidates
-        total, changes, best = 0.0, [], (0.0, here, 0)
-        for place in range(here + 1, len(order)):
-            other = order[place]
-            if ahead[other] & bit:
-                break
-            if is_child := chosen[other].parents & bit:
-                theirs = self._family(other, chosen[other].parents, self.before[place] ^ bit)
-                total += theirs.cost - chosen[other].cost
-                changes.append((other, theirs))
-            if candidates >> other & 1:
-                total -= mine.cost
-                mine = self._family(vertex, mine.parents, self.before[place + 1] ^ bit)
-                total, candidates = total + mine.cost, mine.candidates
-                changes.append((vertex, mine))
-            elif not is_child:
-                continue
-            if total < best[0] - TINY:
-                best = total, place, len(changes)
-            elif total > best[0] + self.families.abandon_at:
-                break
-        return best[0], best[1], changes[: best[2]]
+    def rebase(self) -> None:
+        """The DAG of the last descent becomes the base."""
+        self.base = patched(self.base, self.changed())
+        self._space.vertices["base"], self.base_order = self._space.vertices["family"], self._space.order.copy()
+
+    def _forget(self) -> None:
+        space = self._space
+        self._numbers: dict[Pair, int] = {}
+        self._masks: dict[int, int] = {}
+        space.buckets[:] = space.vertices["family"] = space.tally["members"] = 0
+        space.tally["families"] = 1
+        space.ties[:] &= REQUIRED | AHEAD | BEHIND | FORBIDDEN
+        space.vertices["base"] = [self._number(*family) for family in enumerate(self.base)]
+
+    def _parents(self, number: int) -> int:
+        if number not in self._masks:
+            _, _, start, middle, _, _ = self._space.families.item(number)
+            self._masks[number] = mask_of(self._space.members["vertex"][start:middle].tolist())
+        return self._masks[number]
+
+    def _number(self, vertex: int, parents: int) -> int:
+        while not (number := self._numbers.get((vertex, parents))):
+            checkpoint()
+            count = parents.bit_count()
+            self._space.lists[moves.PARENTS, :count] = members(parents)
+            self._numbers[vertex, parents] = number = moves.stored(self._space, vertex, count, 0, math.nan)
+            if not number:
+                self._supply()
+        return number
+
+    def _supply(self) -> None:
+        """Make room for the missing family, and cost it if the compiled loops cannot."""
+        space, score = self._space, self.score
+        families, members_, _, _, _, _, vertex, count, _ = space.tally.item(0)
+        space.tally["missing"] = -1
+        if families == len(space.families):
+            space = self._space = space._replace(families=np.resize(space.families, 2 * families))
+        if members_ + 3 * score.size > len(space.members):
+            space = self._space = space._replace(members=np.resize(space.members, 2 * len(space.members)))
+        if not len(space.correlations):
+            parents = mask_of(space.lists[moves.PARENTS, :count].tolist())
+            has_room = count + 1 < space.vertices["most_parents"][vertex]
+            joint = score.model.of(vertex).joint_candidates(vertex, parents) if has_room else ()
+            space.lists[moves.JOINT, : len(joint)], space.added[:] = joint, score.edge_costs(vertex, parents)
+            moves.stored(space, vertex, count, len(joint), score.family_cost(vertex, parents))
 
 
-def descended(families: Families, known: KnownArrows, order: Sequence[int], parents: Sequence[int]) -> Order:
-    """An order that no single move improves, reached from this one with these parents."""
-    state = Order(families, known, order, [families.of(*family) for family in enumerate(parents)])
-    state.refit(order)
-    state.improve(order)
-    return state
+def _array(numbers: Sequence[int]) -> Ints:
+    return np.array(numbers, np.int64) if len(numbers) else _NOTHING
+
+
+def _space(score: Score, abandon_at: float) -> moves.Space:
+    size, model = score.size, score.model
+    owners = [model.of(vertex) for vertex in range(size)]
+    vertices, tally = np.zeros(size, moves.VERTEX), np.zeros(1, moves.TALLY)
+    vertices["key"], vertices["own_key"] = np.random.default_rng(0).integers(1 << 63, size=(2, size))
+    vertices["rows"] = [owner.costing.rows for owner in owners]
+    vertices["most_parents"] = np.maximum(2, vertices["rows"] // ROWS_A_PARENT)
+    tally["missing"], tally["abandon_at"] = -1, abandon_at
+    prices, correlations, workings = np.empty((0, 0)), np.empty((0, 0, 0)), np.empty((0, 0))
+    if linear := [owner for owner in owners if isinstance(owner, LinearModel)]:
+        distinct, widths = list(dict.fromkeys(linear)), model.widths
+        tally["widest"] = widest = int(widths.max())
+        vertices["width"], vertices["column"] = widths, np.cumsum(widths) - widths
+        vertices["regime"] = [distinct.index(owner) for owner in linear]
+        vertices["alone"] = [owner.alone[vertex] for vertex, owner in enumerate(linear)]
+        prices = score.edge_prices + score.costing.parameter_price * np.outer(widths, widths)
+        correlations = np.array([_with_diagonals(owner.correlation, widest) for owner in distinct])
+        workings = np.empty((1 + 2 * widest + widths.sum(), widths.sum()))
+    capacity = 1 << (256 * size).bit_length()  # sparse tables need about so many families
+    return moves.Space(
+        vertices,
+        np.arange(size),
+        np.zeros((size, size), np.uint8),
+        np.zeros(capacity, moves.FAMILY),
+        np.zeros(8 * capacity, moves.MEMBER),
+        np.zeros(capacity, np.int64),
+        np.zeros((moves.SWEPT + 1, model.widths.sum() + 8), np.int64),
+        tally,
+        np.zeros(size),
+        prices,
+        correlations,
+        workings,
+    )
+
+
+def _with_diagonals(matrix: Floats, count: int) -> Floats:
+    return np.vstack([matrix, *(np.pad(matrix.diagonal(offset), (0, offset)) for offset in range(count))])

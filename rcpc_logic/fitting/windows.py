@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from rcpc_logic.fitting.arranging import patched
-from rcpc_logic.fitting.conditions import Condition, Rival
+from rcpc_logic.fitting.conditions import Condition
 from rcpc_logic.fitting.exhaustive import Exhaustive
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.constants import MAX_EXHAUSTIVE
@@ -45,28 +44,27 @@ def _nearest(dag: Dag, neighbours: Sequence[int], vertex: int, most: int) -> int
 
 
 class Window:
-    """Each vertex keeps its parents from outside. A graph found here may therefore have a cycle that passes outside."""
+    """Each vertex `inside` keeps its parents from `outside`. A graph found here may have a cycle through those."""
 
-    def __init__(self, score: Score, known: KnownArrows, dag: Dag, inside: int) -> None:
-        self.dag, self.inside, self.vertices = dag, inside, members(inside)
-        self._place = {vertex: at for at, vertex in enumerate(self.vertices)}
+    def __init__(self, score: Score, known: KnownArrows, inside: int, outside: Sequence[int]) -> None:
+        vertices = members(inside)
+        self.vertices, self.outside = vertices, outside
+        self._place = {vertex: at for at, vertex in enumerate(vertices)}
         self._search = Exhaustive(
-            lambda at: score.family_costs(self.vertices[at], self.vertices, dag[self.vertices[at]] & ~inside),
-            KnownArrows(*([self._narrowed(members(masks[v] & inside)) for v in self.vertices] for masks in known)),
+            lambda at: score.family_costs(vertices[at], vertices, outside[at]),
+            KnownArrows(*([self._narrowed(members(masks[v] & inside)) for v in vertices] for masks in known)),
         )
         self.best = self._widened(self._search.best)
 
-    def cheapest(self, condition: Condition, enough: float = math.inf) -> Rival:
-        """The condition's variables must all be inside."""
+    def cheapest(self, condition: Condition, enough: float = math.inf) -> tuple[float, Callable[[], dict[int, int]]]:
+        """The excess over the window's best, and a way to get the parents. The condition's variables must be inside."""
         narrowed = (tuple((self._place[a], self._place[b]) for a, b in pairs) for pairs in condition)
         rival = self._search.cheapest(Condition(*narrowed), enough)
-        return Rival(rival.excess, lambda: self._widened(rival.dag))
+        return rival.excess, lambda: self._widened(rival.dag)
 
     def _narrowed(self, vertices: Iterable[int]) -> int:
         return mask_of(self._place[vertex] for vertex in vertices)
 
-    def _widened(self, small: Dag) -> Dag:
+    def _widened(self, small: Dag) -> dict[int, int]:
         inner = (mask_of(self.vertices[at] for at in members(parents)) for parents in small)
-        return patched(
-            self.dag, {v: self.dag[v] & ~self.inside | mask for v, mask in zip(self.vertices, inner, strict=True)}
-        )
+        return {vertex: kept | mask for vertex, kept, mask in zip(self.vertices, self.outside, inner, strict=True)}

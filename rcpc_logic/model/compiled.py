@@ -14,16 +14,27 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 
-def compiled(loop: Loop) -> Loop:
+def compiled(loop: Loop, **options: Any) -> Loop:
     """As in NumPy, dividing by 0 raises nothing. Unlike in NumPy, an index out of bounds raises nothing either."""
-    dispatcher = numba.njit(error_model="numpy", nogil=True)(loop)
+    dispatcher = numba.njit(error_model="numpy", nogil=True, **options)(loop)
     with suppress(RuntimeError):  # there is no folder to write in, so each process compiles for itself
         dispatcher.enable_caching()
     return cast(Loop, dispatcher)
+
+
+def in_place(loop: Loop) -> Loop:
+    """A compiled loop that makes no arrays. It counts no references, so it compiles sooner and its calls cost less."""
+    return compiled(loop, _nrt=False)
+
+
+def inner(loop: Loop) -> Loop:
+    """A part of an `in_place` loop. It is compiled with its caller, and is not for Python to call."""
+    return register_jitable(error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(loop)
 
 
 class _Notice(event.Listener):

@@ -60,7 +60,7 @@ class LinearModel(Model):
             for width in set(widths)
         ]
         # The misfit counts from the empty DAG, in which a variable's own indicators are still correlated.
-        self._alone = np.array([np.linalg.slogdet(correlation[block[:, None], block])[1] for block in self.blocks])
+        self.alone = np.array([np.linalg.slogdet(correlation[block[:, None], block])[1] for block in self.blocks])
 
     def on_rows(self, rows: Bools, costing: Costing) -> LinearModel:
         assert self.features is not None
@@ -100,7 +100,7 @@ class LinearModel(Model):
         if self._one_column_each:
             left = self._diagonal - np.vecdot(slopes.T, rows.T)
             left[given] = 1 / precision.diagonal()
-            return self.costing.rows * (np.log(np.maximum(left, LEAST_VARIANCE)) - self._alone)
+            return self.costing.rows * (np.log(np.maximum(left, LEAST_VARIANCE)) - self.alone)
         logs = np.empty(self.size)
         for vertices, blocks in self._alike:
             explained = np.einsum("gva,gvb->vab", slopes[:, blocks], rows[:, blocks])
@@ -108,7 +108,7 @@ class LinearModel(Model):
         for vertex, end in zip(given, np.cumsum(self.widths[given]), strict=True):
             block = slice(end - self.widths[vertex], end)
             logs[vertex] = -np.linalg.slogdet(precision[block, block])[1]
-        return self.costing.rows * (logs - self._alone)
+        return self.costing.rows * (logs - self.alone)
 
     def parameters_given(self, given: Ints) -> Floats:
         widths = self.widths.take(given)
@@ -126,7 +126,7 @@ class LinearModel(Model):
         swept = np.take(vertices, widest_first)
         logs = given_each_subset(self._left_by(given, self.columns(swept)), self.widths[swept].tolist())[1]
         for bit, vertex in enumerate(swept):
-            logs.reshape(-1, 2, 1 << bit)[:, 1] -= self._alone[vertex]
+            logs.reshape(-1, 2, 1 << bit)[:, 1] -= self.alone[vertex]
         by_vertex = logs.reshape((2,) * len(swept), order="F").transpose(np.argsort(widest_first))
         return self.costing.rows * by_vertex.ravel(order="F")
 
