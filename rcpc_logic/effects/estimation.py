@@ -187,7 +187,8 @@ def _contrast(
     reference: str | float | None = None,
     by_row: Floats | None = None,
 ) -> Contrast:
-    value, error, robustness = fit.contrast(weights, outcome, by_row)
+    # Further digits would be the machine's rounding, and would depend on the order of the columns.
+    value, error, robustness = (float(f"{number:.9g}") for number in fit.contrast(weights, outcome, by_row))
     return Contrast(value, interval_of(value, error, fit.spare), robustness, level, reference, event)
 
 
