@@ -85,7 +85,7 @@ def main():
     parser.add_argument("--rows", default="2000,5000")
     options = parser.parse_args()
     sizes, lengths = (list(map(int, text.split(","))) for text in (options.sizes, options.rows))
-    measure(Setting("gaussian", (24, 2), 200, 0, experiments="fixed"))  # imports and compiles
+    measure(Setting("gaussian", (sizes[-1], 2), 500, 0, experiments="fixed"))  # imports and compiles
     print("| Tables | Can be told | Found, wrong | GIES | CPU time, over that with no experiments |")
     seed = options.first_seed
     for kind in options.kinds.split(","):

@@ -36,7 +36,7 @@ def check(certificate: Certificate, against: Oracle | None = None, knowledge: Kn
         if isinstance(certificate, Mapping) and certificate.get("evidence") == "fit":
             from rcpc_logic.checker.fit import check_fit
 
-            return check_fit(certificate, against, knowledge)
+            return check_fit(certificate, against, knowledge, check)
         return _check(migrated(certificate), against, knowledge)
     except Invalid as error:
         return Check(False, str(error))

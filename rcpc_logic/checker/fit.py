@@ -10,13 +10,15 @@ import numpy as np
 
 from rcpc_logic.checker.fit_arrows import standing_arrows
 from rcpc_logic.checker.fit_costs import MOST_STEPS, STEPS_A_SET, Costs, costs_on
-from rcpc_logic.checker.fit_entries import Entries, Record, Rival, holds
+from rcpc_logic.checker.fit_entries import Entries, Record, Rival
+from rcpc_logic.checker.fit_knowledge import AgreeingDags, demands_of, holds
 from rcpc_logic.checker.fit_search import MAX_VARIABLES, AllDags
 from rcpc_logic.checker.result import Check
 from rcpc_logic.checker.steps import Invalid, require, step
 from rcpc_logic.model.graphs import arrows_of, gaps_of
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.names import joined
+from rcpc_logic.oracles.facts import Facts
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.scores.choice import Table, scores_for
 
@@ -29,25 +31,31 @@ _NEEDLESSLY_LOCAL = "it claims a local search, but every DAG on this table can b
 
 def check_fit(
     certificate: Mapping[str, Any],
-    against: Oracle | None = None,
-    knowledge: Callable[[Sequence[str]], Knowledge | None] | None = None,
+    against: Oracle | None,
+    knowledge: Callable[[Sequence[str]], Knowledge | None] | None,
+    check_proof: Callable[..., Check],
 ) -> Check:
+    """`check_proof` checks a certificate of the solver's, which proves a conflict in knowledge of more than arrows."""
     try:
         with step("reading"):
             require(certificate["format"] == "rcpc-certificate" and certificate["version"] in (2, 3), "unknown format")
             record = Record(certificate)
         if knowledge is not None and (expected := knowledge(record.names.variables)) is not None:
             with step("knowledge"):
-                only_arrows = all(claim.only_arrows for claim in expected.known_claims(record.names))
-                require(
-                    only_arrows and expected.known_arrows(record.names) == record.known, "it is not the knowledge given"
-                )
+                said = expected.known_arrows(record.names), demands_of(expected, record.names)
+                require(said == (record.known, record.demands), "it is not the knowledge given")
         with step("input"):
             require(against is None or against.names.sorted == record.names.sorted, "it has other variables")
-        trusted = ["the background knowledge"] if any(map(any, record.known)) and knowledge is None else []
+        trusted = ["the background knowledge"] if record.knowledge and knowledge is None else []
         if certificate["status"] == "inconsistent":
             with step("status"):
-                require(not record.allows(record.known.required), "the knowledge does not contradict itself")
+                if record.has_known_arrows(record.known.required):
+                    require("conflict" in certificate, "the knowledge does not contradict itself")
+                    no_facts = Facts(record.names.variables, unlisted="unknown")
+                    proof = check_proof(certificate["conflict"], no_facts, lambda _: record.knowledge)
+                    require(proof.valid and proof.status == "inconsistent", "its conflict is not proved")
+                    terms = [certificate["conflict"].get(key) for key in ("evidence", "assume", "via")]
+                    require(terms == ["facts", "adjacency-faithful", None], "its conflict needs more than knowledge")
             return Check(True, None, "inconsistent", ("the knowledge contradicts itself",), tuple(trusted), True)
         return _check_verdicts(Entries(record, certificate), certificate, against, trusted)
     except Invalid as error:
@@ -77,7 +85,7 @@ def _check_verdicts(
                 standing = standing_arrows(
                     costs[0],
                     [cost.best for cost in entries.costs],
-                    entries.record.known,
+                    entries.record,
                     entries.agreed,
                     entries.costs[0].margin,
                 )
@@ -166,25 +174,27 @@ def _check_searches(entries: Entries, costs: Sequence[Costs]) -> None:
     ]
     for number, (cost, listed) in enumerate(zip(costs, entries.costs, strict=True)):
         with step("best DAG"):
-            dags = AllDags(cost.of_every_set(), entries.record.known)
+            every = AllDags(cost.of_every_set(), entries.record.known)
+            dags = AgreeingDags(every, entries.record.demands, listed.least + _ROUNDING)
             _require_equal(dags.least, listed.least, "the cheapest of all DAGs costs")
         low, high = (dags.least + listed.margin + error for error in (-_ROUNDING, _ROUNDING))
         _check_search(entries, dags, number, low)
-        unrefuted = {arrow for arrow in unrefuted if dags.failing("arrow", arrow) > high}
+        unrefuted = {arrow for arrow in unrefuted if dags.failing("arrow", arrow, high) > high}
         unshown = [entry for entry in unshown if dags.holding(entry.kind, entry.nodes, high) > high]
         with step("gaps"):
             require(
-                not entries.clashing or dags.lacking(entries.clashing) > low, "a plausible DAG has those that clash"
+                not entries.clashing or dags.lacking(entries.clashing, low) > low,
+                "a plausible DAG has those that clash",
             )
             if entries.version == 2 and entries.status == "sound":
-                require(dags.lacking(gaps_of(entries.allowed)) <= high, "no plausible DAG has them all together")
+                require(dags.lacking(gaps_of(entries.allowed), high) <= high, "no plausible DAG has them all together")
     for arrow in unrefuted:
         raise Invalid(f"arrow {joined(entries.names.at(arrow))}: it is in every plausible DAG, but is not listed")
     for entry in unshown:
         raise Invalid(f"{entry.label}: it holds in no plausible DAG")
 
 
-def _check_search(entries: Entries, dags: AllDags, number: int, limit: float) -> None:
+def _check_search(entries: Entries, dags: AgreeingDags, number: int, limit: float) -> None:
     """Under one cost, by which the DAGs below `limit` are plausible."""
     for entry in entries.entries:
         under, excess = entry.rival[1:] if entry.rival else (0, math.inf)
@@ -193,8 +203,9 @@ def _check_search(entries: Entries, dags: AllDags, number: int, limit: float) ->
             continue  # its witness lacks the arrow that has no reason, and need not be the cheapest
         with step(entry.label):
             if recorded or entry.verdict == "certified":
-                failing = dags.failing(entry.kind, entry.nodes)
-                if recorded:
+                reach = dags.least + excess + _ROUNDING if recorded and entry.rival else limit
+                failing = dags.failing(entry.kind, entry.nodes, max(limit, reach))
+                if recorded and (entry.rival or not dags.demands):  # branching cannot show soon that no rival exists
                     _require_equal(failing - dags.least, excess, "its margin is")
                 require(entry.verdict != "certified" or failing > limit, "it fails in a plausible DAG")
             if entry.verdict == "contradicted":
@@ -202,7 +213,7 @@ def _check_search(entries: Entries, dags: AllDags, number: int, limit: float) ->
                 require(not entries.may_turn(entry), "it goes only against an arrow that has no visible reason")
     for arrow in entries.agreed - entries.standing:
         with step(f"arrow {joined(entries.names.at(arrow))}"):
-            require(dags.failing("arrow", arrow) > limit, "it fails in a plausible DAG")
+            require(dags.failing("arrow", arrow, limit) > limit, "it fails in a plausible DAG")
 
 
 def _require_equal(found: float, recorded: float, what: str) -> None:

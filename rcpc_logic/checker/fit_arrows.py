@@ -10,11 +10,11 @@ import numpy as np
 from scipy.stats import f as f_distribution
 
 from rcpc_logic.checker.fit_costs import Costs, LinearCosts
+from rcpc_logic.checker.fit_entries import Record
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import reversible
 from rcpc_logic.model.graphs import Pair, arrows_of, closure, from_arrows, skeleton_of
-from rcpc_logic.model.knowledge import KnownArrows
 
 # These are part of the format: docs/plausible-dags.md has them.
 _VISIBLE, _RATIO = 0.07, 3
@@ -22,9 +22,10 @@ _CURVED_SHARE, _CURVED_P, _MULTIPLIED = 0.05, 1e-4, 8
 
 
 def standing_arrows(
-    costs: Costs, bests: Sequence[Sequence[int]], known: KnownArrows, agreed: Collection[Pair], margin: float
+    costs: Costs, bests: Sequence[Sequence[int]], record: Record, agreed: Collection[Pair], margin: float
 ) -> set[Pair]:
     """`costs` and the first of `bests` are the main cost's. An experiment must tell a direction by the `margin`."""
+    known = record.known
     best, edges = bests[0], [set(map(frozenset, arrows_of(dag))) for dag in bests]
     near, turning = skeleton_of(best), reversible(tuple(best), costs.regimes)
     curved = (
@@ -50,6 +51,9 @@ def standing_arrows(
         )
 
     def follows(a: int, b: int, into: Sequence[int]) -> bool:
+        turned = [mask | 1 << b if vertex == a else mask for vertex, mask in enumerate(into)] if record.demands else ()
+        if not all(demand.can_be_met(turned, near) for demand in record.demands):
+            return True
         beside = members(into[b] & near[a])
         by_meek = (
             into[a] & ~near[b]

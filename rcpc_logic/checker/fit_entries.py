@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
+from rcpc_logic.checker.fit_knowledge import demands_of, holds
 from rcpc_logic.checker.fit_search import MAX_VARIABLES
 from rcpc_logic.checker.steps import item, items, require, step
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.graphs import Pair, arrows_of, closure, from_arrows, skeleton_of
+from rcpc_logic.model.graphs import Pair, arrows_of, from_arrows, skeleton_of
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.names import Names, joined
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
@@ -54,11 +55,8 @@ class Record:
 
     def __init__(self, certificate: Mapping[str, Any]) -> None:
         self.names = Names(items(certificate["variables"]))
-        knowledge = Knowledge(**certificate["knowledge"])
-        require(
-            all(claim.only_arrows for claim in knowledge.known_claims(self.names)), "its knowledge is not all arrows"
-        )
-        self.known = knowledge.known_arrows(self.names)
+        self.knowledge = Knowledge(**certificate["knowledge"])
+        self.known, self.demands = self.knowledge.known_arrows(self.names), demands_of(self.knowledge, self.names)
         self.pattern = Pattern.from_dict(certificate["pattern"])
         require(self.pattern.names.sorted == self.names.sorted, "the pattern has other variables")
         require(not self.pattern.hidden_causes, "a certificate about data has no hidden causes")
@@ -66,6 +64,10 @@ class Record:
 
     def allows(self, parents: Sequence[int]) -> bool:
         """Whether this is a DAG that agrees with the knowledge."""
+        return self.has_known_arrows(parents) and all(demand.met_by(parents) for demand in self.demands)
+
+    def has_known_arrows(self, parents: Sequence[int]) -> bool:
+        """Whether this is a DAG with the arrows that are required, and none that is forbidden."""
         try:
             TopologicalSorter(dict(enumerate(map(members, parents)))).prepare()
         except CycleError:
@@ -188,22 +190,6 @@ class Entries:
                 "its witness lacks one",
             )
             require(rival.excess <= self.costs[rival.under].margin, "its witness is not plausible")
-
-
-def holds(kind: str, nodes: Sequence[int], parents: Sequence[int]) -> bool:
-    """A triple is judged by its two edges alone."""
-    a, b, c = nodes[0], nodes[1], nodes[-1]
-    a_into, c_into = bool(parents[b] >> a & 1), bool(parents[b] >> c & 1)
-    a_joined, c_joined = a_into or bool(parents[a] >> b & 1), c_into or bool(parents[c] >> b & 1)
-    if kind == "ancestor":
-        return bool(closure(parents, 1 << b) >> a & 1)
-    return {
-        "arrow": a_into,
-        "edge": a_joined,
-        "gap": not a_joined,
-        "collider": a_into and c_into,
-        "noncollider": a_joined and c_joined and not (a_into and c_into),
-    }[kind]
 
 
 def _number(value: Any) -> float:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rcpc_logic.model.bits import mask_of
+from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.memo import remembering
@@ -69,6 +69,18 @@ class AllDags:
         for x, y in edges:
             forbidden[x], forbidden[y] = forbidden[x] | 1 << y, forbidden[y] | 1 << x
         return AllDags(self.set_costs, KnownArrows(self.known.required, forbidden)).least
+
+    @cached_property
+    def best(self) -> list[int]:
+        """A DAG that costs the least, if any agrees with the knowledge."""
+        dag, left = [0] * self.size, len(self.sets) - 1
+        while left:
+            last = min(members(left), key=lambda v: self.head[left ^ 1 << v] + self.within[v][left ^ 1 << v])
+            left = dag[last] = left ^ 1 << last
+            for other in members(left):
+                if self.within[last][dag[last] ^ 1 << other] == self.within[last][left]:
+                    dag[last] ^= 1 << other
+        return dag
 
     @cached_property
     def _tail(self) -> Floats:

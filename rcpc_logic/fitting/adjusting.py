@@ -119,7 +119,7 @@ class EffectWitnesses:
                     other = reoriented(dag, loose, self.verdicts.known, arrows)
                     if other and all(has_head(other, *arrow) for arrow in arrows_of(self.verdicts.standing)):
                         dags[other] = None
-        return list(dags)
+        return list(filter(self.verdicts.main.meets_clauses, dags))
 
     @cached_property
     def _possible(self) -> list[int]:
@@ -213,7 +213,8 @@ class EffectWitnesses:
         place = {vertex: at for at, vertex in enumerate(order)}
         edges = (*arrows_of(self.best), *arrows)
         dag = from_arrows(len(order), ((a, b) if place[a] < place[b] else (b, a) for a, b in edges))
-        return None if any(map(int.__and__, dag, self.verdicts.known.forbidden)) else tuple(dag)
+        forbidden = any(map(int.__and__, dag, self.verdicts.known.forbidden))
+        return None if forbidden or not self.verdicts.main.meets_clauses(dag) else tuple(dag)
 
 
 def _shortest_path(parents: Sequence[int], start: int, end: int) -> list[Pair]:

@@ -32,7 +32,7 @@ def cheapest(search: DagSearch, known: KnownArrows, condition: Condition, enough
         elif condition.met_by(dag := solved[arrows].dag):
             return solved[arrows]
         else:
-            for step in _repairs(dag, condition, search.exhaustive):
+            for step in repairs(dag, condition, search.exhaustive):
                 present, absent = (tuple(sorted(old + new)) for old, new in zip(arrows[:2], step[:2], strict=True))
                 if (narrower := Condition(present, absent)) not in solved:
                     heappush(waiting, (max(bound, search.cheapest(step, enough).excess), narrower))
@@ -49,7 +49,7 @@ def _by_arrows(search: DagSearch, known: KnownArrows, condition: Condition, enou
     return Rival(max(0.0, rival.excess), lambda: rival.dag)
 
 
-def _repairs(dag: Dag, condition: Condition, exhaustive: bool) -> Iterator[Condition]:
+def repairs(dag: Dag, condition: Condition, exhaustive: bool) -> Iterator[Condition]:
     """Changes of one arrow, of which any DAG that meets the condition has one. A local search adds no far arrow."""
     for cause, effect in condition.no_paths:
         if leads_to(dag, effect, cause):

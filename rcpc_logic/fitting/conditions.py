@@ -11,7 +11,7 @@ from rcpc_logic.model.bits import members
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.graphs import Dag, Pair, has_head, leads_to
 from rcpc_logic.model.kinds import Clause, kind_of, negation
-from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.knowledge import Constraint, KnownArrows, KnownClaim
 
 
 class Condition(NamedTuple):
@@ -38,11 +38,15 @@ class Condition(NamedTuple):
         return len(self.no_paths) <= 1 and len(set(map(frozenset, self.absent))) <= 1
 
     def met_by(self, dag: Sequence[int]) -> bool:
+        return self.may_hold(dag, dag)
+
+    def may_hold(self, certain: Sequence[int], possible: Sequence[int]) -> bool:
+        """False if no graph meets it that has all the `certain` arrows, and only `possible` ones."""
         return (
-            all(has_head(dag, *arrow) for arrow in self.present)
-            and not any(has_head(dag, *arrow) for arrow in self.absent)
-            and not any(leads_to(dag, effect, cause) for cause, effect in self.no_paths)
-            and all(leads_to(dag, effect, cause) for cause, effect in self.paths)
+            all(has_head(possible, *arrow) for arrow in self.present)
+            and not any(has_head(certain, *arrow) for arrow in self.absent)
+            and not any(leads_to(certain, effect, cause) for cause, effect in self.no_paths)
+            and all(leads_to(possible, effect, cause) for cause, effect in self.paths)
         )
 
     def added_to(self, known: KnownArrows) -> KnownArrows:
@@ -51,6 +55,16 @@ class Condition(NamedTuple):
             for tail, head in arrows:
                 masks[head] |= 1 << tail
         return result
+
+
+class KnownClause(NamedTuple):
+    """A part of some knowledge that is more than arrows. A DAG must meet one of its `ways`, each one arrow or path."""
+
+    constraint: Constraint
+    ways: tuple[Condition, ...]
+
+    def met_by(self, dag: Sequence[int]) -> bool:
+        return any(way.met_by(dag) for way in self.ways)
 
 
 class Rival:
@@ -151,8 +165,20 @@ def ways(name: str, arguments: Sequence[int], *, to_hold: bool) -> list[Conditio
     return atoms.denials(negation(clauses) if to_hold else clauses)
 
 
-def toward(best: Dag, rival: Dag, condition: Condition, known: KnownArrows, regimes: Sequence[int]) -> Dag:
-    """A DAG equivalent to `rival` that still meets the condition, and departs from `best` only where it has to.
+def known_clauses(claims: Iterable[KnownClaim], size: int) -> list[KnownClause]:
+    atoms = _DagAtoms(())
+    return [
+        KnownClause(claim.constraint, tuple(atoms.denials((-literal,) for literal in clause)))
+        for claim in claims
+        if not claim.only_arrows
+        for clause in claim.clauses(atoms, size)
+    ]
+
+
+def toward(
+    best: Dag, rival: Dag, allowed: Callable[[Sequence[int]], bool], known: KnownArrows, regimes: Sequence[int]
+) -> Dag:
+    """A DAG equivalent to `rival` that is still `allowed`, and departs from `best` only where it has to.
 
     An arrow can be turned at no cost when its ends have the same other parents (Chickering 1995), and were set
     in the same rows.
@@ -165,7 +191,7 @@ def toward(best: Dag, rival: Dag, condition: Condition, known: KnownArrows, regi
             if parents[head] == parents[tail] | 1 << tail and regimes[head] == regimes[tail]:
                 trial = parents.copy()
                 trial[head], trial[tail] = parents[tail], parents[tail] | 1 << head
-                if condition.met_by(trial):
+                if allowed(trial):
                     parents = trial
                     break
         else:

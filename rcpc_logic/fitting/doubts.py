@@ -71,7 +71,7 @@ def p_values(sample: Sample, statements: list[Statement]) -> list[float]:
 
 def _costly_knowledge(verdicts: FitVerdicts) -> Iterator[Doubt]:
     required, forbidden = verdicts.main.known
-    if not any(required) and not any(forbidden):
+    if not any(required) and not any(forbidden) and not verdicts.main.clauses:
         return
     free = verdicts.main.search.under(KnownArrows([0] * len(required), [0] * len(required)))
     if -free.excess <= verdicts.main.margin:
@@ -81,6 +81,7 @@ def _costly_knowledge(verdicts: FitVerdicts) -> Iterator[Doubt]:
     in_the_way = [arrow for arrow in arrows_of(free.dag) if has_head(forbidden, *arrow)]
     fixed = [(x, y) for x, y in in_the_way if not has_head(either_way, y, x) or has_head(forbidden, y, x)]
     broken += [Constraint("forbidden", at(arrow)) for arrow in fixed or ([] if broken else in_the_way)]
+    broken += dict.fromkeys(clause.constraint for clause in verdicts.main.clauses if not clause.met_by(free.dag))
     broken = broken or [
         Constraint("required", at(arrow)) for arrow in arrows_of(required) if not has_head(free.dag, *arrow)
     ]

@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 from rcpc_logic.fitting import doubts
 from rcpc_logic.fitting.adjusting import EffectWitnesses
 from rcpc_logic.fitting.certificate import certify
-from rcpc_logic.fitting.conditions import DagSearch
+from rcpc_logic.fitting.conditions import DagSearch, known_clauses
+from rcpc_logic.fitting.constrained import Constrained
 from rcpc_logic.fitting.exhaustive import Exhaustive
 from rcpc_logic.fitting.filling import filled
 from rcpc_logic.fitting.listing import plausible_dags
@@ -39,18 +40,22 @@ from rcpc_logic.stats.scores.multinomial import MultinomialModel
 
 MAX_COUNTED = 1_000_000
 """DAGs are counted one by one, and so many take about a minute."""
+_SMALL = f"up to {MAX_EXHAUSTIVE} columns, fewer if they are categorical, and over twice as many rows"
 Answer = TypeVar("Answer")
 
 
 class PlausibleDags(Engine):
     other_gaps = "assumed"
 
-    def __init__(self, question: Question, sample: Sample) -> None:
+    def __init__(self, question: Question, sample: Sample, impossible: Report | None = None) -> None:
+        """`impossible` is the solver's report, if no DAG agrees with what the knowledge says beyond arrows."""
         if (margin := question.margin) is not None and not (isinstance(margin, Real) and 0 <= margin < math.inf):
             raise InputError(f"found the margin {shown(margin)}, expected a number, 0 or more")
         self.question, self.sample, self.names = question, sample, sample.names
         self.hidden_causes, self.data = question.graphs is MAGS, sample.reading
         self.known = allowing_confounding(question) if self.hidden_causes else question.known
+        self.clauses = [] if self.hidden_causes else known_clauses(question.known_claims, sample.size)
+        self._impossible = impossible
         self._verdicts: FitVerdicts | None = None
         self._exact = Pattern(sample.variables)
         self._witnesses: EffectWitnesses | None = None
@@ -76,8 +81,13 @@ class PlausibleDags(Engine):
         if conflicts := self._conflicts():
             raise Inconsistent(conflicts)
         if self._small():
-            everything = range(self.sample.size)
-            return [Exhaustive(partial(score.family_costs, vertices=everything), self.known) for score in self.scores]
+            return list(map(self._exhaustive, self.scores))
+        if self.clauses:
+            raise LimitError(
+                f'knowledge: the search cannot honour that "{self.clauses[0].constraint}" unless it can weigh every '
+                f"DAG: {_SMALL}. Choose some with --column, or give the knowledge as arrows, tiers, gaps and exogenous "
+                "variables"
+            )
         if self.sample.intervened is not None:
             raise LimitError(f"--intervened needs a table on which every DAG can be weighed: {MAX_EXHAUSTIVE} columns")
         main = Local(self.scores[0], self.known)
@@ -140,7 +150,10 @@ class PlausibleDags(Engine):
         return [replace(self.judged(claim), verdict=None) for claim in counted]
 
     def certificate(self, report: Report) -> dict[str, Any] | None:
-        return None if report.timed_out else certify(report, self.question.knowledge, self._verdicts, self._gaps)
+        if report.timed_out:
+            return None
+        certificate = certify(report, self.question.knowledge, self._verdicts, self._gaps)
+        return certificate | {"conflict": self._impossible.certificate} if self._impossible else certificate
 
     def explain(self, blank: Explanation, brief: bool) -> Explanation:
         return self.settled(lambda verdicts: self._explanation(verdicts, blank, brief))
@@ -158,14 +171,16 @@ class PlausibleDags(Engine):
             return
         if not self._small():
             raise LimitError(
-                f"plausible DAGs are listed only where every DAG can be weighed: up to {MAX_EXHAUSTIVE} columns, "
-                "fewer if they are categorical, and over twice as many rows. Choose some with --column, or ask "
-                "`verify` for the best DAG"
+                f"plausible DAGs are listed only where every DAG can be weighed: {_SMALL}. Choose some with --column, "
+                "or ask `verify` for the best DAG"
             )
         seen = set()
         for score, search in zip(self.scores, self.searches, strict=True):
-            assert isinstance(search, Exhaustive)
-            for dag in plausible_dags(search, score.margin):
+            wider = search.unconstrained if isinstance(search, Constrained) else search
+            assert isinstance(wider, Exhaustive)
+            for dag in plausible_dags(wider, score.margin + (search.cost - wider.cost)):
+                if not all(clause.met_by(dag) for clause in self.clauses):
+                    continue
                 if (graph := cpdag(dag, score.model.regimes) if classes else dag) not in seen:
                     seen.add(graph)
                     yield self.names.arrows(graph)
@@ -181,7 +196,9 @@ class PlausibleDags(Engine):
         """The answer. If a better DAG turns up on the way, what was said is void, and it is asked again."""
         while True:
             if self._verdicts is None or self._outdated(self._verdicts):
-                costs = [Plausible(*pair, self.known) for pair in zip(self.scores, self.searches, strict=True)]
+                costs = [
+                    Plausible(*pair, self.known, self.clauses) for pair in zip(self.scores, self.searches, strict=True)
+                ]
                 verdicts = (Marks if self.hidden_causes else FitVerdicts)(costs, self.sample, self.question)
                 self._exact, self._verdicts, self._fitted = verdicts.pattern(), verdicts, None
                 continue
@@ -205,11 +222,17 @@ class PlausibleDags(Engine):
             raise InputError("on data, a set to adjust for cannot be judged with --hidden-causes")
         return self._effects(verdicts).claim(claim)
 
+    def _exhaustive(self, score: Score) -> DagSearch:
+        search_under = partial(Exhaustive, partial(score.family_costs, vertices=range(score.size)))
+        return Constrained(search_under, self.known, self.clauses) if self.clauses else search_under(self.known)
+
     def _small(self) -> bool:
         size = self.sample.size
         return size <= MAX_EXHAUSTIVE and all(score.model.has_every_set(range(size)) for score in self.scores)
 
     def _conflicts(self) -> list[Conflict]:
+        if self._impossible:
+            return list(self._impossible.conflicts)
         required, forbidden = self.question.known
         both = map(self.names.at, arrows_of([a & b for a, b in zip(required, forbidden, strict=True)]))
         clashes = [(Constraint("required", arrow), Constraint("forbidden", arrow)) for arrow in both]

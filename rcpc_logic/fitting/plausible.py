@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rcpc_logic.fitting import branching
-from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, DagSearch, Rival, toward
+from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, DagSearch, KnownClause, Rival, toward
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.memo import remembering
@@ -32,16 +32,23 @@ class Found(NamedTuple):
 
     @property
     def dag(self) -> Dag:
-        return toward(self.under.best, self.rival.dag, self.condition, self.under.known, self.under.score.model.regimes)
+        def allowed(dag: Sequence[int]) -> bool:
+            return self.condition.met_by(dag) and under.meets_clauses(dag)
+
+        under = self.under
+        return toward(under.best, self.rival.dag, allowed, under.known, under.score.model.regimes)
 
 
 class Plausible:
     """What is said here holds for as long as the search keeps its best DAG."""
 
-    def __init__(self, score: Score, search: DagSearch, known: KnownArrows) -> None:
-        self.score, self.search, self.known = score, search, known
+    def __init__(self, score: Score, search: DagSearch, known: KnownArrows, clauses: Sequence[KnownClause]) -> None:
+        self.score, self.search, self.known, self.clauses = score, search, known, clauses
         self.best, self.margin = search.best, score.margin
         self._rival = remembering(self._cheapest)
+
+    def meets_clauses(self, dag: Sequence[int]) -> bool:
+        return all(clause.met_by(dag) for clause in self.clauses)
 
     def cheapest(self, conditions: Sequence[Condition], enough: float | None = None) -> Found:
         """The cheapest DAG that meets one of these. Past an excess of `enough`, by default the margin, none may do."""
@@ -56,4 +63,6 @@ class Plausible:
         """Branching may take long, so it looks no further than the margin."""
         if condition.basic:
             return self.search.cheapest(condition, enough)
+        if self.clauses:  # that search branches by itself
+            return self.search.cheapest(condition, min(enough, self.margin))
         return branching.cheapest(self.search, self.known, condition, min(enough, self.margin))

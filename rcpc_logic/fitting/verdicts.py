@@ -50,7 +50,9 @@ class FitVerdicts:
         self.costs, self.main, self.sample, self.known = costs, costs[0], sample, question.known
         self.best, self.names, self.score = self.main.best, sample.names, self.main.score
         self.arrows = cache(self.names.arrows)
-        self.visible = Visible(self.score, [cost.best for cost in costs], self.main.known, self.names)
+        self.visible = Visible(
+            self.score, [cost.best for cost in costs], self.main.known, self.main.clauses, self.names
+        )
         self.together: dict[Pattern, Found] = {}
         """For each pattern whose gaps were judged, a plausible DAG that has them all."""
 

@@ -10,13 +10,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
+from rcpc_logic.fitting.conditions import KnownClause
 from rcpc_logic.model.bits import first, mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import VISIBLE_CORRELATION, VISIBLE_RATIO
-from rcpc_logic.model.graphs import Dag, Pair, adjacent, closure, from_arrows, has_head, leads_to, reverse, skeleton_of
-from rcpc_logic.model.knowledge import KnownArrows
+from rcpc_logic.model.graphs import (
+    Dag,
+    Pair,
+    adjacent,
+    arrows_of,
+    closure,
+    from_arrows,
+    has_head,
+    leads_to,
+    reverse,
+    skeleton_of,
+)
+from rcpc_logic.model.knowledge import Constraint, KnownArrows
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.reasons import Reason, ReasonKind
 from rcpc_logic.stats.scores.base import Score
@@ -25,9 +37,11 @@ from rcpc_logic.stats.scores.base import Score
 class Visible:
     """`bests` has the best DAG under each cost. The first is that of the main cost, whose model gives correlations."""
 
-    def __init__(self, score: Score, bests: Sequence[Dag], known: KnownArrows, names: Names) -> None:
+    def __init__(
+        self, score: Score, bests: Sequence[Dag], known: KnownArrows, clauses: Sequence[KnownClause], names: Names
+    ) -> None:
         self.model, self.best, self.known, self.names = score.model, bests[0], known, names
-        self.score = score
+        self.score, self.clauses = score, clauses
         self.neighbours, *others = map(skeleton_of, bests)
         disputed = mask_of(v for other in others for v, mask in enumerate(other) if mask != self.neighbours[v])
         self.disputed = closure(self.neighbours, disputed)
@@ -105,8 +119,22 @@ class Visible:
             yield parents & ~(1 << y)
             yield from (self.best[end] for end, other in ((x, y), (y, x)) if not leads_to(self.best, other, end))
 
+    def _may_agree(self, constraint: Constraint, arrows: list[Pair]) -> bool:
+        """Whether the best DAG's other edges can be directed so that, with these arrows, the knowledge holds."""
+        clauses = [clause.ways for clause in self.clauses if clause.constraint == constraint]
+        edges = (pair for pair in combinations(self.names.numbers(constraint.nodes), 2) if adjacent(self.best, *pair))
+        for chosen in product(*([arrow for arrow in (e, e[::-1]) if arrow[::-1] not in arrows] for e in edges)):
+            certain = from_arrows(len(self.best), (*arrows, *chosen))
+            possible = [near & ~away for near, away in zip(self.neighbours, reverse(certain), strict=True)]
+            if all(any(way.may_hold(certain, possible) for way in ways) for ways in clauses):
+                return True
+        return False
+
     def _derived(self, standing: Sequence[int], a: int, b: int, strict: int) -> Reason | None:
-        """Meek's four rules, on the skeleton of the best DAG."""
+        """Meek's four rules and the knowledge, on the skeleton of the best DAG."""
+        for constraint in dict.fromkeys(clause.constraint for clause in self.clauses):
+            if not self._may_agree(constraint, [*arrows_of(standing), (b, a)]):
+                return Reason("claim", known=str(constraint))
         if leads_to(standing, b, a):
             return Reason("cycle", self.names[first(standing[b] & closure(reverse(standing), 1 << a))])
         if strict:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 ReasonKind = Literal[
     "required",
     "knowledge",
+    "claim",
     "experiment",
     "collider",
     "chain",
@@ -27,6 +28,7 @@ class Reason:
 
     required   The knowledge requires it.
     knowledge  The data give the edge, and the knowledge forbids B -> A.
+    claim      Among the edges of the best DAG, B -> A would go against what is `known` of a path or a triple.
     experiment The rows in which those in `set` were set fit this direction, and not the reverse.
     collider   A and `other` correlate at `before`, and at `after` once B is held fixed.
     chain      `other` -> A stands. `other` and B correlate at `before`, and at `after` once A is held fixed.
@@ -49,11 +51,12 @@ class Reason:
     after: float | None = None
     gaps: tuple[tuple[str, ...], ...] = ()
     set: tuple[str, ...] = ()
+    known: str | None = None
 
     @property
     def is_knowledge(self) -> bool:
         """Whether the direction is the user's own."""
-        return self.kind in ("required", "knowledge")
+        return self.kind in ("required", "knowledge", "claim")
 
     def to_dict(self) -> dict[str, Any]:
         fields = vars(self) | {"given": list(self.given), "set": list(self.set), "gaps": list(map(list, self.gaps))}

@@ -94,6 +94,7 @@ def reason_text(claim: Claim) -> str:
     return {
         "required": "it is required",
         "knowledge": f"the data show the edge, and {b} -> {a} is forbidden",
+        "claim": f'with the edges that the data show, {b} -> {a} would go against "{reason.known}"',
         "experiment": f"an experiment settled it: the rows in which {joined(reason.set, ' or ')} was set fit this "
         "direction, and not the reverse",
         "cycle": f"arrows lead from {a} to {b} by way of {other}, so the reverse would close a cycle",
@@ -163,6 +164,8 @@ def doubt_sections(fit: Fit) -> Iterator[tuple[str, list[str], str]]:
 def explanation_lines(result: Explanation, fit: Fit) -> list[str]:
     """The cheapest DAGs on either side of the claim."""
     cheapest = "The cheapest" if fit.exhaustive else "The cheapest found"
+    if result.kind == "adjustment":  # its witnesses are not sought in order of cost
+        cheapest = "One"
     claim, lines = result.claim, []
     by_other_cost = claim.reason is not None and claim.reason.kind in _OTHER_COSTS
     if claim.reason and not by_other_cost:
@@ -172,6 +175,8 @@ def explanation_lines(result: Explanation, fit: Fit) -> list[str]:
         lines.append(f"{opening} {_witness_text(fit, claim, result.witness)}.")
     elif result.verdict == "unsupported":
         lines.append(f"It {_confounded(claim)}.")
+    elif result.kind == "adjustment":
+        lines.append("No plausible DAG was found with a path that spoils it.")
     else:
         lines.append("The knowledge leaves no DAG in which it fails." if fit.exhaustive else "No rival was found.")
     if result.example is not None:

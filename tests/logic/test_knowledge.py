@@ -110,6 +110,6 @@ def test_on_data_arrows_are_used_and_the_rest_is_refused():
     table = pd.DataFrame(dict(zip("FAB", noise.cumsum(axis=0), strict=True)))
     assert rl.exact(table, knowledge={"exogenous": ["F"]}).directed == (("A", "B"), ("F", "A"))
     with pytest.raises(rl.InputError, match="cannot honour"):
-        rl.exact(table, knowledge={"holds": ["F ~> B"]})
+        rl.exact(table, knowledge={"holds": ["F ~> B"]}, hidden_causes=True)
     by_tests = {"assume": "adjacency-faithful", "hidden_causes": True}
     assert list(rl.dag_arrows(table, knowledge={"exogenous": ["F"]}, **by_tests)) == [(("A", "B"), ("F", "A"))]
