@@ -217,8 +217,12 @@ def _report_lines(report: Report) -> list[Line]:
 def _by_halves(line: Line, halves: Mapping[tuple[str, ...], Line]) -> Iterator[Line]:
     """A circle claims only that the edge is there, which a proved mark at its other end settles."""
     marked = [halves[ends] for ends in (line.nodes, line.nodes[::-1]) if ends in halves]
-    if not marked or line.style.endswith("-gap"):
+    if not marked:
         yield line
+        return
+    if line.style.endswith("-gap"):  # the edge to add has the marks that were missed
+        ends: dict[str, Mark] = {half.nodes[1]: half.marks[1] for half in marked}
+        yield line._replace(marks=(ends.get(line.nodes[0], "circle"), ends.get(line.nodes[1], "circle")))
         return
     yield from marked
     if len(marked) == 1:

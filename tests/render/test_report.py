@@ -262,6 +262,8 @@ def test_with_hidden_causes_a_slope_is_not_called_an_effect(visit, rows):
     assert size == pytest.approx(slope(rows, "A", "C", "B"), rel=0.01)
     assert f"(+{size:.2g})" in page.locator("#viewport .label").all_text_contents()
     assert "changes" not in page.inner_text("#overview")
+    page = visit(report_of(rl.from_data(rows), {"variables": list("ABCD")}, hidden_causes=True))
+    assert "leaves this edge out" in row(page, "A ○→ C").inner_text()
 
 
 def test_knowledge_is_shown_as_knowledge_with_the_doubt_beside_it(visit, rows):

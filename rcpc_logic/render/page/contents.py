@@ -44,7 +44,7 @@ class Contents:
         self._at = {place_of(tuple(item.paths[0])): at for item, at in reversed(self._items.items()) if item.style}
         self._samples: dict[Line | str, tuple[int, str]] = {}
         # The isolates keep a right-to-left name from turning the signs beside it round.
-        unusual = (name for name in variables if quote(name) != name or not name.isascii())
+        unusual = (name for name in variables if quote(name) != name or not name.isascii() or name in _SIGNS)
         self._shown = _SIGNS | {quote(name): f"\u2068{printable(name)}\u2069" for name in unusual}
 
     def to_json(self, graph: Figure, whole: bool, close_ups: Sequence[Figure], views: dict[str, Any]) -> str:

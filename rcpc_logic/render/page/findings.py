@@ -183,10 +183,10 @@ class Findings(Reasons):
             yield from plan_text.advice_lines(plan)
         elif unsettled:
             yield f"The best DAG has {words.counted(len(unsettled), 'edge')} in doubt, which more rows may settle."
-        if found:
+        if found and not (plan and plan.experiments):
             cause, effect = map(quote, found[-1].nodes)
             yield f"An experiment that sets {cause} at random and measures {effect} would test the least sure finding."
-        elif known and all(doubt.kind != "knowledge" for doubt in self.fit.doubts):
+        elif known and not found and all(doubt.kind != "knowledge" for doubt in self.fit.doubts):
             yield "Run it without the knowledge, to see what the data give alone."
 
     def _checks(self) -> Group:

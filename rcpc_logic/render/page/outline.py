@@ -57,7 +57,7 @@ def outline(reasons: Reasons, figure: Figure) -> list[Group]:
             f"The graph checked has these wrong, and the right {noun} is known.",
             "to correct",
         ),
-        findings("missed", "Missed: trust these too", "They follow, but the graph checked does not say so.", "missed"),
+        findings("missed", "Missed by the graph checked", "These follow too, but it does not say so.", "missed"),
     ]
     groups = [
         *_faults(report),

@@ -89,7 +89,7 @@ class Place(NamedTuple):
             elif verdict in REFUTED and (claim is not self.lead or claim.kind in ("arrowhead", "tail")):
                 yield f"{described(claim)} is {verdict}."
             elif verdict in _HOLDING and claim.kind != "edge" and self.verdict in REFUTED and claim is not self.lead:
-                yield f"What holds is {claim}."
+                yield "The two have no edge." if claim.kind == "gap" else f"What holds is {claim}."
 
 
 def places(report: Report, figure: Figure) -> list[Place]:

@@ -107,7 +107,7 @@ function tallyElement(lists) {
     };
     const styles = new Set(items.map((number) => contents.items[number].style));
     const look = `verdict ${styles.size === 1 ? [...styles][0] : ""}`;
-    return tally ? html("button", { class: look, click: go }, `${items.length.toLocaleString("en")} ${tally}`) : [];
+    return tally && items.length ? html("button", { class: look, click: go }, `${items.length.toLocaleString("en")} ${tally}`) : [];
   });
   return html("p", { id: "tally", class: "buttons", hidden: buttons.length < 2 && "" }, buttons);
 }
