@@ -1,4 +1,4 @@
-"""Measure on how many small tables `rl.realise` finds a distribution. docs/realise.md has the results.
+"""Measure on how many small tables `rl.realise` finds a distribution. docs/findings-algorithms.md has the results.
 
 A table of a census or a file is tried under one naming of its variables, and counts once for each distinct naming.
 """

@@ -1,6 +1,6 @@
 """Look for counterexamples to Theorems A.1 and A.2 of Lee and Kocaoglu 2024, among all small oracles with a DAG.
 
-docs/findings-paths.md has the results.
+docs/paths.md has the results.
 """
 
 from collections.abc import Iterable, Iterator
