@@ -88,8 +88,6 @@ class PlausibleDags(Engine):
                 f"DAG: {_SMALL}. Choose some with --column, or give the knowledge as arrows, tiers, gaps and exogenous "
                 "variables"
             )
-        if self.sample.intervened is not None:
-            raise LimitError(f"--intervened needs a table on which every DAG can be weighed: {MAX_EXHAUSTIVE} columns")
         main = Local(self.scores[0], self.known)
         return [main, *(Local(score, self.known, main.best) for score in self.scores[1:])]
 

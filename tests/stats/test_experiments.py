@@ -100,6 +100,16 @@ def test_what_no_experiment_touches_stays_open():
     assert (together.directed, together.undirected) == ((), (("x", "y"),))
 
 
+def test_a_wide_table_has_the_arrows_of_its_narrow_parts():
+    weights = {(f"{a}{part}", f"{b}{part}"): w for part in range(8) for (a, b), w in CHAIN.items()}
+    sample = read(trial(weights, ["", "y0+z1", "y2+x3"], 700))
+    report = rl.verify(sample, "exact", certificate=True)
+    assert not report.fit.exhaustive
+    both = [(f"{a}{part}", f"{b}{part}") for part in (0, 2, 3) for a, b in CHAIN]
+    assert set(report.pattern.directed) == {*both, ("y1", "z1")}
+    assert rl.check(report.certificate, sample).valid
+
+
 def test_blocks_of_fixed_doses_are_no_series_and_groups_still_count():
     frame = trial(CHAIN, ["", "y", "x"], dose=4)
     report = rl.verify(read(frame), "exact")
