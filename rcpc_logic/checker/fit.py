@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rcpc_logic.checker.fit_arrows import standing_arrows
+from rcpc_logic.checker.fit_arrows import standing_arrows, unspoilt
 from rcpc_logic.checker.fit_costs import MOST_STEPS, STEPS_A_SET, Costs, costs_on
 from rcpc_logic.checker.fit_entries import Entries, Record, Rival
 from rcpc_logic.checker.fit_knowledge import AgreeingDags, demands_of, holds
@@ -82,13 +82,10 @@ def _check_verdicts(
         trusted += dict.fromkeys(line for cost in costs for line in cost.trusted)
         if entries.version > 2:
             with step("arrows"):
-                standing = standing_arrows(
-                    costs[0],
-                    [cost.best for cost in entries.costs],
-                    entries.record,
-                    entries.agreed,
-                    entries.costs[0].margin,
-                )
+                assert isinstance(against, Sample)
+                bests, margin = [cost.best for cost in entries.costs], entries.costs[0].margin
+                eligible = unspoilt(against, costs[0], entries.best, entries.record, entries.agreed)
+                standing = standing_arrows(costs[0], bests, entries.record, eligible, margin)
                 require(standing == entries.standing, "those with a visible reason are not those that it says stand")
             checked.append("just the arrows that stand have a visible collider or an experiment, follow, or are known")
         if entries.exhaustive:

@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
+import pandas
+from scipy.stats import chi2
 from scipy.stats import f as f_distribution
 
 from rcpc_logic.checker.fit_costs import Costs, LinearCosts
@@ -15,9 +17,12 @@ from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import reversible
 from rcpc_logic.model.graphs import Pair, arrows_of, closure, from_arrows, skeleton_of
+from rcpc_logic.oracles.arrays import Bools, Ints
+from rcpc_logic.stats.sample import Sample
 
 # These are part of the format: docs/plausible-dags.md has them.
 _VISIBLE, _RATIO = 0.07, 3
+_OFF_TARGET_SHARE, _OFF_TARGET_P = 0.02, 1e-4
 _CURVED_SHARE, _CURVED_P, _MULTIPLIED = 0.05, 1e-4, 8
 
 
@@ -69,6 +74,54 @@ def standing_arrows(
         if not (more := {arrow for arrow in agreed if arrow not in standing and follows(*arrow, into)}):
             return standing
         standing |= more
+
+
+def unspoilt(sample: Sample, costs: Costs, best: Sequence[int], record: Record, agreed: Collection[Pair]) -> set[Pair]:
+    """The arrows that the knowledge directs, or whose ends no experiment on other variables changed."""
+    if (was_set := sample.intervened) is None:
+        return set(agreed)
+    experiments = np.unique(np.packbits(was_set, axis=0), axis=1, return_inverse=True)[1].ravel()
+    changed = {
+        vertex
+        for vertex in {end for arrow in agreed for end in arrow}
+        if _is_changed(sample, costs.for_child(vertex), [vertex, *members(best[vertex])], experiments, ~was_set[vertex])
+    }
+    required, forbidden = record.known
+    return {(a, b) for a, b in agreed if required[b] >> a & 1 or forbidden[a] >> b & 1 or not {a, b} & changed}
+
+
+def _is_changed(sample: Sample, costs: Costs, family: list[int], experiments: Ints, left_alone: Bools) -> bool:
+    """An analysis of variance, between experiments, of what the parents leave of the first of the family."""
+    checkpoint("checks")
+    assert sample.columns is not None
+    columns = [sample.columns[name] for name in sample.names.at(family)]
+    table = pandas.DataFrame(np.transpose([column.values for column in columns]))[left_alone].dropna()
+    rows, freedom = table.index.to_numpy(), len(set(experiments[table.index])) - 1
+    if freedom < 1 or not costs.rows:
+        return False
+    if isinstance(costs, LinearCosts) and costs.features is not None:
+        blocks = [costs.features[costs.owners == v][:, rows].T for v in family]
+        blocks = [
+            (block - block.mean(axis=0)) / np.where(np.ptp(block, axis=0), block.std(axis=0), np.inf)
+            for block in blocks
+        ]
+        powers = [
+            b**k for v, b in zip(family[1:], blocks[1:], strict=True) for k in (1, 2, 3) if k == 1 or v in costs.numeric
+        ]
+        basis = np.hstack([np.ones((len(rows), 1)), *powers])
+        left = pandas.DataFrame(blocks[0] - basis @ np.linalg.lstsq(basis, blocks[0], 1e-6)[0])
+    elif columns[0].kind == "continuous":
+        return False
+    else:
+        levels = pandas.get_dummies(table[0], dtype=float)
+        left = levels - levels.groupby([np.zeros(len(rows)), *(table[at] for at in table.columns[1:])]).transform(
+            "mean"
+        )
+    between, total = (
+        (part.to_numpy() ** 2).sum() for part in (left.groupby(experiments[rows]).transform("mean"), left)
+    )
+    worth, share = min(len(rows), costs.rows), between / total if total > 1e-6 else 0
+    return bool(share - freedom / worth > _OFF_TARGET_SHARE and chi2.sf(worth * share, freedom) < _OFF_TARGET_P)
 
 
 def _partners(best: Sequence[int], near: Sequence[int], a: int, b: int, strict: bool) -> Iterator[tuple[int, int]]:

@@ -39,6 +39,7 @@ def doubts(
         *(_dependent_rows(table) if table else ()),
         *(doubt for doubt in found if doubt.arrows or doubt.kind != "separable"),
         *_nonlinear(verdicts),
+        *_off_target(verdicts),
     )
 
 
@@ -146,6 +147,21 @@ def _nonlinear(verdicts: FitVerdicts) -> Iterator[Doubt]:
                 "more arrows may follow.",
                 arrows,
             )
+
+
+def _off_target(verdicts: FitVerdicts) -> Iterator[Doubt]:
+    names = verdicts.names
+    withheld = [arrow for arrow, reason in verdicts.reasons.items() if reason.kind == "off-target"]
+    for vertex, share in sorted(verdicts.off_target.items(), key=lambda item: -round(item[1], 9)):
+        yield Doubt(
+            "off-target",
+            (names[vertex],),
+            f"{quote(names[vertex])} differs between experiments that did not set it: they explain {share:.0%} of what "
+            "its parents leave",
+            "No arrow at these is drawn from the data. Name all that each experiment set. If that is unknown, leave "
+            "out --intervened, keep the conditions as a column, and list it as exogenous in the knowledge.",
+            tuple((names[a], names[b]) for a, b in withheld if vertex in (a, b)),
+        )
 
 
 def separated_edges(verdicts: FitVerdicts) -> list[tuple[float, Statement]]:

@@ -33,6 +33,7 @@ from rcpc_logic.model.graphs import (
 )
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
 from rcpc_logic.model.reasons import Reason
+from rcpc_logic.stats.off_target import off_target_shares
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.scores.shapes import curved_share, one_way_sign
 
@@ -86,19 +87,26 @@ class FitVerdicts:
         return sum(part for part in parts if any(vertex in self.curved for vertex in members(part)))
 
     @cached_property
+    def off_target(self) -> dict[int, float]:
+        """The variables that experiments on others changed directly, against what the costs assume."""
+        return off_target_shares(self.sample, self.score.model, self.best)
+
+    @cached_property
     def reasons(self) -> dict[Pair, Reason]:
         """For each of the agreed arrows, why it stands or why it does not."""
-        standing = lenient = self.visible.reasons(self.agreed, 0)
+        upset = {arrow for arrow in self.agreed if self.off_target.keys() & arrow and not self._directed(*arrow)}
+        eligible = [arrow for arrow in self.agreed if arrow not in upset]
+        standing = lenient = self.visible.reasons(eligible, 0)
         if lenient and self.strict:
-            standing = self.visible.reasons(self.agreed, self.strict)
-        return {
-            arrow: standing.get(arrow, Reason("nonlinear" if arrow in lenient else "faint")) for arrow in self.agreed
-        }
+            standing = self.visible.reasons(eligible, self.strict)
+        refused = dict.fromkeys(lenient, Reason("nonlinear")) | dict.fromkeys(upset, Reason("off-target"))
+        return {arrow: standing.get(arrow) or refused.get(arrow, Reason("faint")) for arrow in self.agreed}
 
     @cached_property
     def standing(self) -> list[int]:
         return from_arrows(
-            len(self.best), (a for a, why in self.reasons.items() if why.kind not in ("faint", "nonlinear"))
+            len(self.best),
+            (a for a, why in self.reasons.items() if why.kind not in ("faint", "nonlinear", "off-target")),
         )
 
     @cached_property
@@ -213,6 +221,10 @@ class FitVerdicts:
                 checkpoint("ancestors", cause, len(order))
                 claim = Claim("ancestor", self.names.at((cause, effect)), "supported")
                 yield self.claim("ancestor", (cause, effect)) if self.proven else claim
+
+    def _directed(self, tail: int, head: int) -> bool:
+        """Whether the knowledge leaves an edge only this direction."""
+        return has_head(self.main.known.required, tail, head) or has_head(self.main.known.forbidden, head, tail)
 
     def _ruled_out(self, condition: Condition) -> bool:
         """Whether it goes against the arrows that stand."""

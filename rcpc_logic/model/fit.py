@@ -43,7 +43,7 @@ class Doubt:
     `arrows` are the ones that it bears on.
     """
 
-    kind: Literal["unexplained", "separable", "nonlinear", "knowledge", "rows"]
+    kind: Literal["unexplained", "separable", "nonlinear", "knowledge", "rows", "off-target"]
     variables: tuple[str, ...]
     finding: str
     advice: str

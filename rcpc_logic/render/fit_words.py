@@ -26,6 +26,7 @@ NEXT_STEP = "`rcpc plan` names the experiment, or the piece of knowledge, that w
 _DOUBTS = {
     "rows": "The rows depend on one another",
     "knowledge": "The knowledge costs much fit",
+    "off-target": "The experiments changed more than they set",
     "unexplained": "Strong dependences are left unexplained",
     "nonlinear": "Some effects are not linear",
     "separable": "A test separates the ends of some edges",
@@ -101,6 +102,7 @@ def reason_text(claim: Claim) -> str:
         "meek": f"with {other} -> {b}, the reverse would force a collider at {a} that the data do not show",
         "faint": "it rests on no collider that can be seen in the correlations, so a faint edge could undo it",
         "nonlinear": "it rests on holding other variables fixed, which the curved effects here make unsafe",
+        "off-target": "experiments on other variables changed one of these directly, so their rows could mislead",
         "together": f"no plausible DAG has all of these gaps: {gaps}",
         **{kind: f"a rival is as good {when}" for kind, when in _OTHER_COSTS.items()},
     }[reason.kind]

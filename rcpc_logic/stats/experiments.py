@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rcpc_logic.model.errors import InputError
-from rcpc_logic.oracles.arrays import Bools
+from rcpc_logic.oracles.arrays import Bools, Ints
 from rcpc_logic.stats.choice import DataTable
 from rcpc_logic.stats.sample import MIN_ROWS, Sample
 from rcpc_logic.stats.table import Column
@@ -59,3 +59,9 @@ class ExperimentTable(DataTable):
         test = test.test if isinstance(test, DataTable) else test
         test.testing["rows_tested"] = test.rows
         return test
+
+
+def experiments_of(intervened: Bools) -> Ints:
+    """A number for each row, the same where the same variables were set."""
+    packed = np.ascontiguousarray(np.packbits(intervened, axis=0).T)
+    return np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)[1]

@@ -142,6 +142,17 @@ def test_tests_use_the_rows_in_which_nothing_was_set(test):
     assert rl.check(report.certificate, sample).valid
 
 
+@pytest.mark.parametrize("categories", ["", "z", "xyz"])
+def test_no_arrow_is_drawn_at_a_variable_that_an_experiment_changed_on_the_side(categories):
+    frame = trial(CHAIN, ["", "y"], 2000)
+    sample = read(cut(frame.assign(z=frame.z + 1.5 * (frame.did == "y")), categories))
+    report = rl.verify(sample, rl.Pattern(list("xyz"), directed=list(CHAIN)), certificate=True)
+    assert [claim.nodes for claim in report.fit.trusted] == [("x", "y")]
+    assert [doubt.variables for doubt in report.fit.doubts if doubt.kind == "off-target"] == [("z",)]
+    assert "changed more than they set" in report_text(report, "exact")
+    assert rl.check(report.certificate, sample).valid
+
+
 def test_what_cannot_be_weighed_is_refused():
     frame = trial(CHAIN, ["", "y"])
     with pytest.raises(rl.InputError, match="cannot allow for hidden causes"):

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rcpc_logic.model.constants import CURVES_MARGIN_SHARE, ENOUGH_COMPLETE, INDICATOR_NOISE, SHORT_SCALE
+from rcpc_logic.model.constants import CURVES_MARGIN_SHARE, ENOUGH_COMPLETE, FALSE_ALARMS, INDICATOR_NOISE, SHORT_SCALE
 from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.fit import Costing
 from rcpc_logic.model.knowledge import KnownArrows
@@ -30,7 +30,7 @@ from rcpc_logic.stats.scores.multinomial import MultinomialModel
 
 _ROUNDING = 1e-6  # in the eigenvalues and eigenvectors of a matrix that was typed or printed
 _MOST_REGIME_CELLS = 1 << 28  # each regime has a matrix of correlations, and together these may take 2 GB
-_UNEVEN_MISSING, _UNEVEN_DEVIATIONS = 0.8, 4
+_UNEVEN_MISSING = 0.8
 """A column is refused if the share of its cells that are there, inside an experiment or outside it, is clearly under
 this much of the other share. The estimate would make up rows on one side, and those would decide directions."""
 
@@ -121,13 +121,19 @@ class Table:
         return model.with_regimes(self.regimes)
 
     def _check_evenly_missing(self, intervened: Bools) -> None:
+        from scipy.special import rel_entr
+
         overall = self.observed.mean(axis=1)
+        beyond_chance = np.log(len(overall) ** 2 / FALSE_ALARMS)  # by Chernoff's bound, over all columns and targets
         for vertex in np.flatnonzero(intervened.any(axis=1) & ~intervened.all(axis=1)).tolist():
             rows = intervened[vertex]
             inside, outside = (self.observed.compress(part, 1).mean(axis=1) for part in (rows, ~rows))
-            error = np.sqrt(overall * (1 - overall) * (1 / rows.sum() + 1 / (~rows).sum()))
+            surprise = sum(
+                part.sum() * (rel_entr(share, overall) + rel_entr(1 - share, 1 - overall))
+                for part, share in ((rows, inside), (~rows, outside))
+            )
             uneven = np.minimum(inside, outside) < _UNEVEN_MISSING * np.maximum(inside, outside)
-            for column in np.flatnonzero(uneven & (abs(inside - outside) > _UNEVEN_DEVIATIONS * error)).tolist():
+            for column in np.flatnonzero(uneven & (surprise > beyond_chance)).tolist():
                 raise Unusable(
                     f"{quote(self.names[column])} is missing in {1 - inside[column]:.0%} of the rows in which "
                     f"{quote(self.names[vertex])} was set, and in {1 - outside[column]:.0%} of the others, so its "

@@ -19,6 +19,7 @@ from rcpc_logic.model.constants import (
     SHORT_SCALE,
 )
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
+from rcpc_logic.stats.experiments import experiments_of
 from rcpc_logic.stats.gaussian import NEGLIGIBLE
 from rcpc_logic.stats.sample import MIN_ROWS
 from rcpc_logic.stats.scores.features import standardised
@@ -40,9 +41,8 @@ def _less_experiments(lines: Sequence[Floats], intervened: Bools) -> list[Floats
     """An experiment's rows often stand together, in order of dose. What the values set explain there is no series."""
     owners = np.repeat(np.arange(len(lines)), [len(block) for block in lines])
     left = np.concatenate(lines)
-    packed = np.ascontiguousarray(np.packbits(intervened, axis=0).T)
-    _, experiments, sizes = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), False, True, True)
-    for experiment in np.flatnonzero(sizes >= MIN_ROWS):
+    experiments = experiments_of(intervened)
+    for experiment in np.flatnonzero(np.bincount(experiments) >= MIN_ROWS):
         rows = np.flatnonzero(experiments == experiment)
         cells = left[:, rows]
         basis = np.vstack([np.ones(len(rows)), cells[intervened[owners, rows[0]]]])
