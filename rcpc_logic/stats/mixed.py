@@ -26,6 +26,8 @@ from rcpc_logic.stats.table import Column, features_of
 
 _NEARLY_EXACT = 0.999  # such a squared correlation gets the full test, which refuses an exact fit
 _LEAST_SPARE_ROWS = 50  # with fewer, the bound from the summaries is too weak to help
+_WORTH_REMEMBERING = 6  # features of the widest column; with fewer, a test costs little more than looking it up
+_MOST_REMEMBERED = 1 << 19  # p-values: about 80 MB
 _BATCH_WITH_HOLES = 32  # each of those tests passes over the rows, so it pays to stop early
 
 
@@ -55,6 +57,7 @@ class LinearTest(Sample):
         self._numeric = np.array([column.kind != "categorical" for column in by_name])
         self._blocks = Blocks(np.array([column.width for column in by_name]))
         self._estimate, self._complete_rows = estimate, None
+        self._known: dict[bytes, float] = {}
         covariance = estimate.covariance if estimate else covariance_of(features := features_of(by_name))
         if not estimate and any(column.has_holes for column in by_name):
             present = np.repeat([~column.missing for column in by_name], self._blocks.widths, axis=0)
@@ -93,6 +96,21 @@ class LinearTest(Sample):
         return answers
 
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
+        """Costly tests are remembered: a dense search puts most of them twice, once from each end."""
+        if self._complete_rows is None and self._blocks.widths.max() < _WORTH_REMEMBERING:
+            return self._tested(x, y, given)
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known.clear()
+        tests = np.column_stack([np.minimum(x, y), np.maximum(x, y), np.sort(given, axis=1)]).astype(
+            np.int32, order="C"
+        )
+        keys = tests.view(f"V{tests.shape[1] * tests.itemsize}").ravel().tolist()
+        new = {key: at for at, key in enumerate(keys) if key not in self._known}
+        at = np.array(list(new.values()), np.intp)
+        self._known.update(zip(new, self._tested(x[at], y[at], given[at]).tolist(), strict=True))
+        return np.array([self._known[key] for key in keys])
+
+    def _tested(self, x: Ints, y: Ints, given: Ints) -> Floats:
         p, widths = np.empty(len(x)), self._blocks.widths
         swapped = widths[x] > widths[y]
         x, y = np.where(swapped, y, x), np.where(swapped, x, y)

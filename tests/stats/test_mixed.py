@@ -73,3 +73,12 @@ def test_an_estimate_serves_scattered_holes_but_not_a_skipped_question():
     assert (scattered.data["estimated_covariance"], rl.pc(scattered).directed) == (True, TRUTH)
     skipped = rl.from_data(frame.assign(C=frame.C.where(frame.A)))
     assert p_of(skipped, "A", "C", "") == 1  # A is constant wherever C is known
+
+
+def test_a_remembered_p_value_is_that_of_its_own_statement():
+    frame = with_holes(MIXED, 0.05)
+    oracle = rl.from_data(frame, "mixed")
+    for x, y, given, _ in every_statement(oracle.size):
+        p = oracle.p_values(x, y, given)
+        assert (oracle.p_values(y[::-1], x[::-1], given[::-1, ::-1]) == p[::-1]).all()
+        assert rl.from_data(frame, "mixed").p_values(y[-1:], x[-1:], given[-1:, ::-1]) == pytest.approx(p[-1:])
