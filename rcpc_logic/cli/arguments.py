@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -47,7 +48,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    """Arguments that start with a command need only its module, and importing the others takes a while."""
     parser = _Parser(
         prog="rcpc",
         description="Certify which arrows of a causal graph follow from conditional-independence facts.",
@@ -56,7 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name in _COMMANDS:
+    for name in arguments[:1] if arguments and arguments[0] in _COMMANDS else _COMMANDS:
         module = import_module(f"rcpc_logic.cli.commands.{name}")
         command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
         command.add_argument("--json", action="store_true", help="print JSON")

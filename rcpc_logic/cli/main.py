@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -16,13 +17,17 @@ from rcpc_logic.cli.progress import progress_bar
 from rcpc_logic.cli.table_options import command_line
 from rcpc_logic.model.errors import InputError, OutOfTime
 
+_OBJECTS_A_COLLECTION = 50_000  # at Python's own 700, a large case spends an eighth of its time on garbage
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Python exits with 1 on an exception, and here that means "unsound". So no exception may get out."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
         return _run(arguments)
     except InputError as error:
-        complain(*_error_lines(error, sys.argv[1:] if arguments is None else arguments))
+        complain(*_error_lines(error, arguments))
     except OutOfTime:
         complain("undecided: the time limit came before the answer")
         return Exit.UNDECIDED
@@ -54,13 +59,13 @@ def _error_lines(error: InputError, arguments: Sequence[str]) -> list[str]:
     return [*lines, *(["To go on:", f"  {command_line(arguments, keywords)}"] if keywords else [])]
 
 
-def _run(arguments: Sequence[str] | None) -> int:
+def _run(arguments: Sequence[str]) -> int:
     if sys.stdout is None:
         raise InputError("standard output is closed, so there is nowhere to put the answer")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        options = build_parser().parse_args(arguments)
+        options = build_parser(arguments).parse_args(arguments)
         with progress_bar(), in_a_process():
             return int(options.run(options))
     finally:

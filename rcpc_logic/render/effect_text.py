@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-from rcpc_logic.effects.results import Effects, PossibleEffect
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.contrasts import Contrast
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.render import words
 from rcpc_logic.render.blocks import listing, page, wrapped
 from rcpc_logic.render.data_words import data_lines
+
+if TYPE_CHECKING:
+    from rcpc_logic.effects.results import Effects, PossibleEffect
 
 _ON_DATA = {"unsupported": "it fails in a DAG that the data do not rule out"}
 _EFFECTS_SHOWN = 5

@@ -14,7 +14,6 @@ from rcpc_logic.cli.options import add_input, read_input, terms_of, whole
 from rcpc_logic.cli.output import Exit, complain
 from rcpc_logic.cli.progress import clear_bar
 from rcpc_logic.formats.files import read_text
-from rcpc_logic.judging.judge import Judge
 from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.clock import checkpoint, limited
 from rcpc_logic.model.errors import OutOfTime, located
@@ -23,6 +22,7 @@ from rcpc_logic.render.words import counted
 
 if TYPE_CHECKING:
     from rcpc_logic.api.judges import Terms
+    from rcpc_logic.judging.judge import Judge
     from rcpc_logic.oracles.base import Oracle
 
 SUMMARY = "list or count the consistent DAGs, or those that extend a partly directed graph"
