@@ -12,6 +12,8 @@ from functools import cached_property
 
 import numpy as np
 
+from rcpc_logic.fitting import subsets
+from rcpc_logic.fitting.arranging import patched
 from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, Rival
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
@@ -19,7 +21,7 @@ from rcpc_logic.model.graphs import Dag
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Floats
-from rcpc_logic.search.orders import CheapestOrders, squeezed, widened
+from rcpc_logic.search.orders import squeezed, widened
 
 
 class Exhaustive:
@@ -29,23 +31,29 @@ class Exhaustive:
         """`families` gives what a vertex costs with each set of parents, in an array that may be overwritten."""
         self._families, self.known, self.size = families, known, len(known.required)
         self.everything = (1 << self.size) - 1
-        self._within = np.array([self.family_costs(vertex) for vertex in range(self.size)])
+        self._within = np.empty((self.size, 1 << self.size - 1))
         """The least cost of each vertex with parents from within each set."""
-        _spread_minima(self._within, to_supersets=True)
-        self.orders = CheapestOrders(self._within)
-        self.cost = self.orders.least
-        self._parents_within = remembering(self._choose_parents)
+        for vertex, within in enumerate(self._within):
+            checkpoint("orders", vertex, self.size)
+            within[:] = self.family_costs(vertex)
+            subsets.spread_minima(within)
+        self.first, self._rest = np.full((2, 1 << self.size), math.inf)
+        """The least cost of each set, placed first; and of the vertices outside it, placed after it."""
+        subsets.place_first(self._within, self.first)
+        subsets.place_rest(self._within, self._rest)
+        self.cost = self.first.item(-1)
+        self._without = remembering(self._least_without)
         self.with_parents = remembering(self._with_parents)
 
     @cached_property
     def best(self) -> Dag:
-        return self._dag(self.everything, {})
+        return self._dag(self.everything, 0, 0)
 
     def family_costs(self, vertex: int) -> Floats:
         """What the vertex costs with each set of parents. Sets that the knowledge rules out cost infinitely much."""
         costs = self._families(vertex)
         for value, masks in enumerate(self.known):
-            for bit in members(squeezed(masks[vertex], vertex)):
+            for bit in members(squeezed(masks[vertex], vertex)) if masks[vertex] else ():
                 costs.reshape(-1, 2, 1 << bit)[:, value] = math.inf
         return costs
 
@@ -79,62 +87,47 @@ class Exhaustive:
 
     def _placed_before(self, vertex: int, later: int) -> Rival:
         """Some order of a DAG has `vertex` before `later` just when `later` is not among its ancestors."""
-        cost, before = _least(self.orders.around(vertex), self._within[vertex], vertex, later, 0)
-        return self._rival(cost, vertex, before, before)
+        return self._rival(vertex, later, 0)
 
     def _apart(self, earlier: int, vertex: int) -> Rival:
         """`earlier` comes before the vertex, and is not its parent."""
-        cost, allowed = _least(self.orders.around(vertex), self._within[vertex], vertex, earlier, 1)
-        return self._rival(cost, vertex, allowed | 1 << earlier, allowed)
+        return self._rival(vertex, earlier, 1)
 
-    def _rival(self, cost: float, vertex: int, before: int, allowed: int) -> Rival:
-        return Rival(cost - self.cost, lambda: self._dag(before, {vertex: self._parents_within(vertex, allowed)}))
+    def _rival(self, vertex: int, other: int, placed: int) -> Rival:
+        cost, allowed = self._without(vertex, other, placed)
+        return Rival(cost - self.cost, lambda: self._dag(allowed | placed << other, vertex, allowed))
+
+    def _least_without(self, vertex: int, other: int, placed: int) -> tuple[float, int]:
+        checkpoint()
+        return subsets.least_without(self._within, self.first, self._rest, vertex, other, placed)
 
     def _having(self, vertex: int, parents: int) -> Rival:
         cost, chosen = _least_superset(self.with_parents(vertex), vertex, parents)
-        return Rival(
-            cost - self.cost,
-            lambda: self._dag(_least_superset(self.orders.around(vertex), vertex, chosen)[1], {vertex: chosen}),
-        )
+
+        def dag() -> Dag:
+            before = _least_superset(self._around(vertex), vertex, chosen)[1]
+            return patched(self._dag(before, vertex, chosen), {vertex: chosen})
+
+        return Rival(cost - self.cost, dag)
+
+    def _around(self, vertex: int) -> Floats:
+        """The least that all other vertices cost, when just each set comes before this one."""
+        shape = (-1, 2, 1 << vertex)
+        return (self.first.reshape(shape)[:, 0] + self._rest.reshape(shape)[:, 1]).ravel()
 
     def _with_parents(self, vertex: int) -> Floats:
         """The least cost of a DAG in which the vertex has just each set of parents."""
         checkpoint("margins")
-        others = self.orders.around(vertex)
-        _spread_minima(others, to_supersets=False)
-        return others + self.family_costs(vertex)
+        by_complement = self._around(vertex)[::-1].copy()
+        subsets.spread_minima(by_complement)
+        costs = self.family_costs(vertex)
+        costs += by_complement[::-1]
+        return costs
 
-    def _dag(self, before: int, middle: dict[int, int]) -> Dag:
-        """The cheapest DAG that places `before`, then the vertex in `middle` with its parents, and then the rest."""
-        placed = (*self.orders.leading(before), *self.orders.following(before | mask_of(middle)))
-        parents = middle | {vertex: self._parents_within(vertex, earlier) for vertex, earlier in placed}
-        return tuple(parents[vertex] for vertex in range(self.size))
-
-    def _choose_parents(self, vertex: int, allowed: int) -> int:
-        within, index = self._within[vertex].item, squeezed(allowed, vertex)
-        for bit in members(index):
-            if within(index ^ 1 << bit) == within(index):
-                index ^= 1 << bit
-        return widened(index, vertex)
-
-
-def _spread_minima(costs: Floats, *, to_supersets: bool) -> None:
-    """In place, along the last axis: give each set the least value of its subsets, or else of its supersets."""
-    source, target = (0, 1) if to_supersets else (1, 0)
-    for bit in range(costs.shape[-1].bit_length() - 1):
-        checkpoint()
-        halves = costs.reshape(-1, 2, 1 << bit)
-        for lane in range(1 << bit) if bit < 3 else [slice(None)]:  # NumPy is slow on runs shorter than 8
-            np.minimum(halves[:, target, lane], halves[:, source, lane], out=halves[:, target, lane])
-
-
-def _least(others: Floats, within: Floats, vertex: int, other: int, placed: int) -> tuple[float, int]:
-    """The least total, and its set, where `other` is no parent of the vertex. `placed` is 1 if it comes before it."""
-    checkpoint()
-    bit = other - (other > vertex)
-    totals = others.reshape(-1, 2, 1 << bit)[:, placed] + within.reshape(-1, 2, 1 << bit)[:, 0]
-    at = int(totals.argmin())
-    return totals.item(at), widened(widened(at, bit), vertex)
+    def _dag(self, before: int, vertex: int, allowed: int) -> Dag:
+        dag = np.empty(self.size, np.int64)
+        subsets.trace(self._within, self.first, self._rest, before, vertex, allowed, dag)
+        return tuple(dag.tolist())
 
 
 def _least_superset(costs: Floats, vertex: int, required: int) -> tuple[float, int]:

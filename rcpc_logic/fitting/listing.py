@@ -29,7 +29,7 @@ def plausible_dags(search: Exhaustive, margin: float) -> Iterator[Dag]:
             reachable |= may_be_parents[vertex]
         for sink in members(0 if owed & ~reachable else left & ~owed):
             rest = left ^ 1 << sink
-            affordable = limit - spent - search.orders.first.item(rest)
+            affordable = limit - spent - search.first.item(rest)
             for cost, mask in families[sink]:
                 if cost > affordable:
                     break

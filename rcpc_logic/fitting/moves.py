@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 from rcpc_logic.model.compiled import in_place, inner
 from rcpc_logic.model.constants import FURTHER_PARENTS, JOINT_PARENTS_TRIED
 from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.stats.scores.loops import regress, variances
 
 TINY = 1e-5
 """A saving below this is rounding."""
 DONE, PAUSED, MISSING = range(3)
 _WORK_A_CALL = 1 << 23  # roughly in nanoseconds, so that time limits and Ctrl-C hold
-_LEAST_VARIANCE = 1e-12
 
 PARENT, CHILD, CANDIDATE, WANTING, AHEAD, BEHIND, FORBIDDEN, REQUIRED = (1 << bit for bit in range(8))
 """The bits of `ties[vertex, other]`, which say what the other is to the vertex. A candidate is worth adding or
@@ -32,13 +32,13 @@ def _record(whole: str, real: str = "") -> np.dtype[Any]:
     return np.dtype([(name, "i8") for name in whole.split()] + [(name, "f8") for name in real.split()], align=True)
 
 
-VERTEX = _record("family base rank stale waiting group key own_key most_parents regime column width", "rows alone")
+VERTEX = _record("family base rank stale waiting group key own_key most_parents regime width", "rows alone")
 """`rank` is twice the place in the order. The keys are random, and a family's is the exclusive or of its members'."""
 FAMILY = _record("key next start middle end", "cost")
 """Its parents are `members[start:middle]`, and its candidates `members[middle:end]`. Number 0 is a missing one."""
 MEMBER = np.dtype([("vertex", "i4"), ("saving", "f4")])
 """A candidate that might save cost only together with further ones has minus its rank as its saving."""
-TALLY = _record("families members widest head length work missing count", "abandon_at")
+TALLY = _record("families members head length work missing count", "abandon_at")
 
 
 class Space(NamedTuple):
@@ -57,7 +57,8 @@ class Space(NamedTuple):
     prices: Floats
     """The rest is empty unless the model is linear. This is the whole price of each edge."""
     correlations: Floats
-    """One matrix for each regime. Below it are as many of its diagonals as the `widest` variable has columns."""
+    """One matrix for each regime, `with_diagonals`."""
+    starts: Ints
     workings: Floats
 
 
@@ -68,85 +69,33 @@ PARENTS, JOINT, QUEUE, LISTED, PLACES, THEIRS, MINE, SWEPT = range(8)
 
 
 @inner
-def _sweep(matrix: Floats, column: int, swept: Ints, done: int, factors: Floats, left: Floats) -> None:
-    """Regress all columns on one more. `left[d, j]` is the covariance left between columns j and j + d.
-
-    Among swept columns it is minus their precision, whose growth tells what dropping a parent would lose.
-    """
-    row, source = factors[done], matrix[column]
-    for j in range(len(row)):
-        row[j] = source[j]
-    for earlier in range(done):
-        row[swept[earlier]] = 0
-    for earlier in range(done):
-        factor = factors[earlier]
-        slope, factor[column] = factor[column], 0
-        for j in range(len(row)):
-            row[j] -= slope * factor[j]
-    scale = 1 / math.sqrt(max(left[0, column], _LEAST_VARIANCE))
-    swept[done], row[column] = column, 1
-    for j in range(len(row)):
-        row[j] *= scale
-    for d in range(len(left)):
-        band, shifted = left[d], row[d:]
-        if column >= d:
-            band[column - d] = 0
-        for j in range(len(shifted)):
-            band[j] -= row[j] * shifted[j]
-
-
-@inner
-def _variances(vertices: NDArray[Any], left: Floats, block: Floats, out: Floats) -> None:
-    """What is left of each variable. For one with several columns, that is a root of their determinant."""
-    for vertex in range(len(vertices)):
-        at, width = vertices[vertex].column, vertices[vertex].width
-        variance = abs(left[0, at])
-        if width == 2:
-            variance = math.sqrt(abs(left[0, at] * left[0, at + 1] - left[1, at] * left[1, at]))
-        elif width > 2:
-            logs = 0.0
-            for a in range(width):
-                for b in range(a, width):
-                    block[a, b] = left[b - a, at + a]
-                    for c in range(a):
-                        block[a, b] -= block[c, a] * block[c, b] / block[c, c]
-                logs += math.log(max(abs(block[a, a]), _LEAST_VARIANCE))
-            variance = math.exp(logs / width)
-        out[vertex] = max(variance, _LEAST_VARIANCE)
-
-
-@inner
 def _linear_cost(s: Space, vertex: int, count: int) -> float:
     """Also fill in `added`, but only roughly for an edge that plainly does not pay."""
-    own, parents, prices, added = s.vertices[vertex], s.lists[PARENTS], s.prices[vertex], s.added
-    matrix, before, widest = s.correlations[own.regime], s.workings[0], s.tally[0].widest
-    left, block, factors = s.workings[1 : 1 + widest], s.workings[1 + widest :], s.workings[1 + 2 * widest :]
-    for d in range(widest):
-        band, source = left[d], matrix[len(before) + d]
-        for j in range(len(band)):
-            band[j] = source[j]
-    done = 0
+    own, parents, prices, added, starts = s.vertices[vertex], s.lists[PARENTS], s.prices[vertex], s.added, s.starts
+    matrix, columns, before, done = s.correlations[own.regime], s.lists[SWEPT], s.workings[0], 0
+    block, work = s.workings[1:], s.workings[1 + len(matrix) - matrix.shape[1] :]
     for at in range(count + 1):
-        member = s.vertices[parents[at] if at < count else vertex]
-        if at == count:
-            _variances(s.vertices, left, block, before)
-        for column in range(member.column, member.column + member.width):
-            _sweep(matrix, column, s.lists[SWEPT], done, factors, left)
+        member = parents[at] if at < count else vertex
+        for column in range(starts[member], starts[member + 1]):
+            columns[done] = column
             done += 1
-    _variances(s.vertices, left, block, added)
+    regress(matrix, columns, 0, done - own.width, work)
+    variances(starts, work, block, before)
+    regress(matrix, columns, done - own.width, done, work)
+    variances(starts, work, block, added)
     cost = own.rows * (own.width * math.log(before[vertex]) - own.alone)
     for at in range(count):  # for a parent these are precisions, so the ratio is upside down
         parent = parents[at]
         before[parent] = own.rows * s.vertices[parent].width * math.log(before[parent] / added[parent])
         cost += prices[parent]
     for other in range(len(added)):
-        rows, after = own.rows * s.vertices[other].width, added[other]
+        rows, after = own.rows * (starts[other + 1] - starts[other]), added[other]
         added[other] = prices[other]
         if rows * (before[other] - after) > after * prices[other]:
             added[other] += rows * math.log(after / before[other])
     for at in range(count):
         added[parents[at]] = prices[parents[at]] + before[parents[at]]
-    s.tally[0].work += len(before) * done * (done + widest)
+    s.tally[0].work += len(before) * done * (done + 4)
     return cost
 
 

@@ -23,7 +23,7 @@ from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import EDGES_LOST, ROWS_A_PARENT
 from rcpc_logic.model.graphs import Dag, Pair, arrows_of
 from rcpc_logic.model.knowledge import KnownArrows
-from rcpc_logic.oracles.arrays import Floats, Ints, unpack
+from rcpc_logic.oracles.arrays import Ints, unpack
 from rcpc_logic.stats.scores.base import Score
 from rcpc_logic.stats.scores.linear import LinearModel
 
@@ -153,7 +153,7 @@ class Orders:
     def _supply(self) -> None:
         """Make room for the missing family, and cost it if the compiled loops cannot."""
         space, score = self._space, self.score
-        families, members_, _, _, _, _, vertex, count, _ = space.tally.item(0)
+        families, members_, _, _, _, vertex, count, _ = space.tally.item(0)
         space.tally["missing"] = -1
         if families == len(space.families):
             space = self._space = space._replace(families=np.resize(space.families, 2 * families))
@@ -182,13 +182,12 @@ def _space(score: Score, abandon_at: float) -> moves.Space:
     prices, correlations, workings = np.empty((0, 0)), np.empty((0, 0, 0)), np.empty((0, 0))
     if linear := [owner for owner in owners if isinstance(owner, LinearModel)]:
         distinct, widths = list(dict.fromkeys(linear)), model.widths
-        tally["widest"] = widest = int(widths.max())
-        vertices["width"], vertices["column"] = widths, np.cumsum(widths) - widths
+        vertices["width"] = widths
         vertices["regime"] = [distinct.index(owner) for owner in linear]
         vertices["alone"] = [owner.alone[vertex] for vertex, owner in enumerate(linear)]
         prices = score.edge_prices + score.costing.parameter_price * np.outer(widths, widths)
-        correlations = np.array([_with_diagonals(owner.correlation, widest) for owner in distinct])
-        workings = np.empty((1 + 2 * widest + widths.sum(), widths.sum()))
+        correlations = np.array([owner.with_diagonals for owner in distinct])
+        workings = np.empty((1 + 2 * widths.max() + widths.sum(), widths.sum()))
     capacity = 1 << (256 * size).bit_length()  # sparse tables need about so many families
     return moves.Space(
         vertices,
@@ -202,9 +201,6 @@ def _space(score: Score, abandon_at: float) -> moves.Space:
         np.zeros(size),
         prices,
         correlations,
+        np.cumsum([0, *model.widths]),
         workings,
     )
-
-
-def _with_diagonals(matrix: Floats, count: int) -> Floats:
-    return np.vstack([matrix, *(np.pad(matrix.diagonal(offset), (0, offset)) for offset in range(count))])

@@ -20,9 +20,9 @@ from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.experiments import Regimes
 from rcpc_logic.stats.sample import MIN_ROWS
+from rcpc_logic.stats.scores import loops
 
 _CACHED_CELLS = 1 << 23  # 64 MB
-_GRID = 2.0**-24  # sums of its multiples are exact, so equivalent DAGs tie whatever the rounding of the machine
 
 
 class Model:
@@ -41,7 +41,7 @@ class Model:
     def __init__(self, size: int, costing: Costing) -> None:
         self.size, self.costing = size, costing
         self.costs_given = remembering(self._costs_given, _CACHED_CELLS // size)
-        self._set_costs = remembering(self._costs_of_sets, 2)
+        self.set_costs = remembering(self._costs_of_sets, 2)
         self.regimes: tuple[int, ...] = (0,) * size
         self._of_regime: list[Model] = []
 
@@ -71,15 +71,8 @@ class Model:
         """Likewise, the number of parameters that its parents bring."""
         raise NotImplementedError
 
-    def set_misfits(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
-        """The misfit of `given` with each subset of `vertices`, up to a constant. The first is the lowest bit."""
-        raise NotImplementedError
-
-    def set_parameters(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
-        raise NotImplementedError
-
     def has_every_set(self, vertices: Sequence[int]) -> bool:
-        """Whether there are rows enough for `set_misfits` in each child's model, and it would take only seconds."""
+        """Whether there are rows enough for `set_costs` in each child's model, and it would take only seconds."""
         return all(model._has_every_set(vertices) for model in {self, *map(self.of, vertices)})
 
     def _has_every_set(self, vertices: Sequence[int]) -> bool:
@@ -96,10 +89,6 @@ class Model:
     def added_costs(self, vertex: int, parents: int) -> Floats:
         """How much more `vertex` costs with each other variable among these parents than without it."""
         return self.costs_given(parents | 1 << vertex) - self.costs_given(parents)
-
-    def family_costs(self, vertex: int, vertices: Sequence[int], given: int) -> Floats:
-        halves = self._set_costs(tuple(vertices), given).reshape(-1, 2, 1 << vertices.index(vertex))
-        return (halves[:, 1] - halves[:, 0]).ravel()
 
     def evidence(self, vertex: int, given: int) -> tuple[Floats, Floats]:
         """The likelihood-ratio statistic between `vertex` and each variable outside `given`, and its freedom."""
@@ -127,8 +116,8 @@ class Model:
         return self.misfits_given(given) + self.costing.parameter_price * self.parameters_given(given)
 
     def _costs_of_sets(self, vertices: Sequence[int], given: int) -> Floats:
-        prices = self.costing.parameter_price * self.set_parameters(vertices, members(given))
-        return _on_grid(self.set_misfits(vertices, members(given)) + prices)
+        """The cost of `given` with each subset of `vertices`, up to a constant. The first is the lowest bit."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -159,11 +148,6 @@ class Score:
 
     def family_costs(self, vertex: int, vertices: Sequence[int], given: int = 0) -> Floats:
         """Up to a constant, what the vertex costs when its parents are `given` and each set of the other `vertices`."""
-        prices = np.zeros(1)
-        for price in _on_grid(self.edge_prices[vertex, [other for other in vertices if other != vertex]]):
-            prices = np.concatenate([prices, prices + price])
-        return self.model.of(vertex).family_costs(vertex, vertices, given) + prices
-
-
-def _on_grid(costs: Floats) -> Floats:
-    return np.rint(costs / _GRID) * _GRID
+        of_sets, costs = self.model.of(vertex).set_costs(tuple(vertices), given), np.empty(1 << len(vertices) - 1)
+        loops.family_costs(of_sets, vertices.index(vertex), np.array(vertices), self.edge_prices[vertex], costs)
+        return costs

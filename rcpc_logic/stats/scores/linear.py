@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from rcpc_logic.model.bits import members
+from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import LINEAR_WINDOW, MISSING_RIDGE
 from rcpc_logic.model.fit import Costing
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.gaussian import correlation_of
 from rcpc_logic.stats.likelihood import expected_covariance
-from rcpc_logic.stats.regression import given_each_subset
+from rcpc_logic.stats.scores import loops
 from rcpc_logic.stats.scores.base import Model
 from rcpc_logic.stats.scores.features import standardised
 
-LEAST_VARIANCE = 1e-12
-"""A floor under the share of variance that parents leave, which rounding could make negative."""
 _SET_TOGETHER_NOISE = 1e-6  # on each variance: in one variable's rows, two others may have been set to equal values
-_MOST_CELLS = 1 << 25  # in the stack of residual matrices: 256 MB
+_MOST_CELLS = 1 << 25  # of residual matrices to update for each variable, which takes up to a second
+_SETS_A_CALL = 1 << 14
 
 
 def estimated_correlation(features: Floats) -> Floats:
@@ -49,16 +50,13 @@ class LinearModel(Model):
         features: Floats | None = None,
     ) -> None:
         super().__init__(len(widths), costing)
-        self.correlation, self.ordered, self.cases, self.features = correlation, ordered, cases, features
+        self.ordered, self.cases, self.features = ordered, cases, features
         self.widths = np.array(widths)
-        starts = np.cumsum(self.widths) - self.widths
-        self.blocks = [np.arange(start, start + width) for start, width in zip(starts, widths, strict=True)]
-        self._diagonal = correlation.diagonal().copy()
-        self._one_column_each = len(correlation) == self.size
-        self._alike = [
-            (vertices := np.flatnonzero(self.widths == width), starts[vertices, None] + np.arange(width))
-            for width in set(widths)
-        ]
+        self.starts = np.cumsum([0, *widths])
+        self.blocks = [np.arange(start, end) for start, end in pairwise(self.starts)]
+        self._diagonal, self.widest = correlation.diagonal().copy(), max(widths)
+        self.with_diagonals = loops.with_diagonals(correlation, self.widest)
+        self.correlation = self.with_diagonals[: len(correlation)]
         # The misfit counts from the empty DAG, in which a variable's own indicators are still correlated.
         self.alone = np.array([np.linalg.slogdet(correlation[block[:, None], block])[1] for block in self.blocks])
 
@@ -85,7 +83,7 @@ class LinearModel(Model):
         dropped = lines.compress(rows, 1)
         sums = dropped.sum(axis=1)
         covariance = products - dropped @ dropped.T - np.outer(sums, sums / np.count_nonzero(~rows))
-        constant = np.flatnonzero(covariance.diagonal() < LEAST_VARIANCE * len(rows))
+        constant = np.flatnonzero(covariance.diagonal() < loops.LEAST_VARIANCE * len(rows))
         covariance[constant, constant] = 0
         return correlation_of(covariance)
 
@@ -93,22 +91,11 @@ class LinearModel(Model):
         return np.concatenate([self.blocks[vertex] for vertex in vertices])
 
     def misfits_given(self, given: Ints) -> Floats:
-        columns = given if self._one_column_each else self.columns(given)
-        rows = self.correlation.take(columns, 0)
-        precision = np.linalg.inv(rows.take(columns, 1))
-        slopes = precision @ rows
-        if self._one_column_each:
-            left = self._diagonal - np.vecdot(slopes.T, rows.T)
-            left[given] = 1 / precision.diagonal()
-            return self.costing.rows * (np.log(np.maximum(left, LEAST_VARIANCE)) - self.alone)
-        logs = np.empty(self.size)
-        for vertices, blocks in self._alike:
-            explained = np.einsum("gva,gvb->vab", slopes[:, blocks], rows[:, blocks])
-            logs[vertices] = np.linalg.slogdet(self.correlation[blocks[:, :, None], blocks[:, None]] - explained)[1]
-        for vertex, end in zip(given, np.cumsum(self.widths[given]), strict=True):
-            block = slice(end - self.widths[vertex], end)
-            logs[vertex] = -np.linalg.slogdet(precision[block, block])[1]
-        return self.costing.rows * (logs - self.alone)
+        columns, left = self.columns(given), np.empty(self.size)
+        work, block = np.empty((self.widest + len(columns), len(self.correlation))), np.empty((self.widest,) * 2)
+        loops.variances_given(self.with_diagonals, self.starts, columns, work, block, left)
+        left[given] = 1 / left[given]
+        return self.costing.rows * (self.widths * np.log(left) - self.alone)
 
     def parameters_given(self, given: Ints) -> Floats:
         widths = self.widths.take(given)
@@ -121,21 +108,18 @@ class LinearModel(Model):
         has_spare_rows = self.cases > 2 * left[0]  # without them, large families would fit noise
         return has_spare_rows and all(columns**2 << taken <= _MOST_CELLS for taken, columns in enumerate(left))
 
-    def set_misfits(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
-        widest_first = np.argsort(-self.widths.take(vertices), kind="stable")  # while the subsets are still few
-        swept = np.take(vertices, widest_first)
-        logs = given_each_subset(self._left_by(given, self.columns(swept)), self.widths[swept].tolist())[1]
-        for bit, vertex in enumerate(swept):
-            logs.reshape(-1, 2, 1 << bit)[:, 1] -= self.alone[vertex]
-        by_vertex = logs.reshape((2,) * len(swept), order="F").transpose(np.argsort(widest_first))
-        return self.costing.rows * by_vertex.ravel(order="F")
-
-    def set_parameters(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
-        parameters, columns = np.zeros(1), np.full(1, sum(self.widths[vertex] for vertex in given))
-        for width in self.widths.take(vertices):
-            parameters = np.concatenate([parameters, parameters + columns * width])
-            columns = np.concatenate([columns, columns + width])
-        return parameters
+    def _costs_of_sets(self, vertices: Sequence[int], given: int) -> Floats:
+        widths = self.widths.item
+        bits = sorted(range(len(vertices)), key=lambda bit: widths(vertices[bit]))  # the first is swept most often
+        chosen = [*(vertices[bit] for bit in bits), *members(given)]
+        columns, costs = sum(map(widths, chosen)), np.empty(1 << len(vertices))
+        stack, carried = np.empty((len(bits) + 2, columns, columns)), np.zeros((4, columns + 2), np.int64)
+        model = self.correlation, self.starts, self.alone, float(self.costing.rows), float(self.costing.parameter_price)
+        for start in range(0, len(costs), _SETS_A_CALL):
+            checkpoint()
+            numbers = start, min(start + _SETS_A_CALL, len(costs))
+            loops.cost_sets(model, np.array(chosen), np.array(bits), stack, carried, numbers, costs)
+        return costs
 
     def slope_sign(self, tail: int, head: int, given: int) -> int | None:
         if not (self.ordered[tail] and self.ordered[head]):

@@ -77,7 +77,11 @@ class MultinomialModel(Model):
             return True
         return (len(np.unique(self._states(vertices))) + _STEPS_A_SET) << len(vertices) <= _MOST_STEPS
 
-    def set_misfits(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
+    def _costs_of_sets(self, vertices: Sequence[int], given: int) -> Floats:
+        prices = self.costing.parameter_price * self._set_parameters(vertices, members(given))
+        return self._set_misfits(vertices, members(given)) + prices
+
+    def _set_misfits(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
         _, first, repeats = np.unique(self._states([*given, *vertices]), return_index=True, return_counts=True)
         codes, weights = self.codes.take(vertices, 0).take(first, 1), repeats.astype(float)
         levels, alone = self.levels.take(vertices).tolist(), self._alone.take(vertices).tolist()
@@ -95,7 +99,7 @@ class MultinomialModel(Model):
         extend(0, self._states(given)[first], 0.0)
         return misfits
 
-    def set_parameters(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
+    def _set_parameters(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
         cells, margins = np.full(1, self._priced[list(given)].prod()), np.ones(1)
         for levels in self._priced.take(vertices):
             cells, margins = np.concatenate([cells, cells * levels]), np.concatenate([margins, margins + levels - 1])

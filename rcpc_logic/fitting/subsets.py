@@ -1,0 +1,132 @@
+"""The compiled loops of the exhaustive search. An array for one vertex is indexed by sets with its bit squeezed out."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from rcpc_logic.model.compiled import in_place, inner
+from rcpc_logic.oracles.arrays import Floats, Ints
+
+_U = np.uint64  # an unsigned index needs no test for counting from the end, so a loop over it can be vectorised
+
+
+@inner
+def _squeezed(sets: int, vertex: int) -> int:
+    return sets & (1 << vertex) - 1 | sets >> vertex + 1 << vertex
+
+
+@inner
+def _lowest(number: int) -> int:
+    bit = 0
+    while not number >> bit & 1:
+        bit += 1
+    return bit
+
+
+@inner
+def _less(a: float, b: float) -> float:
+    return a if a < b else b  # unlike min, this is one instruction
+
+
+@in_place
+def spread_minima(costs: Floats) -> None:
+    """Give each set the least value of its subsets. Each block is finished while it is in the processor's cache."""
+    size = len(costs)
+    for index in range(size if size < 8 else 0):
+        for subset in range(index):
+            costs[index] = _less(costs[index], costs[index & subset])
+    for end in range(8, size + 1, 8):
+        part = costs[end - 8 :]
+        a, b, c, d, e, f, g, h = part[0], part[1], part[2], part[3], part[4], part[5], part[6], part[7]
+        b, d, f, h = _less(a, b), _less(c, d), _less(e, f), _less(g, h)
+        c, d, g, h = _less(a, c), _less(b, d), _less(e, g), _less(f, h)
+        part[1], part[2], part[3], part[4] = b, c, d, _less(a, e)
+        part[5], part[6], part[7] = _less(b, f), _less(c, g), _less(d, h)
+        half = 8
+        while not end & half:
+            lower, upper = costs[end - 2 * half :], costs[end - half :]
+            for index in range(half):
+                upper[index] = _less(lower[index], upper[index])
+            half *= 2
+
+
+@in_place
+def place_first(within: Floats, first: Floats) -> None:
+    """The least cost of each set, placed first. It comes in as infinite.
+
+    Once the sets below `start` are known, the block before it extends to the block after it by one vertex.
+    """
+    first[0] = 0
+    for start in range(1, len(first)):
+        vertex = _lowest(start)
+        before, after = _U(start - (1 << vertex)), _U(start)
+        costs, at = within[vertex], _U(start >> vertex + 1 << vertex)
+        for index in range(_U(1 << vertex)):
+            first[after + index] = _less(first[after + index], first[before + index] + costs[at + index])
+
+
+@in_place
+def place_rest(within: Floats, rest: Floats) -> None:
+    """Likewise, the least cost of the vertices outside each set, placed after it."""
+    rest[len(rest) - 1] = 0
+    for start in range(len(rest) - 1, 0, -1):
+        vertex = _lowest(start)
+        before, after = _U(start - (1 << vertex)), _U(start)
+        costs, at = within[vertex], _U(start >> vertex + 1 << vertex)
+        for index in range(_U(1 << vertex)):
+            rest[before + index] = _less(rest[before + index], rest[after + index] + costs[at + index])
+
+
+@in_place
+def least_without(
+    within: Floats, first: Floats, rest: Floats, vertex: int, other: int, placed: int
+) -> tuple[float, int]:
+    """The least cost where `other` is no parent of the vertex, and the set that its parents then come from.
+
+    `placed` is 1 if the other comes before it.
+    """
+    costs, least, chosen = within[vertex], math.inf, _U(0)
+    own, earlier = _U(1 << vertex), _U(placed << other)
+    above_other, above_own = _U(-1 << other - (other > vertex)), _U(-1 << vertex)
+    for number in range(_U(len(costs) // 2)):
+        index = number + (number & above_other)
+        allowed = index + (index & above_own)
+        total = first[allowed + earlier] + rest[allowed + earlier + own] + costs[index]
+        if total < least:
+            least, chosen = total, allowed
+    return least, int(chosen)
+
+
+@in_place
+def trace(within: Floats, first: Floats, rest: Floats, before: int, middle: int, allowed: int, dag: Ints) -> None:
+    """The cheapest DAG that places `before`, then `middle` with parents from `allowed`, and then the rest.
+
+    If `before` is everything, the next three play no part.
+    """
+    size, placed = len(dag), before
+    while placed:
+        least, last = math.inf, 0
+        for vertex in range(size):
+            if placed >> vertex & 1:
+                cost = first[placed ^ 1 << vertex] + within[vertex, _squeezed(placed, vertex)]
+                if cost <= least:
+                    least, last = cost, vertex
+        placed ^= 1 << last
+        dag[last] = placed
+    if not before >> middle & 1:
+        dag[middle], before = allowed, before | 1 << middle
+    while before != (1 << size) - 1:
+        least, following = math.inf, 0
+        for vertex in range(size - 1, -1, -1):
+            if not before >> vertex & 1:
+                cost = rest[before | 1 << vertex] + within[vertex, _squeezed(before, vertex)]
+                if cost <= least:
+                    least, following = cost, vertex
+        dag[following], before = before, before | 1 << following
+    for vertex in range(size):
+        least = within[vertex, _squeezed(dag[vertex], vertex)]
+        for parent in range(size):
+            if within[vertex, _squeezed(dag[vertex] & ~(1 << parent), vertex)] == least:
+                dag[vertex] &= ~(1 << parent)
