@@ -169,13 +169,13 @@ def _curve(rows: Rows, line: Regression) -> Iterator[Contrast]:
 
 def _bends(values: Floats, column: Floats) -> Floats:
     """The terms that make a line into a restricted cubic spline, with knots at the column's quantiles."""
-    knots = np.unique(np.quantile(column, _KNOTS, method="nearest"))
+    knots = np.unique(np.sort(column)[[round(share * (len(column) - 1)) for share in _KNOTS]])
     if len(knots) < 3:
         return np.empty((len(values), 0))
-    past = np.maximum(values[:, None] - knots, 0) / (knots[-1] - knots[0])
+    past = np.maximum(values - knots[:, None], 0) / (knots[-1] - knots[0])
     cubes = past * past * past
-    slopes = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
-    return slopes[:, :-1] - slopes[:, -1:]
+    slopes = (cubes[:-1] - cubes[-1]) / (knots[-1] - knots[:-1, None])
+    return (slopes[:-1] - slopes[-1]).T
 
 
 def _contrast(

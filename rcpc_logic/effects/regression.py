@@ -37,6 +37,7 @@ class Regression:
     """
 
     def __init__(self, outcomes: Floats, terms: Floats, controls: Floats, groups: Ints | None) -> None:
+        controls = np.asfortranarray(controls)  # NumPy is slow along the short side of an array
         basis = _basis(np.column_stack([np.ones(len(terms)), controls - controls.mean(axis=0)]))
         terms = terms - terms.mean(axis=0)
         scales = np.linalg.norm(terms, axis=0) + 1e-300
@@ -106,4 +107,4 @@ def _basis(columns: Floats) -> Floats:
     columns = columns / (np.linalg.norm(columns, axis=0) + 1e-300)
     values, vectors = np.linalg.eigh(columns.T @ columns)
     kept = values > _NEGLIGIBLE
-    return columns @ (vectors[:, kept] / np.sqrt(values[kept]))
+    return ((vectors[:, kept] / np.sqrt(values[kept])).T @ columns.T).T

@@ -25,7 +25,7 @@ import math
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from heapq import merge
 from itertools import chain
 
@@ -37,7 +37,7 @@ from rcpc_logic.fitting.windows import Window, windows
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import RESTARTS_FROM_RIVALS
-from rcpc_logic.model.graphs import Dag, Pair, has_head, leads_to, reverse, sort_vertices
+from rcpc_logic.model.graphs import Dag, Pair, adjacent, has_head, leads_to, reverse, sort_vertices
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.stats.scores.base import Score
@@ -67,6 +67,7 @@ class Local:
         self._rewired: defaultdict[int, list[tuple[float, int, int, Patch]]] = defaultdict(list)
         """For each vertex, the cheap rivals that change its neighbours: by excess, age, and all such vertices."""
         self._windows: dict[int, int] = {}
+        self._edge_costs = lru_cache(2 * self.size)(score.edge_costs)
         self._search_window = remembering(self._window_search)
         self._pending = [(1 << self.size) - 1] * 3
         """For each way to look for rivals, the vertices whose arrows still need it."""
@@ -77,9 +78,12 @@ class Local:
     def cheapest(self, condition: Condition, enough: float = math.inf) -> Rival:
         if any(self._excess(arrow_fails(head, tail), 0) > enough for tail, head in condition.present):
             return NO_RIVAL
+        hub = self._hub_of(condition)
+        if hub is not None and all(excess > enough for excess in self._collider_excesses(hub, condition)):
+            return NO_RIVAL
         while not condition.met_by(self.best):
             if (rival := self._rival(condition)) is None:
-                if self._improves(condition, enough):
+                if self._improves(condition, enough, -math.inf if hub is None else enough):
                     self._settle()
                     continue
                 rival = self._cheapest_found(condition)
@@ -147,15 +151,41 @@ class Local:
     def _window_search(self, inside: int, outside: tuple[int, ...]) -> Window:
         return Window(self.score, self.known, inside, outside)
 
-    def _improves(self, condition: Condition, enough: float) -> bool:
-        """Look for its rivals in every way. Say whether one beat the best DAG."""
+    def _hub_of(self, condition: Condition) -> int | None:
+        """The middle of a collider on two of the best DAG's edges, if it has more neighbours than a window holds.
+
+        A hub has too many pairs of neighbours to search for each.
+        """
+        if len(condition.present) != 2 or condition.present[0][1] != (hub := condition.present[1][1]):
+            return None
+        (a, _), (c, _) = condition.present
+        neighbours = self.best[hub] | self._children[hub]
+        unshielded = neighbours >> a & neighbours >> c & 1 and not adjacent(self.best, a, c)
+        return hub if unshielded and neighbours.bit_count() > self.score.model.window else None
+
+    def _collider_excesses(self, hub: int, condition: Condition) -> Iterator[float]:
+        """What the collider costs with nothing else changed: a new edge between its ends, or their lost dependence."""
+        (a, _), (c, _) = condition.present
+        if condition.met_by(self.best):
+            yield 0.0
+        for child, other in ((a, c), (c, a)):
+            if (parents := self.best[child]) >> hub & 1:
+                yield self._edge_costs(child, parents).item(other)
+                price = self.score.edge_prices.item(child, other)
+                yield price - self._edge_costs(child, parents ^ 1 << hub).item(other)
+
+    def _improves(self, condition: Condition, enough: float, good_enough: float) -> bool:
+        """Look for its rivals in every way, until one is `good_enough`. Say whether one beat the best DAG."""
         earlier, ends = self.best, mask_of(condition.ends)
         around = (self._windows.get(end, 0) for end in condition.ends)
         if inside := next((inside for inside in around if not ends & ~inside), 0):
             excess, changed = self._window(inside).cheapest(condition, enough)
             if excess < math.inf:
                 self._offer(changed())
-        return self.best is not earlier or self._attack(condition, {}) or self._attack_from_rivals(condition)
+        if self.best is not earlier or self._attack(condition, {}, good_enough):
+            return True
+        settled = good_enough >= 0 and (rival := self._cheapest_found(condition)) and rival.excess <= good_enough
+        return not settled and self._attack_from_rivals(condition)
 
     def _attack_from_rivals(self, condition: Condition) -> bool:
         """Start from cheap rivals that differ nearby. Two changes that each cost little may meet it together."""
@@ -169,7 +199,7 @@ class Local:
                 starts[rewired, excess] = rival
         return any(self._attack(condition, start) for start in starts.values())
 
-    def _attack(self, condition: Condition, start: Mapping[int, int]) -> bool:
+    def _attack(self, condition: Condition, start: Mapping[int, int], good_enough: float = -math.inf) -> bool:
         """Find cheap DAGs that meet the condition, and go on from each without it. Say whether one beat the best."""
         orders = self.orders
         for excess, key in self._attempts(condition, Patch(self.best, start)):
@@ -179,6 +209,8 @@ class Local:
             changed = orders.changed()
             if excess >= -TINY:
                 self._record(Patch(self.best, changed, excess))
+                if excess <= good_enough:
+                    break
             excess, key = orders.descend(list(changed), list(changed))
             if excess < -TINY:
                 self._adopt()
@@ -255,9 +287,13 @@ class Local:
     def _doubt(self, vertices: int) -> None:
         self._pending = [pending | vertices for pending in self._pending]
 
+    def _fits(self, rival: Patch) -> bool:
+        """Whether a rival of an earlier best DAG changes the same families of this one. Then its excess is the same."""
+        return rival.base is self.best or all(rival.base[vertex] == self.best[vertex] for vertex in rival)
+
     def _stands(self, rival: Patch) -> bool:
-        """Whether a rival of an earlier best DAG is one of this, too. If so, its excess is the same."""
-        if rival.base is not self.best and all(rival.base[vertex] == self.best[vertex] for vertex in rival):
+        """Whether it also makes no cycle."""
+        if rival.base is not self.best and self._fits(rival):
             earlier, rival.base = rival.base, self.best
             if rival.has_cycle():
                 rival.base = earlier
@@ -268,11 +304,15 @@ class Local:
             return rival
         del self._rivals[condition]
         if not condition.met_by(self.best):
+            self._seen = {0}  # the next cheapest may be among those that were passed over
             self._doubt(1 << condition.ends[1])
         return None
 
     def _excess(self, condition: Condition, unknown: float = math.inf) -> float:
-        return unknown if (rival := self._rival(condition)) is None else rival.excess
+        """While the search goes on, a cycle may go unseen here. `_settle` ends by looking for those."""
+        if (rival := self._rivals.get(condition)) is not None and not self._fits(rival):
+            rival = self._rival(condition)
+        return unknown if rival is None else rival.excess
 
     def _cheapest_found(self, condition: Condition) -> Patch | None:
         unmet = [arrow for arrow in condition.absent if has_head(self.best, *arrow)]

@@ -51,6 +51,7 @@ class FitVerdicts:
         self.costs, self.main, self.sample, self.known = costs, costs[0], sample, question.known
         self.best, self.names, self.score = self.main.best, sample.names, self.main.score
         self.arrows = cache(self.names.arrows)
+        self._claims: dict[tuple[str, tuple[int, ...]], Claim] = {}
         self.visible = Visible(
             self.score, [cost.best for cost in costs], self.main.known, self.main.clauses, self.names
         )
@@ -145,6 +146,11 @@ class FitVerdicts:
 
     def claim(self, kind: str, nodes: Sequence[int]) -> Claim:
         """`nodes` are the claim's arguments, by number."""
+        if (key := (kind, tuple(nodes))) not in self._claims:
+            self._claims[key] = self._claim(kind, nodes)
+        return self._claims[key]
+
+    def _claim(self, kind: str, nodes: Sequence[int]) -> Claim:
         claim = Claim.numbered(kind, nodes, self.names)
         if kind == "gap" and self.holding(kind, nodes).plausible:
             return replace(claim, verdict="assumed")

@@ -50,7 +50,9 @@ def related_pairs(blocks: Sequence[Floats], worth: Floats) -> Bools:
     widths = np.array([len(block) for block in blocks])
     starts, lines = np.cumsum(widths) - widths, np.concatenate([_uncorrelated(block) for block in blocks])
     squares = np.add.reduceat(np.add.reduceat((lines @ lines.T) ** 2, starts), starts, axis=1)
-    related = chdtrc(np.outer(widths, widths), squares / worth) < RELATED_BY_CHANCE / len(blocks) ** 2
+    freedom, statistics = np.outer(widths, widths), squares / worth
+    related = statistics > freedom + 5  # spares most p-values
+    related[related] = chdtrc(freedom[related], statistics[related]) < RELATED_BY_CHANCE / len(blocks) ** 2
     np.fill_diagonal(related, False)
     return related
 

@@ -72,10 +72,13 @@ class LinearModel(Model):
         return model
 
     @cached_property
+    def full_lines(self) -> Floats | None:
+        """The standardised features, if no cell is missing."""
+        return None if self.features is None or np.isnan(self.features).any() else standardised(self.features)
+
+    @cached_property
     def _moments(self) -> tuple[Floats, Floats] | None:
-        """The standardised features and their sums of products, if no cell is missing."""
-        assert self.features is not None
-        return None if np.isnan(self.features).any() else ((lines := standardised(self.features)), lines @ lines.T)
+        return None if (lines := self.full_lines) is None else (lines, lines @ lines.T)
 
     @staticmethod
     def _correlation_without(rows: Bools, lines: Floats, products: Floats) -> Floats:

@@ -30,7 +30,9 @@ def curved_share(model: Model, vertex: int, parents: int) -> float:
     curves = [*squares, *(squares * inputs), *(a * b for a, b in combinations(inputs[:PARENTS_MULTIPLIED], 2))]
     if (freedom := min(family.shape[1], model.costing.rows) - len(family) - len(curves)) <= len(curves):
         return 0
-    covariance = np.cov(np.vstack([family, *curves]))
+    lines = np.array([*family, *curves])
+    lines -= lines.mean(axis=1, keepdims=True)
+    covariance = lines @ lines.T / lines.shape[1]
     share = 1 - _leftover(covariance) / _leftover(covariance[: len(family), : len(family)])
     if share <= CURVED_SHARE:
         return 0
@@ -54,15 +56,14 @@ def one_way_sign(model: Model, tail: int, head: int, parents: int) -> int | None
     slopes = np.linalg.lstsq(family[1:] @ family[1:].T, family[1:] @ outcome)[0]
     effect = sign * (outcome - slopes[1:] @ rest)
     needed = SIGN_DEVIATIONS * math.sqrt(max(1, len(cause) / model.costing.rows))
-    strata = (part for line in rest for part in (line < -0.5, line > 0.5) if part.sum() >= MIN_ROWS)
-    if _largest_fall(cause, effect) > needed or any(_z_score(cause[part], effect[part]) < -needed for part in strata):
-        return None
-    return sign
+    return None if max(_largest_fall(cause, effect), _steepest_fall(cause, effect, rest)) > needed else sign
 
 
 def _complete(model: LinearModel, vertices: list[int]) -> Floats:
     """Their features, standardised, on the rows that have them all."""
     assert model.features is not None
+    if model.in_rows is True and model.full_lines is not None:
+        return model.full_lines[model.columns(vertices)]
     lines = model.features[model.columns(vertices)]
     lines = lines.compress(~np.isnan(lines).any(axis=0) & model.in_rows, axis=1)
     return standardised(lines) if lines.size else lines
@@ -76,7 +77,8 @@ def _leftover(covariance: Floats) -> float:
 
 def _largest_fall(cause: Floats, effect: Floats) -> float:
     """In standard errors, from the mean effect in one bin of the cause to that in a higher bin."""
-    bins = np.sort(cause)[len(cause) * np.arange(1, SIGN_BINS) // SIGN_BINS].searchsorted(cause)
+    edges = np.sort(cause)[len(cause) * np.arange(1, SIGN_BINS) // SIGN_BINS]
+    bins = (cause > edges[:, None]).sum(axis=0)
     filled = np.bincount(bins) > 0
     counts, sums, squares = (np.bincount(bins, weights)[filled] for weights in (None, effect, effect**2))
     means = sums / counts
@@ -84,6 +86,15 @@ def _largest_fall(cause: Floats, effect: Floats) -> float:
     return float(np.triu((means[:, None] - means) / np.sqrt(variance * (1 / counts[:, None] + 1 / counts))).max())
 
 
-def _z_score(cause: Floats, effect: Floats) -> float:
-    x, y = cause - cause.mean(), effect - effect.mean()
-    return float(x @ y) / math.sqrt(max(1e-12, (x @ x) * (y @ y) / len(x)))
+def _steepest_fall(cause: Floats, effect: Floats, others: Floats) -> float:
+    """In standard errors, of the slope among the rows where one of the `others` is high, or is low."""
+    if not len(others):
+        return 0
+    terms = np.array([np.ones(len(cause)), cause, effect, cause * cause, effect * effect, cause * effect])
+    strata = (np.concatenate([others < -0.5, others > 0.5]).astype(float) @ terms.T).tolist()
+    falls = (
+        (x * y / n - xy) / math.sqrt(max(1e-12, (xx - x * x / n) * (yy - y * y / n) / n))
+        for n, x, y, xx, yy, xy in strata
+        if n >= MIN_ROWS
+    )
+    return max(falls, default=0)
