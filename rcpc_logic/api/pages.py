@@ -19,6 +19,7 @@ from rcpc_logic.judging.judge import Judge
 from rcpc_logic.model.claims import Claim, ClaimKey
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
+from rcpc_logic.model.graphs import has_head
 from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
 from rcpc_logic.model.plans import Plan
 from rcpc_logic.model.results import MARKS, Explanation, Inconsistent, Report
@@ -64,7 +65,16 @@ def report_page(judge: Judge, report: Report, subject: str, command: Sequence[st
     causes = causes_of(forced, judge.oracle, report.fit) if forced else {}
     evidence = evidence_for(judge.oracle, report.fit) if settled and report.fit else {}
     plan = _plan(judge, forced) if forced and report.fit else None
-    return page(report, subject, Materials(explanations, model, causes, evidence, plan), command)
+    return page(report, subject, Materials(explanations, model, causes, evidence, plan, _known(judge, report)), command)
+
+
+def _known(judge: Judge, report: Report) -> set[tuple[str, ...]]:
+    if report.fit or not judge.question.knowledge:  # on data, the reason of each claim says so
+        return set()
+    names = judge.oracle.names
+    known = judge.question.knowledge.known_arrows(names, judge.graphs)
+    arrows = map(names.numbers, report.pattern.directed)
+    return {names.at((a, b)) for a, b in arrows if has_head(known.required, a, b) or has_head(known.forbidden, b, a)}
 
 
 def _plan(judge: Judge, forced: Pattern) -> Plan | None:

@@ -275,6 +275,12 @@ def test_knowledge_is_shown_as_knowledge_with_the_doubt_beside_it(visit, rows):
     assert page.locator("#overview .head", has_text="D → C").count() == 1
 
 
+def test_on_facts_too_the_knowledge_is_apart_from_what_follows_from_it(visit):
+    page = visit(report_of(rl.Graph(list("ABC"), ["A -> B", "B -> C"]), knowledge={"forbidden": [["B", "A"]]}))
+    assert "uses your knowledge" in page.inner_text("header")
+    assert page.locator("#overview .head").all_text_contents()[:2] == ["B → Ccertified", "A → Bfrom the knowledge"]
+
+
 def test_an_effect_that_rises_and_then_falls_has_no_sign(visit, rows):
     noise = rl.Linear(["E"], {}).sample(500, seed=2)["E"]
     table = {"A": rows["A"], "E": noise - 2 * rows["A"] ** 2 + 2 * rows["A"]}
@@ -420,5 +426,9 @@ def test_with_hidden_causes_each_edge_has_a_sentence_and_the_saved_picture_a_leg
     assert struct.unpack(">II", saved["png"][16:24]) == tuple(3 * int(picture.get(key)) for key in ("width", "height"))
 
 
-def test_the_print_is_short(visit, alarm):
-    assert len(re.findall(rb"/Type /Page\b", visit(alarm).pdf())) in (1, 2, 3)
+def test_the_print_is_short_unless_all_is_asked_for(visit, alarm):
+    page = visit(alarm)
+    assert len(re.findall(rb"/Type /Page\b", page.pdf())) in (1, 2, 3)
+    page.evaluate("() => { window.print = () => dispatchEvent(new Event('beforeprint')); }")  # with no dialogue
+    page.click("#print-all")
+    assert page.locator("#appendix article", has_text="CATECHOL → HR holds in every consistent DAG").count() == 1

@@ -161,13 +161,12 @@ class Findings(Reasons):
 
     def leading(self, lists: Mapping[str, list[Item]], amendments: list[Group], doubtful: list[Group]) -> list[Group]:
         about = _PLAINLY[self.fit.exhaustive]
-        known = "The direction of each is your own input, and no finding."
         return [
             Group("What the data give", lists["trusted"], about, tally="from the data"),
             *amendments,
             Group("What to do next", blocks=[("bullets", list(self._next_steps()))]),
             self._checks(),
-            Group("From your knowledge", lists["knowledge"], known, tally="from your knowledge"),
+            self.knowledge(lists["knowledge"]),
             *doubtful,
         ]
 

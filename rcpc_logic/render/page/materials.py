@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from rcpc_logic.cancellation.results import Unfaithfulness
@@ -37,3 +37,5 @@ class Materials(NamedTuple):
     causes: Mapping[str, Sequence[Cause]]
     evidence: Mapping[tuple[str, ...], Evidence]
     plan: Plan | None
+    known: Collection[tuple[str, ...]]
+    """The arrows that the knowledge requires, or whose reverse it forbids."""

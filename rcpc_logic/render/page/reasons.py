@@ -10,7 +10,7 @@ from rcpc_logic.cancellation.results import Cancellation, Unfaithfulness, exact_
 from rcpc_logic.model.claims import Arrows
 from rcpc_logic.model.results import MARKS, Explanation, Report
 from rcpc_logic.render import words
-from rcpc_logic.render.figure import Figure, figure_of
+from rcpc_logic.render.figure import Figure, Line, figure_of
 from rcpc_logic.render.page.argument import step_rows
 from rcpc_logic.render.page.materials import Materials
 from rcpc_logic.render.page.pairs import Place
@@ -40,7 +40,16 @@ class Reasons:
         return f"Which {self.report.graphs.mark_noun}s can I trust, and why?", words.headline(self.report), []
 
     def figure(self) -> Figure:
-        return figure_of(self.report)
+        figure = figure_of(self.report)
+        return replace(figure, lines=list(map(self._as_knowledge, figure.lines)))
+
+    def _as_knowledge(self, line: Line) -> Line:
+        is_known = line.claim and line.claim.kind == "arrow" and line.claim.nodes in self.materials.known
+        return line._replace(style="knowledge") if is_known and line.style == "certified" else line
+
+    def knowledge(self, items: list[Item]) -> Group:
+        about = "The direction of each is your own input, and no finding."
+        return Group("From your knowledge", items, about, tally="from your knowledge")
 
     def leading(self, lists: Mapping[str, list[Item]], amendments: list[Group], doubtful: list[Group]) -> list[Group]:
         """The lists of arrows, in the order in which they answer the question."""
@@ -48,11 +57,12 @@ class Reasons:
             return []
         marks, drawn = f"{self.report.graphs.mark_noun}s", sum(claim.kind in MARKS for claim in self.report.claims)
         none = f"None of the {drawn:,} that the graph draws." if drawn else f"The graph draws no {marks}."
-        blocks: list[Block] = [] if lists["trusted"] else [("aside", none)]
+        blocks: list[Block] = [] if lists["trusted"] or lists["knowledge"] else [("aside", none)]
         return [
             *doubtful,
             *amendments,
             Group(f"Trust these {marks}", lists["trusted"], tally="to trust", blocks=blocks),
+            self.knowledge(lists["knowledge"]),
         ]
 
     def item(self, place: Place) -> Item:
