@@ -72,7 +72,8 @@ def headline(report: Report) -> str:
     if report.status == "inconsistent":
         return f"INCONSISTENT: no {graph} fits all the facts, so nothing is certified."
     if report.status == "unsound":
-        faults = [f"{counted(len(report.refuted), 'claim')} cannot be drawn from the facts"] if report.refuted else []
+        basis = "data" if report.data else "facts"
+        faults = [f"{counted(len(report.refuted), 'claim')} cannot be drawn from the {basis}"] if report.refuted else []
         verdict = f"UNSOUND: {', and '.join([*faults, f'no {graph} has such a graph'] if report.faults else faults)}."
     elif report.status == "undecided":
         number = sum(count for (_, verdict), count in report.tally().items() if verdict == "undecided")
