@@ -39,11 +39,13 @@ def neighbour_pools(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
         order = np.argsort(owner - closeness * 0.999)  # by owner first, as the second term stays under 1
         vertices = vertices[order]
         place[order] = place.copy()
-    x, y, pair = np.concatenate([x, y]), np.concatenate([y, x]), np.tile(np.arange(len(x)), 2)
-    inside = adjacent[x, y]
-    skip = degree[x]
-    skip[inside] = place[np.searchsorted(cells, x[inside] * size + y[inside])] - start[x[inside]]
-    return Pools(pair, x, y, start[x], degree[x] - inside, skip, vertices)
+    pair = np.arange(len(x))
+    x, y, pair = np.concatenate([x, y]), np.concatenate([y, x]), np.concatenate([pair, pair])
+    own_cell, start, skip = x * size + y, start[x], degree[x]
+    inside = adjacent.take(own_cell)
+    pool_size = skip - inside
+    skip[inside] = place[cells.searchsorted(own_cell[inside])] - start[inside]
+    return Pools(pair, x, y, start, pool_size, skip, vertices)
 
 
 class Separations(NamedTuple):

@@ -97,10 +97,10 @@ class FisherZ(Sample):
 
     def squared_correlation(self, x: Ints, y: Ints, given: Ints) -> Floats:
         step = max(256, _CELLS_AT_ONCE // (given.shape[1] + 2) ** 2)
-        parts = [slice(start, start + step) for start in range(0, len(x), step)]
-        return np.concatenate(
-            [self._eliminate(np.vstack([given[part].T, x[part], y[part]])) for part in parts] or [np.empty(0)]
-        )
+        vertices, squared = np.concatenate([given.T, x[None], y[None]]), np.empty(len(x))
+        for start in range(0, len(x), step):
+            squared[start : start + step] = self._eliminate(vertices[:, start : start + step])
+        return squared
 
     def _eliminate(self, vertices: Ints) -> Floats:
         """Sweep out all but the last two rows of each column of `vertices`, on the lower triangle only."""

@@ -204,9 +204,11 @@ def skew_and_kurtosis(deviations: Floats, cases: int) -> Floats:
     with np.errstate(all="ignore"):
         for start in range(0, len(deviations), step):
             part = deviations[start : start + step]
-            squares = part * part
-            for power, (a, b) in enumerate(((part, part), (squares, part), (squares, squares))):
-                sums[power] += np.einsum("i...,i...->...", a, b)
+            powers, ones = part * part, np.ones(len(part))
+            sums[0] += ones @ powers  # BLAS adds up short rows far sooner than `sum` does
+            for place in (1, 2):
+                powers *= part
+                sums[place] += ones @ powers
         variance, third, fourth = sums / cases
         skew, kurtosis = third / variance**1.5, fourth / variance**2 - 3
     return np.where(variance > 0, [skew, kurtosis], 0)

@@ -183,7 +183,7 @@ def formulas_among(names: Sequence[str], columns: Sequence[Floats] | Floats) -> 
     if holes.any():  # a column with many would leave few complete rows
         full = np.flatnonzero(holes.mean(axis=1) < 0.5)
         names, table = [names[at] for at in full.tolist()], table[full][:, ~holes[full].any(axis=0)]
-    some = table[:, :: max(1, table.shape[1] // (len(names) + _ROWS_FOR_FORMULAS))]
+    some = table[:, :: max(1, table.shape[1] // (len(names) + _ROWS_FOR_FORMULAS))].copy()
     if len(names) < 2 or some.shape[1] < _MANY_VALUES:
         return iter(())
     found: list[tuple[list[int], Floats | None]] = []
@@ -193,12 +193,21 @@ def formulas_among(names: Sequence[str], columns: Sequence[Floats] | Floats) -> 
         for involved, weights in linear_relations(correlation, some.shape[1], _NEARLY):
             if _holds_but_for_rounding(table[lines[involved]], in_logs):
                 found.append((lines[involved].tolist(), None if in_logs else weights))
-    ranks = _correlation(some.argsort(axis=1, kind="stable").argsort(axis=1).astype(float))
+    ranks = _correlation(_ranks(some))
     for a, b in np.argwhere(np.triu(abs(ranks) > 1 - _NEARLY, 1)).tolist():
         if _rise_together(table[a], table[b] * np.sign(ranks[a, b])):
             found.append(([a, b], None))
     groups = (([names[at] for at in involved], weights) for involved, weights in found)
     return one_drop_each((group, surplus(group, weights)) for group, weights in groups)
+
+
+def _ranks(lines: Floats) -> Floats:
+    """Ties are ranked by row. The stable sort that this needs is several times slower, so other lines do without."""
+    order, ranks, each = lines.argsort(axis=1), np.empty(lines.shape), np.arange(len(lines))[:, None]
+    if len(tied := np.flatnonzero(~np.diff(lines[each, order]).all(axis=1))):
+        order[tied] = lines[tied].argsort(axis=1, kind="stable")
+    ranks[each, order] = np.arange(lines.shape[1])
+    return ranks
 
 
 def _correlation(lines: Floats) -> Floats:
