@@ -57,3 +57,11 @@ def test_a_version_2_certificate_on_data(name, problem):
     certificate = json.loads((STORED / f"{name}-certificate-2.json").read_text())
     assert (certificate["version"], rl.check(certificate).status) == (2, "sound")
     assert rl.check(certificate, rl.load(STORED / f"{name}.csv")).problem == problem
+
+
+@pytest.mark.parametrize(("name", "version"), [("partial-certificate-3", 2), ("partial-certificate-2", 1)])
+def test_an_earlier_version_number_does_not_switch_checks_off(name, version):
+    certificate = json.loads((STORED / f"{name}.json").read_text())
+    false_claim = [{"kind": "ancestor", "nodes": ["C", "A"], "verdict": "certified"}]
+    forged = certificate | {"version": version, "further" if version == 2 else "ancestors": false_claim}
+    assert f"which version {version} does not" in rl.check(forged).problem

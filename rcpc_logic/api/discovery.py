@@ -57,14 +57,8 @@ def _is_default(term: object) -> bool:
     return term is None or term is False or term == "adjacency-faithful"
 
 
-def runner(
-    oracle: object, *, max_depth: int | None = None, start: str | None = None, **terms: Unpack[Terms]
-) -> Callable[[Algorithm], Pattern]:
-    """Runs any algorithm on this oracle, and shares what work it can among them. At the time limit it raises."""
-    return runner_of(question_of(oracle, **terms), max_depth, start)
-
-
 def runner_of(question: Question, max_depth: int | None, start: str | None) -> Callable[[Algorithm], Pattern]:
+    """Runs any algorithm on the oracle, and shares what work it can among them. At the time limit it raises."""
     oracle, knowledge = question.oracle, question.knowledge or None
     runs = Runs(oracle, knowledge, max_depth, start)
 

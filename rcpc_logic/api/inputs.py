@@ -26,10 +26,7 @@ def read_oracle(oracle: object) -> Oracle:
 def read_inputs(oracle: object, knowledge: KnowledgeLike) -> tuple[Oracle, Knowledge | None]:
     source = read_oracle(oracle)
     given, own = knowledge_of(knowledge, source.variables, getattr(source, "reading", None)), source.knowledge
-    if given is None or own is None:
-        return source, own if given is None else given
-    both: dict[str, Any] = {"required": given.required + own.required, "forbidden": given.forbidden + own.forbidden}
-    return source, Knowledge(**given.to_dict() | both)
+    return source, given | own if given and own else given or own
 
 
 def knowledge_of(

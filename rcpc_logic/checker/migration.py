@@ -9,6 +9,11 @@ from rcpc_logic.checker.steps import require, step
 from rcpc_logic.model.errors import shown
 
 VERSION = 3
+_ADDED_IN = {
+    2: ("evidence", "hidden_causes", "ancestors", "rivals", "threshold"),
+    3: ("further", "axioms", "gaussoids"),
+}
+"""An earlier version with one of these keys would state something that is never checked."""
 
 
 def migrated(certificate: object) -> dict[str, Any]:
@@ -17,6 +22,8 @@ def migrated(certificate: object) -> dict[str, Any]:
         assert isinstance(certificate, dict)
         version = certificate["version"]
         require(type(version) is int and 1 <= version <= VERSION, f"found version {shown(version)}, expected 1 to 3")
+        for key in (key for later, keys in _ADDED_IN.items() if later > version for key in keys):
+            require(key not in certificate, f"it has {key!r}, which version {version} does not")
         if version == 1:
             certificate = _from_version_1(certificate)
         return (

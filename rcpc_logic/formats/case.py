@@ -10,7 +10,7 @@ from typing import Any
 from rcpc_logic.formats.files import parse_toml
 from rcpc_logic.model.errors import InputError, check_keys, located, shown
 from rcpc_logic.model.facts import Statement, named
-from rcpc_logic.model.knowledge import Knowledge
+from rcpc_logic.model.knowledge import KNOWLEDGE_KEYS, Knowledge
 from rcpc_logic.model.names import Names, joined
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.discrete import Discrete
@@ -22,7 +22,6 @@ from rcpc_logic.oracles.marginal import Marginal
 KINDS = ("facts", "graph", "linear", "discrete")
 _FLAT_LIST = re.compile(r'\[\n((?: +(?:".*"|-?\d+),\n)+) *\]')  # tomli_w gives each item a line
 _SHORT_LIST = 80  # characters
-_KNOWLEDGE_KEYS = ("required", "forbidden")
 
 
 def parse_case(text: str) -> Oracle:
@@ -60,7 +59,7 @@ def parse_case(text: str) -> Oracle:
     oracle.title, oracle.source = case.get("title"), case.get("source")
     if "knowledge" in case:
         with located("[knowledge]"):
-            check_keys(case["knowledge"], _KNOWLEDGE_KEYS)
+            check_keys(case["knowledge"], KNOWLEDGE_KEYS)
             oracle.knowledge = Knowledge(**case["knowledge"])
         oracle.knowledge.known_arrows(oracle.names)  # refuses an unknown name
     return oracle
@@ -78,8 +77,9 @@ def case_text(oracle: Oracle) -> str:
         "hidden": oracle.hidden,
     }
     if oracle.knowledge:
-        arrows = {key: getattr(oracle.knowledge, key) for key in _KNOWLEDGE_KEYS}
-        head["knowledge"] = {key: [joined(arrow, " -> ") for arrow in found] for key, found in arrows.items() if found}
+        arrows = {key: getattr(oracle.knowledge, key) for key in ("required", "forbidden")}
+        written = {key: [joined(arrow, " -> ") for arrow in found] for key, found in arrows.items()}
+        head["knowledge"] = {key: found for key, found in (oracle.knowledge.to_dict() | written).items() if found}
     text = tomli_w.dumps({key: value for key, value in head.items() if value} | _model(model), indent=2)
     return _FLAT_LIST.sub(_on_one_line, text)
 

@@ -9,10 +9,8 @@ from typing import Any
 from rcpc_logic.formats.files import PathLike, parse_toml, read_text
 from rcpc_logic.formats.graphs import tetrad_knowledge
 from rcpc_logic.model.errors import check_keys, located
-from rcpc_logic.model.knowledge import Knowledge
+from rcpc_logic.model.knowledge import KNOWLEDGE_KEYS, Knowledge
 from rcpc_logic.model.names import Names, listed
-
-_KEYS = ("required", "forbidden", "tiers", "holds", "fails", "exogenous")
 
 
 def as_knowledge(
@@ -46,5 +44,5 @@ def _without(knowledge: Knowledge, names: set[str]) -> Knowledge:
 
 
 def _from_table(table: Mapping[str, Any]) -> Knowledge:
-    check_keys(table, _KEYS)
+    check_keys(table, KNOWLEDGE_KEYS)
     return Knowledge(**table)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations, product
 from typing import Any, Literal, NamedTuple
 
 from rcpc_logic.model.claims import Claim
@@ -13,6 +14,7 @@ from rcpc_logic.model.kinds import KINDS, Atoms, Clause, negation
 from rcpc_logic.model.names import Names, joined, listed, parse_arrow, quote
 
 ArrowLike = str | Sequence[str]
+KNOWLEDGE_KEYS = ("required", "forbidden", "tiers", "holds", "fails", "exogenous")
 
 
 class Constraint(NamedTuple):
@@ -108,6 +110,15 @@ class Knowledge:
 
     def __bool__(self) -> bool:
         return bool(self.required or self.forbidden or any(self.tiers) or self._further())
+
+    def __or__(self, other: Knowledge) -> Knowledge:
+        """All that either says. Two sets of tiers need not fit in one, so the second becomes forbidden arrows."""
+        both: dict[str, Any] = {key: getattr(self, key) + getattr(other, key) for key in KNOWLEDGE_KEYS}
+        if self.tiers and other.tiers:
+            both["tiers"] = self.tiers
+            for earlier, later in combinations(other.tiers, 2):
+                both["forbidden"] += tuple(product(later, earlier))
+        return Knowledge(**both)
 
     def __repr__(self) -> str:
         further = "".join(f", {key}={entries}" for key, entries in self._further().items())

@@ -164,6 +164,14 @@ def test_a_case_file_s_knowledge_adds_to_the_caller_s(tmp_path):
     (tmp_path / "case.toml").write_text(text)
     oracle = rl.load(tmp_path / "case.toml")
     assert rl.cpc(oracle, knowledge={"tiers": [["C"], ["D"]]}).directed == (("B", "A"), ("C", "D"))
+    (tmp_path / "case.toml").write_text(text.replace('required = ["B -> A"]', 'tiers = [["B"], ["A"]]'))
+    both = rl.cpc(rl.load(tmp_path / "case.toml"), knowledge={"tiers": [["C"], ["D"]]})
+    assert both.directed == (("B", "A"), ("C", "D"))
+    (tmp_path / "case.toml").write_text(text.replace("required", "fails"))
+    assert rl.exact(rl.load(tmp_path / "case.toml"), knowledge={"exogenous": ["D"]}).directed == (
+        ("A", "B"),
+        ("D", "C"),
+    )
     (tmp_path / "case.toml").write_text(text.replace("B -> A", "B -> Z"))
     with pytest.raises(rl.InputError, match=r"knowledge.*'Z'"):
         rl.load(tmp_path / "case.toml")
