@@ -37,10 +37,13 @@ def in_order(
                 break
         else:
             return
-        if (jobs := jobs or _cores()) == 1 or not _can_pickle(function):
+        if (jobs := jobs or _cores()) == 1 or _pickled(function) is None:
             yield from map(function, tasks)
             return
     with _cluster(scheduler) if scheduler else _processes(jobs or 1) as (submit, workers):
+        if scheduler is None and not result_of(submit(_can_load, _pickled(function))):
+            yield from map(function, tasks)
+            return
         running: deque[Any] = deque()
         for task in tasks:
             running.append(submit(function, task))
@@ -56,12 +59,20 @@ def _cores() -> int:
     return loky.cpu_count()
 
 
-def _can_pickle(function: object) -> bool:
+def _pickled(function: object) -> bytes | None:
     import cloudpickle
 
     try:
-        cloudpickle.dumps(function)
+        return cloudpickle.dumps(function)
     except (pickle.PicklingError, AttributeError, TypeError):
+        return None
+
+
+def _can_load(pickled: bytes) -> bool:
+    """In a worker. It cannot import a module that was loaded from its path, as pytest may load a test file."""
+    try:
+        pickle.loads(pickled)
+    except (ImportError, AttributeError):
         return False
     return True
 

@@ -27,13 +27,12 @@ def effects_text(result: Effects) -> str:
     graphs = f"{'plausible' if _is_fitted(result) else 'consistent'} {noun}"
     how_often = {"always": f"in every {graphs}", "sometimes": f"in some {graphs}s, but not in all"}
     head = f"{result.causes.upper()}: {x} acts on {y} {how_often.get(result.causes, f'in no {graphs}')}."
+    # Where the DAGs disagree, the best one's estimate may be a tie-break among equals, so only the range is given.
+    describe = _range_text if len(result.effects) > 1 else contrast_text
     lines = [
         words.provided(head, result.proviso),
-        *(contrast_text(c, result.cause, result.outcome) for c in result.contrasts),
+        *(describe(c, result.cause, result.outcome) for c in result.contrasts),
     ]
-    if result.data and len(result.effects) > 1:
-        which = "the best DAG" if _is_fitted(result) else "the first DAG below"
-        lines.append(f"The estimate is that of {which}, and the interval covers all the possible effects.")
     if result.adjustment is not None:
         found = "" if result.proved else " that the search found"
         lines.append(f"Adjust for {_set(result.adjustment)}: that is valid in every {graphs}{found}.")
@@ -70,12 +69,20 @@ def effects_text(result: Effects) -> str:
 
 
 def contrast_text(contrast: Contrast, cause: str, outcome: str) -> str:
+    return f"{_change(contrast, cause, outcome)} by {size_text(contrast.estimate, contrast.interval, '95% interval ')}."
+
+
+def _range_text(contrast: Contrast, cause: str, outcome: str) -> str:
+    low, high = map(number_text, contrast.interval)
+    return f"{_change(contrast, cause, outcome)} by between {low} and {high} (95%, over all the effects below)."
+
+
+def _change(contrast: Contrast, cause: str, outcome: str) -> str:
     x, y = quote(cause), quote(outcome)
     what = y if contrast.event is None else f"the probability of {y} = {quote(contrast.event)}"
-    change = f"One unit more of {x}"
-    if contrast.level is not None:
-        change = f"{x} = {_level(contrast.level)}, in place of {_level(contrast.reference)},"
-    return f"{change} changes {what} by {size_text(contrast.estimate, contrast.interval, '95% interval ')}."
+    if contrast.level is None:
+        return f"One unit more of {x} changes {what}"
+    return f"{x} = {_level(contrast.level)}, in place of {_level(contrast.reference)}, changes {what}"
 
 
 def direct_text(contrast: Contrast) -> str:

@@ -31,6 +31,7 @@ def report_text(report: Report, fit: Fit, subject: str) -> str:
         lines = [fit_words.refusal_text(fit, claim) for claim in report.claims if claim.verdict == verdict]
         blocks.append(listing(f"{verdict.capitalize()}: {meanings[verdict]}", lines))
     blocks.append(listing(f"Missed: {meanings['missed']}", list(map(fit_words.margin_text, report.missed))))
+    blocks.append(listing("Further claims", words.further_lines(report)))
     blocks.append(paragraph("Causes in every plausible DAG", list(map(str, report.ancestors or ()))))
     return page([*blocks, listing("Notes", report.notes)])
 

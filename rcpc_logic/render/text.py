@@ -51,6 +51,7 @@ def report_text(report: Report, subject: str) -> str:
         certified = [claim for claim in report.claims if claim.verdict == "certified"]
         for kind, title in _CERTIFIED.items():
             blocks.append(paragraph(title, [str(claim) for claim in certified if claim.kind == kind]))
+        blocks.append(listing("Further claims", words.further_lines(report)))
         if report.ancestors is not None:
             blocks.append(paragraph(_ANCESTORS, list(map(str, report.ancestors))) or ["No ancestor is forced."])
     return page([*blocks, listing("Notes", report.notes)])

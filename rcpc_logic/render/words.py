@@ -83,6 +83,8 @@ def headline(report: Report) -> str:
         trusted = "supported" if report.fit and not report.fit.exhaustive else "certified"
         marks = counted(sum(claim.kind in MARKS and claim.verdict == trusted for claim in report.claims), mark)
         verdict = f"SOUND: every {f'{mark} and triple' if report.data else 'claim'} is {trusted} ({marks})."
+        if report.data and not any(claim.kind in MARKS for claim in report.claims):
+            verdict = f"SOUND: it draws no {mark}, so none is wrong."
     return provided(" ".join([verdict, *_missed(report)]), report.proviso)
 
 
@@ -95,6 +97,13 @@ def _missed(report: Report) -> list[str]:
     if report.timed_out and report.status == "sound":
         said.append("The time limit came before the search for missed claims ended.")
     return said
+
+
+def further_lines(report: Report) -> list[str]:
+    """The claims that were asked about beside the graph's, and that hold."""
+    drawn = (*MARKS, "edge", "gap", "collider", "noncollider")
+    holding = (claim for claim in report.claims if claim.verdict in ("certified", "supported"))
+    return [f"{described(claim)} is {claim.verdict}" for claim in holding if claim.kind not in drawn]
 
 
 def tally_rows(report: Report) -> list[list[str]]:

@@ -1,6 +1,7 @@
 """The procedural algorithms beside their definitions, written out slowly."""
 
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import twin
 from book import Rcpc, by_the_book
 from places import case
 from rcpc_logic.algorithms import separators
+from rcpc_logic.model import clock
 from rcpc_logic.model.clock import reporting
 from rcpc_logic.testing import census_oracles, faithful_oracles, unfaithful_oracles
 from worlds import Own, random_dag, worlds
@@ -158,26 +160,29 @@ def test_a_large_distribution_s_surprising_gaps_come_with_their_sets(name):
         assert [fact.statement for fact in rl.discover(oracle, name).separating_sets] == ["A _||_ C"]
 
 
-def cut_at(stage):
-    """The time limit comes as this stage begins."""
+def cut_at(stage, monkeypatch):
+    """The clock jumps past any limit as this stage begins."""
+    now = SimpleNamespace(seconds=0)
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: now.seconds))
 
-    def listener(now, done, total):
-        if now == stage:
-            raise rl.OutOfTime
+    def listener(begun, done, total):
+        if begun == stage:
+            now.seconds += 10_000
+            clock.checkpoint()
 
     return reporting(listener)
 
 
-def test_the_time_limit_on_data_gives_the_graph_so_far():
+def test_the_time_limit_on_data_gives_the_graph_so_far(monkeypatch):
     a, b, c, d = np.random.default_rng(0).standard_normal((4, 2000))
     oracle = rl.from_data({"A": a, "B": a + b, "C": a + c, "D": 2 * a + b + c + d})
-    with cut_at("adjacencies, sets of 2"):
+    with cut_at("adjacencies, sets of 2", monkeypatch):
         pattern = rl.discover(oracle, time_limit=1000)
         assert rl.verify(oracle, rl.rcpc, time_limit=1000, assume="adjacency-faithful").status == "undecided"
     assert (pattern.undecided, pattern.directed, pattern.colliders) == (True, (), ())
     assert set(pattern.undirected) == {("A", "B"), ("A", "C"), ("A", "D"), ("B", "D"), ("C", "D")}
     assert "depth 1" in pattern.notes[-1]
-    with cut_at("triples"):
+    with cut_at("triples", monkeypatch):
         pattern = rl.discover(oracle, time_limit=1000)
     assert (pattern.undecided, len(pattern.undirected)) == (True, 4)
     assert not rl.discover(oracle, time_limit=1000).undecided

@@ -3,6 +3,7 @@
 import copy
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -223,6 +224,8 @@ def forgeries(rng, original):
 
 def certificate_of(rng, oracle, **options):
     pattern = rng.choice(["exact", random_pattern(rng, oracle.variables)])
+    if oracle.data and pattern != "exact":  # triples whose ends may be adjacent are for exact facts
+        pattern = replace(pattern, colliders=(), noncolliders=()).as_cpdag()
     return rl.verify(oracle, pattern, certificate=True, ancestors=True, **options).certificate
 
 

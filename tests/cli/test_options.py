@@ -54,3 +54,14 @@ def test_little_is_done_after_the_time_limit(monkeypatch, limit):
     star = rl.Graph(["hub", *leaves], [("hub", leaf) for leaf in leaves])
     assert rl.verify(star, "exact", hidden_causes=True, time_limit=limit).timed_out
     assert ticks.count / 10_000 < limit + 1
+
+
+def test_a_further_claim_that_holds_is_named(rcpc):
+    assert "A ~> C (ancestor) is certified" in rcpc("verify", CASE, "--claim", "A ~> C").out
+    assert "rain ~> crop (ancestor) is certified" in rcpc("verify", TABLE, "--claim", "rain ~> crop").out
+
+
+def test_equivalent_dags_give_a_range_of_effects_and_no_arrow(rcpc):
+    chain = "--ignore", "irrigation", "--ignore", "pests"
+    assert "changes crop by between 0 and 0." in rcpc("effect", TABLE, "moisture", "crop", *chain).out
+    assert rcpc("verify", TABLE, *chain).out.startswith("SOUND: it draws no arrow")

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import types
 from itertools import product
 
 import networkx as nx
@@ -22,6 +23,7 @@ from places import ROOT, case
 from rcpc_logic import testing
 from rcpc_logic.experiments import structures, workers
 from rcpc_logic.experiments.tallies import Tallier
+from rcpc_logic.experiments.workers import in_order
 from rcpc_logic.formats.case import parse_case
 from rcpc_logic.model.classes import DAGS
 from rcpc_logic.testing import unfaithful_oracles
@@ -171,7 +173,10 @@ def test_a_hunt_depends_on_its_seed_alone(monkeypatch):
 def test_workers_serve_a_script_with_no_guard_and_its_own_functions(tmp_path):
     script = """
         import multiprocessing, os
-        import rcpc_logic as rl
+        import sys
+import types
+import rcpc_logic as rl
+from rcpc_logic.experiments.workers import in_order
         from rcpc_logic.experiments import workers
         from rcpc_logic.testing import census
 
@@ -367,3 +372,11 @@ def test_a_cluster_gives_the_same_results_and_may_lose_a_worker(tmp_path, monkey
     assert (tmp_path / "died").exists()
     assert result == testing.census(4, "gaussoid", algorithms=["faults:dies_once"], jobs=1).to_dict()
     assert hunted.to_dict() == testing.hunt("pc", seed=5, jobs=1).to_dict()
+
+
+def test_a_function_that_workers_cannot_import_runs_here(monkeypatch):
+    module = types.ModuleType("loaded_from_its_path")
+    exec("def doubled(number): return 2 * number", vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    monkeypatch.setattr("rcpc_logic.experiments.workers._SECONDS_ALONE", 0)
+    assert list(in_order(module.doubled, range(4), 2, None)) == [0, 2, 4, 6]
