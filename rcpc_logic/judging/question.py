@@ -39,7 +39,7 @@ class Question:
 
     def admitting(self, pattern: Pattern) -> Question:
         """A PAG is judged over MAGs, whether or not they were asked for."""
-        return self if pattern.graphs in (DAGS, self.graphs) else replace(self, graphs=pattern.graphs)
+        return self if self.graphs.includes(pattern.graphs) else replace(self, graphs=pattern.graphs)
 
     @cached_property
     def known(self) -> KnownArrows:

@@ -27,11 +27,16 @@ class GraphClass:
     refused_kinds: tuple[str, ...] = ("arrowhead", "tail", "bidirected")
     open_mark: Literal["tail", "circle"] = "tail"
     """What a pattern draws at an end whose mark is open."""
+    algorithm = "rcpc"
+    """The algorithm that is judged by default on exact facts. It must be sound for the class."""
     both_ways = " - "
     """The sign for two opposite arrows in a listed graph or class."""
 
     def __reduce__(self) -> tuple[object, tuple[bool]]:
         return class_for, (self.hidden_causes,)
+
+    def includes(self, other: GraphClass) -> bool:
+        return isinstance(self, type(other))
 
     def parents(self, graph: Sequence[int]) -> Sequence[int]:
         return graph
@@ -75,6 +80,7 @@ class Mags(GraphClass):
     head_kind = "arrowhead"
     refused_kinds = ()
     open_mark = "circle"
+    algorithm = "exact"
     both_ways = " <-> "
 
     def parents(self, graph: Sequence[int]) -> Sequence[int]:

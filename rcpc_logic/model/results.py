@@ -119,6 +119,7 @@ class Report:
         return counts
 
     def to_dict(self) -> dict[str, Any]:
+        remarks = {"data": dict(self.data or {}), "proviso": self.proviso, "hidden_causes": self.hidden_causes}
         return {
             "status": self.status,
             "complete": self.complete,
@@ -131,9 +132,7 @@ class Report:
             "faults": list(self.faults),
             "notes": list(self.notes),
             "timed_out": self.timed_out,
-            **({"data": dict(self.data)} if self.data else {}),
-            **({"proviso": self.proviso} if self.proviso else {}),
-            **({"hidden_causes": True} if self.hidden_causes else {}),
+            **{key: value for key, value in remarks.items() if value},
             **({"ancestors": [claim.to_dict() for claim in self.ancestors]} if self.ancestors is not None else {}),
             **({"fit": self.fit.to_dict()} if self.fit else {}),
         }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.solve.evidence import Evidence, Listed
-from rcpc_logic.logic.solve.on_demand import check_model, on_demand
+from rcpc_logic.logic.solve.on_demand import check_model, on_demand, too_large_for_mags
 from rcpc_logic.logic.solve.sampled import sampled
 from rcpc_logic.logic.solve.separations import separations
 from rcpc_logic.model.classes import DAGS, MAGS
@@ -13,12 +13,19 @@ from rcpc_logic.model.graphs import count_arrows
 from rcpc_logic.stats.sample import Sample
 
 MAX_OPEN_PAIRS = 50_000  # each has three atoms, and a cut may name them all
+MAX_MAG_VARIABLES = 200  # of a large distribution, whose every edge the solver then proves by cuts
 
 
 def check_size(question: Question) -> None:
     """Refuse a model that `gather` would, before an algorithm spends time on it."""
     if _is_asked_on_demand(question):
+        _check_variables(question)
         check_model(question)
+
+
+def _check_variables(question: Question) -> None:
+    if question.graphs is MAGS and question.oracle.size > MAX_MAG_VARIABLES:
+        raise too_large_for_mags(f"{MAX_MAG_VARIABLES} variables, not {question.oracle.size:,}")
 
 
 def _is_asked_on_demand(question: Question) -> bool:
@@ -33,6 +40,7 @@ def gather(question: Question) -> Evidence:
     if oracle.on_demand and oracle.faithful and question.graphs is MAGS and oracle.mag is not None:
         return separations(question, oracle.mag)
     if _is_asked_on_demand(question):
+        _check_variables(question)
         return on_demand(question)
     table = oracle.table
     pairs = table.unseparated()

@@ -9,7 +9,6 @@ from typing import Any, Self
 from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.solve.evidence import Evidence, without_pairs
 from rcpc_logic.model.bits import members, others
-from rcpc_logic.model.classes import MAGS
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.facts import Fact, Statement
 from rcpc_logic.model.graphs import Dag, Pair, blocks, core, pairs_of, skeleton_of
@@ -21,9 +20,8 @@ from rcpc_logic.search.edges import try_edges
 from rcpc_logic.search.skeleton import quick_skeleton
 
 MAX_DENSITY = 14  # an edge among such variables takes tens of thousands of facts to prove
-# With hidden causes the solver proves each edge by cuts, which takes seconds at these and doubles every few cycles.
+# With hidden causes the solver proves each edge by cuts. That takes seconds here, and doubles every few cycles.
 MAX_MAG_CYCLES = 20
-MAX_MAG_VARIABLES = 200
 _SET_WORTH_THINNING = 12  # a larger one is unreadable even when thinned
 
 
@@ -99,7 +97,6 @@ class OnDemand(Evidence):
 
 def on_demand(question: Question) -> OnDemand:
     """A model's own graph gives most gaps at once. Any other oracle is searched."""
-    _check_variables(question)
     oracle, own = question.oracle, question.oracle.mag
     more_separators: Callable[[Sequence[Pair]], Sequence[int | None]]
     if own is not None:
@@ -124,18 +121,12 @@ def on_demand(question: Question) -> OnDemand:
 
 def check_model(question: Question) -> None:
     """The refusals of `on_demand` that a model's own graph shows at once."""
-    _check_variables(question)
     if (own := question.oracle.mag) is not None:
         _check_density(question, _own_pairs(question.oracle, own))
 
 
 def _own_pairs(oracle: Oracle, own: Dag) -> list[int]:
     return [dependent & joined for dependent, joined in zip(oracle.moral, skeleton_of(own), strict=True)]
-
-
-def _check_variables(question: Question) -> None:
-    if question.graphs is MAGS and question.oracle.size > MAX_MAG_VARIABLES:
-        raise _too_large_for_mags(f"{MAX_MAG_VARIABLES} variables, not {question.oracle.size:,}")
 
 
 def _check_density(question: Question, pairs: Sequence[int]) -> None:
@@ -146,16 +137,16 @@ def _check_density(question: Question, pairs: Sequence[int]) -> None:
             f"{MAX_DENSITY} possible neighbours among themselves, and proving such edges takes exponential "
             "time. Verify a sparser model, or these variables apart"
         )
-    for block in blocks(pairs) if question.graphs is MAGS else ():
+    for block in blocks(question.graphs.possible_spouses(pairs)):
         edges = sum((pairs[vertex] & block).bit_count() for vertex in members(block)) // 2
         if (cycles := edges - block.bit_count() + 1) > MAX_MAG_CYCLES:
-            raise _too_large_for_mags(
+            raise too_large_for_mags(
                 f"{MAX_MAG_CYCLES} independent cycles among variables that lie on common cycles, and "
                 f"{quote(names.of(block)[0])} and {block.bit_count() - 1} others have {cycles}"
             )
 
 
-def _too_large_for_mags(limit: str) -> LimitError:
+def too_large_for_mags(limit: str) -> LimitError:
     return LimitError(
         f"with hidden causes, the limit for a model whose paths may cancel is {limit}. Give its structure as a "
         "plain [graph], or leave out variables"
