@@ -45,10 +45,9 @@ def verify(
     """
     question = question_of(oracle, **terms)
     with limited(time_limit):
-        judge, found = subject_of(
-            question, default_algorithm(question) if pattern is None else pattern, max_depth, start
-        )
-        return report_on(judge, found, as_cpdag=as_cpdag, certificate=certificate, ancestors=ancestors, claims=claims)
+        subject = default_algorithm(question) if pattern is None else pattern
+        judge, found = subject_of(question, subject, max_depth, start, as_cpdag)
+        return report_on(judge, found, certificate=certificate, ancestors=ancestors, claims=claims)
 
 
 def default_algorithm(question: Question) -> str:
@@ -56,14 +55,18 @@ def default_algorithm(question: Question) -> str:
     return "rcpc" if question.oracle.data is None and question.graphs is DAGS else "exact"
 
 
-def subject_of(question: Question, subject: object, max_depth: int | None, start: str | None) -> tuple[Judge, Pattern]:
+def subject_of(
+    question: Question, subject: object, max_depth: int | None, start: str | None, as_cpdag: bool
+) -> tuple[Judge, Pattern]:
     """The pattern to judge, and its judge. If the time limit came first, it is empty and marked `undecided`."""
     judge, oracle = judge_of(question), question.oracle
+    if as_cpdag and isinstance(subject, str) and subject in ALGORITHMS and subject != "exact":
+        raise InputError(f"--as-cpdag is for a graph that leaves triples unlisted, and {subject} lists them all")
     try:
         if isinstance(subject, str) and subject == "exact":
             refuse_search_options("exact", max_depth, start)
-            return judge, judge.exact()
-        if isinstance(subject, str) or callable(subject):
+            pattern = judge.exact()
+        elif isinstance(subject, str) or callable(subject):
             pattern = runner_of(question, max_depth, start)(subject)
         else:
             refuse_search_options("a graph that is given", max_depth, start)
@@ -73,19 +76,18 @@ def subject_of(question: Question, subject: object, max_depth: int | None, start
     except OutOfTime:
         return judge, Pattern(oracle.variables, undecided=True)
     wider = question.admitting(pattern)
-    return judge if wider is question else judge_of(wider), pattern
+    return judge if wider is question else judge_of(wider), pattern.as_cpdag() if as_cpdag else pattern
 
 
 def report_on(
-    judge: Judge, pattern: Pattern, *, as_cpdag: bool, certificate: bool, ancestors: bool, claims: Iterable[str | Claim]
+    judge: Judge, pattern: Pattern, *, certificate: bool, ancestors: bool, claims: Iterable[str | Claim]
 ) -> Report:
     further = [_claim(claim, judge) for claim in listed(claims)]
     if pattern == Pattern(pattern.variables) and pattern.undecided:
         notes = ("the time limit came before the algorithm had a pattern",)
         blank = pattern.over(judge.graphs)
         return Report(blank, "undecided", judge.assumptions(), notes=notes, data=judge.engine.data, timed_out=True)
-    subject = pattern.as_cpdag() if as_cpdag else pattern
-    report = judge.reports([subject], claims=further, certificate=certificate, ancestors=ancestors)[0]
+    report = judge.reports([pattern], claims=further, certificate=certificate, ancestors=ancestors)[0]
     if report.fit is None:
         return report
     from rcpc_logic.effects.arrows import with_direct_effects
@@ -94,6 +96,8 @@ def report_on(
 
 
 def _claim(claim: str | Claim, judge: Judge) -> Claim:
+    if (denied := denied_in(claim, judge.oracle.variables)) is not None:
+        raise InputError(f'only `explain` takes a negation. Ask about "{denied}": it may be contradicted')
     return claim if isinstance(claim, Claim) else Claim.parse(claim, judge.oracle.variables)
 
 
@@ -167,7 +171,7 @@ def explain(
     On facts, "not" before any of these asks about its negation.
     """
     judge = judge_of(question := question_of(oracle, **terms))
-    denied = denied_in(claim, judge.oracle.variables) if isinstance(claim, str) else None
+    denied = denied_in(claim, judge.oracle.variables)
     if denied is not None and question.oracle.data is not None:
         raise InputError(f'on data, ask about "{denied}" itself: the answer says whether it is contradicted')
     wanted = denied or _claim(claim, judge)

@@ -44,9 +44,13 @@ def check(certificate: Certificate, against: Oracle | None = None, knowledge: Kn
 
 def _check(certificate: Certificate, against: Oracle | None, knowledge: KnowledgeOf | None) -> Check:
     premises = Premises(certificate)
-    if knowledge is not None and (expected := knowledge(premises.names.variables)) is not None:
+    given = None if knowledge is None else knowledge(premises.names.variables)
+    own = against.knowledge if against is not None and against.names.sorted == premises.names.sorted else None
+    if given is not None or own is not None:
         with step("knowledge"):
-            require(_says(expected, premises) == _says(premises.knowledge, premises), "it is not the knowledge given")
+            expected = (premises.knowledge if given is None else given) | (own or Knowledge())
+            problem = "it lacks some of the input's own" if given is None else "it is not the knowledge given"
+            require(_says(expected, premises) == _says(premises.knowledge, premises), problem)
     assumptions, questions = [ASSUMPTIONS[name] for name in premises.used], Questions.of(premises)
     kinds = ALWAYS | {"known": known} | axioms.LEMMAS[premises.axioms]
     kinds |= {kind: check for assumption in assumptions for kind, check in assumption.lemmas.items()}
@@ -107,7 +111,7 @@ def _check(certificate: Certificate, against: Oracle | None, knowledge: Knowledg
         f"{len(lemmas):,} lemmas, each re-derived from its reason",
         f"{len(steps):,} proof steps, each by unit propagation",
     ]
-    return _valid(premises, certificate["status"], proof, +verdicts, len(graphs), against is not None)
+    return _valid(premises, certificate["status"], proof, +verdicts, len(graphs), against)
 
 
 def _says(knowledge: Knowledge, premises: Premises) -> object:
@@ -117,9 +121,9 @@ def _says(knowledge: Knowledge, premises: Premises) -> object:
 
 
 def _valid(
-    premises: Premises, status: str, proof: list[str], verdicts: Counter[str], graphs: int, asked: bool
+    premises: Premises, status: str, proof: list[str], verdicts: Counter[str], graphs: int, against: Oracle | None
 ) -> Check:
-    in_bulk = premises.evidence != "facts"
+    asked, in_bulk = against is not None, premises.evidence != "facts"
     facts = f"{len(premises.facts):,} facts" + (" and the gaps in bulk" if in_bulk else "")
     if premises.evidence == "graph":
         facts = f"{len(premises.facts):,} facts and the graph's other separations and connections"
@@ -133,6 +137,8 @@ def _valid(
         return Check(
             True, None, status, (*checked, "that the lemmas contradict one another"), tuple(trusted), proved=True
         )
+    if against is not None and _needs_axioms(premises, against):
+        trusted.append("that its graphs fit some distribution: they were checked against the listed facts only")
     claims = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
     noun = ("MAG" if premises.hidden_causes else "DAG") + ("" if graphs == 1 else "s")
     checked += [
@@ -140,6 +146,13 @@ def _valid(
         f"{graphs:,} consistent {noun}, against {'the input' if asked else 'those facts'}",
     ]
     return Check(True, None, status, tuple(checked), (*trusted, "that nothing else was missed"), proved=True)
+
+
+def _needs_axioms(premises: Premises, oracle: Oracle) -> bool:
+    """Whether it applies none to partial facts, where they could have ruled a witness out."""
+    if premises.axioms != "none" or premises.evidence != "facts" or "faithful" in premises.used or oracle.semigraphoid:
+        return False
+    return not oracle.table.complete and any(oracle.table.independent)
 
 
 def _each(certificate: Certificate, key: str, name: str, check_one: Callable[[Any], Any]) -> list[Any]:

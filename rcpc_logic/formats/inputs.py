@@ -77,6 +77,8 @@ def _load(path: PathLike, format: str | None, keywords: Mapping[str, Any], scree
         text = read_text(path)
         oracle: Oracle
         if Path(path).suffix.lower() == ".toml" or re.search(r"^variables\s*=", text[:20_000], re.MULTILINE):
+            if format:
+                raise InputError("--graph-format is for a file with a graph, and this is a case file; leave it out")
             oracle = parse_case(text)
         else:
             from rcpc_logic.formats.graphs import files as graphs

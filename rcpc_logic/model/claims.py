@@ -58,7 +58,16 @@ class Claim:
 
     def arguments(self, names: Names) -> tuple[int, ...]:
         """As its kind takes them: the variables by number, and then a mask for each set."""
+        self.check_shape()
         return (*names.numbers(self.nodes), *map(names.mask, self.sets))
+
+    def check_shape(self) -> None:
+        """One that a program built, rather than parsed, may have any variables."""
+        kind = kind_of(self.kind)
+        count = len(kind.signs) + 1 - kind.sets
+        if not len(self.nodes) == len(set(self.nodes)) == count or len(self.sets) != kind.sets:
+            sets = " and a set" * kind.sets
+            raise InputError(f"found the {kind.noun} {shown(self.nodes)}, expected {count} different variables{sets}")
 
     @property
     def key(self) -> ClaimKey:

@@ -162,7 +162,8 @@ class Knowledge:
 
 def _claim(entry: str | Claim) -> Claim:
     claim = entry if isinstance(entry, Claim) else Claim.parse(entry)
-    if claim.kind not in KINDS or claim.sets:
+    claim.check_shape()
+    if type(claim) is not Claim or claim.kind not in KINDS or claim.sets:
         raise InputError(f'"{claim}" cannot be knowledge; expected an edge, a gap, a mark, a triple or an ancestor')
     return Claim(claim.kind, min(claim.nodes, claim.nodes[::-1]) if KINDS[claim.kind].symmetric else claim.nodes)
 

@@ -19,8 +19,10 @@ class Negation(Claim):
         return super().to_dict() | {"negated": True}
 
 
-def denied_in(text: str, variables: Collection[str]) -> Claim | None:
+def denied_in(text: str | Claim, variables: Collection[str]) -> Claim | None:
     """The claim that follows "not", unless that word starts a variable's name."""
+    if not isinstance(text, str):
+        return Claim(text.kind, text.nodes, sets=text.sets) if isinstance(text, Negation) else None
     match = re.fullmatch(r"\s*not\s+(.*)", text, re.DOTALL | re.IGNORECASE)
     named = (name for name in variables if name.lower().startswith("not") and text.lstrip().startswith(f"{name} "))
     return None if match is None or any(named) else Claim.parse(match[1], variables)

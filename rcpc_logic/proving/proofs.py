@@ -156,13 +156,16 @@ def prove(
 ) -> Proof:
     """Prove the property up to so many variables, or find a counterexample with the fewest variables and then edges.
 
-    The rules are those of `algorithm`, "cpc" or "rcpc", and then `rule`: one or a list, each a function, "R1" to "R6",
-    or "module:function". With neither, they are RCPC's. With `cnf`, the result has the formula and its proof.
+    The rules are those of `algorithm`, such as "cpc" or "cpc+R6", and then `rule`: one or a list, each a function, "R1"
+    to "R6", or "module:function". With neither, they are RCPC's.
+
+    With `cnf`, the result has the formula and its proof.
     """
     _check(property, variables, assume, family)
     added = [rule] if isinstance(rule, str) or callable(rule) else listed(rule)
-    base = ("triples" if added else "rcpc") if algorithm is None else algorithm
-    work = _Work(Proof("+".join([str(base), *map(_importable_name, added)]), property, assume, family))
+    base, *own_rules = str(("triples" if added else "rcpc") if algorithm is None else algorithm).split("+")
+    base, added = base.lower(), [*own_rules, *added]
+    work = _Work(Proof("+".join([base, *map(_importable_name, added)]), property, assume, family))
     with limited(time_limit):
         try:
             within_limit(partial(work.run, base, added, variables, cnf), shares_objects=True)

@@ -134,3 +134,22 @@ def test_on_data_the_recorded_threshold_is_the_one_that_counts():
     assert 0 < certificate["threshold"] < 0.001
     assert "does not give it" in rl.check(certificate | {"threshold": 1e-200}, oracle).problem
     assert "above alpha" in rl.check(certificate | {"threshold": 0.5}).problem
+
+
+def test_a_case_file_s_own_knowledge_must_be_the_certificate_s(tmp_path):
+    text = 'variables = ["A", "B", "C"]\n[graph]\nedges = ["A -> B", "B -> C"]\n'
+    (tmp_path / "plain.toml").write_text(text)
+    (tmp_path / "known.toml").write_text(text + '[knowledge]\nrequired = ["A -> B"]')
+    plain, known, more = rl.load(tmp_path / "plain.toml"), rl.load(tmp_path / "known.toml"), {"holds": ["A ~> C"]}
+    unsupported = rl.verify(plain, claims=["B -> C"], certificate=True).certificate
+    assert rl.check(unsupported, known).problem == "knowledge: it lacks some of the input's own"
+    certificate = rl.verify(known, knowledge=more, certificate=True).certificate
+    assert rl.check(certificate, known) and rl.check(certificate, known, knowledge=more)
+    assert not rl.check(certificate, plain, knowledge=more)
+
+
+def test_it_says_when_no_axioms_were_applied_to_partial_facts():
+    facts = rl.Facts(list("ABCD"), ["A _||_ B | D", "B _||_ D | C"], ["B _||_ D | A, C"], unlisted="unknown")
+    for axioms in "none", "semigraphoid":
+        result = rl.check(rl.verify(facts, "exact", axioms=axioms, certificate=True).certificate, facts)
+        assert result.valid and any("listed facts only" in line for line in result.trusted) == (axioms == "none")

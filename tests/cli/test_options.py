@@ -65,3 +65,8 @@ def test_equivalent_dags_give_a_range_of_effects_and_no_arrow(rcpc):
     chain = "--ignore", "irrigation", "--ignore", "pests"
     assert "changes crop by between 0 and 0." in rcpc("effect", TABLE, "moisture", "crop", *chain).out
     assert rcpc("verify", TABLE, *chain).out.startswith("SOUND: it draws no arrow")
+
+
+def test_options_about_a_graph_file_are_refused_without_one(rcpc):
+    rcpc("verify", path_of("twin-colliders"), "--graph-format", "dot").refuses("--graph-format", "case file")
+    rcpc("verify", path_of("twin-colliders"), "--as-cpdag").refuses("--as-cpdag", "rcpc")

@@ -91,6 +91,21 @@ def test_a_negation_is_explained():
     assert rl.explain(rl.Facts(["not A", "B"], unlisted="dependent"), "not A - B").verdict == "certified"
 
 
+def test_a_negation_is_never_read_as_the_claim_that_it_denies():
+    denial = rl.explain(CHAIN, "not A - B").claim
+    assert rl.explain(CHAIN, denial).verdict == "contradicted"
+    for keywords in {"claims": [denial]}, {"claims": [str(denial)]}, {"knowledge": {"holds": [denial]}}:
+        with pytest.raises(rl.InputError, match=r"negation|cannot be knowledge"):
+            rl.verify(CHAIN, **keywords)
+
+
+@pytest.mark.parametrize("claim", [("ancestor", ("A", "A")), ("arrow", ("A",)), ("adjustment", ("A", "B"))])
+def test_a_claim_of_the_wrong_shape_is_refused(claim):
+    for keywords in {"claims": [rl.Claim(*claim)]}, {"knowledge": {"holds": [rl.Claim(*claim)]}}:
+        with pytest.raises(rl.InputError, match="expected 2 different variables"):
+            rl.verify(CHAIN, **keywords)
+
+
 @pytest.mark.parametrize(
     ("knowledge", "words"),
     [

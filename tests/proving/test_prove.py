@@ -152,6 +152,7 @@ def test_bad_requests_are_refused(rcpc, planted):
     rcpc("prove", "--rule", "R7").refuses("unknown rule")
     rcpc("prove", "--rule", "planted_rules:missing").refuses("cannot load")
     rcpc("prove", "--algorithm", "rcpc-plus").refuses("cpc")
+    assert rcpc("prove", "--algorithm", "CPC+r6", "--rule", "R5", "--variables", 3).out.startswith("PROVED: cpc+R6+R5 ")
     rcpc("prove", "--variables", 13).refuses("12 variables")
     rcpc("prove", "--out", "found.csv").refuses(".toml")
     for options in {"variables": 1}, {"assume": "frugal"}, {"family": "linear"}, {"property": "same"}, {"rule": 3}:

@@ -14,7 +14,7 @@ SUMMARY = "prove rules sound or complete on every oracle up to a size, or find t
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--algorithm", choices=("cpc", "rcpc"), type=str.lower, help="its rules (default: rcpc, unless --rule is given)"
+        "--algorithm", metavar="NAME", help="cpc, rcpc, or rules such as cpc+R6 (default: rcpc, unless --rule is given)"
     )
     parser.add_argument(
         "--rule", action="append", default=[], metavar="NAME", help="R1 to R6, or module:function; may repeat"

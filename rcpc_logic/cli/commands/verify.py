@@ -58,9 +58,9 @@ def run(options: Namespace) -> Exit:
 
         graph = read_graph(options.graph, options.graph_format, oracle.variables)
     with limited(options.time_limit):
-        judge, pattern = subject_of(question, graph, options.max_depth, options.start)
+        judge, pattern = subject_of(question, graph, options.max_depth, options.start, options.as_cpdag)
         wanted = {"certificate": bool(options.certificate), "ancestors": options.ancestors}
-        report = report_on(judge, pattern, as_cpdag=options.as_cpdag, claims=options.claim, **wanted)
+        report = report_on(judge, pattern, claims=options.claim, **wanted)
     if options.certificate and report.certificate is None:
         complain(f"{options.certificate} is not written: the time limit came before anything was proved")
     elif options.certificate:
