@@ -90,7 +90,7 @@ def simulate(setting: Setting) -> Table:
             else:
                 values[block] = values.mean() + values.std() * DOSES[setting.experiments](rng, len(block))
     frame = _as_recorded(pd.DataFrame({name: columns[name] for name in names}), kind, levels, parents, rng)
-    return Table(frame.assign(did=did) if blocks else frame, arrows)
+    return Table(frame.copy().assign(did=did) if blocks else frame, arrows)
 
 
 def _as_recorded(frame, kind, levels, parents, rng):

@@ -50,7 +50,8 @@ def reading_lines(data: Mapping[str, Any]) -> list[str]:
     codes = options.pop("missing", None) if data.get("missing_cells") else None
     lines += option_lines(options)
     if data.get("rows_set"):
-        lines.append(f"Set in some rows: {_some(list(data['rows_set']))}.")
+        by_tests = "" if "test" in data else " Algorithms such as PC use only the rows in which nothing was set."
+        lines.append(f"Set in some rows: {_some(list(data['rows_set']))}.{by_tests}")
     if data.get("missing_cells"):
         counting = f" (counting {printable(', '.join(codes))})" if codes else ""
         remedy = (

@@ -29,7 +29,7 @@ from rcpc_logic.stats.scores.linear import LinearModel, estimated_correlation
 from rcpc_logic.stats.scores.multinomial import MultinomialModel
 
 _ROUNDING = 1e-6  # in the eigenvalues and eigenvectors of a matrix that was typed or printed
-_MOST_REGIME_CELLS = 1 << 28  # each regime has a matrix of correlations, and together these may take 2 GB
+_MOST_REGIME_CELLS = 1 << 28  # each regime has its own correlations or codes, and together these may take 2 GB
 _UNEVEN_MISSING = 0.8
 """A column is refused if the share of its cells that are there, inside an experiment or outside it, is clearly under
 this much of the other share. The estimate would make up rows on one side, and those would decide directions."""
@@ -99,15 +99,12 @@ class Table:
             cells = column.values > np.median(column.present) if column.kind == "continuous" else column.codes
             line[~absent] = np.unique(cells[self.kept][~absent], return_inverse=True)[1]
         costing = prices.multinomial_costing(self.rows, self.names.at((~continuous).nonzero()[0]))
+        self._check_room(codes.size)
         return MultinomialModel(codes, holes, costing).with_regimes(self.regimes)
 
     def _linear(self, blocks: Sequence[Floats], costing: Costing) -> LinearModel:
         features, widths = np.concatenate(blocks), [len(block) for block in blocks]
-        if self.regimes and len(self.regimes.left_alone) * len(features) ** 2 > _MOST_REGIME_CELLS:
-            raise LimitError(
-                f"{len(self.regimes.left_alone):,} variables were set in different rows, among {len(blocks):,} "
-                "columns, and their correlations would take over 2 GB. Choose fewer columns with --column or --ignore"
-            )
+        self._check_room(len(features) ** 2)
         correlation = estimated_correlation(features)
         owners, ordered = np.repeat(np.arange(len(blocks)), widths), ~self.categorical
         numbers = ordered[owners]
@@ -119,6 +116,13 @@ class Table:
         correlation[noisy, noisy] += INDICATOR_NOISE
         model = _checked(self.sample, LinearModel(correlation, widths, ordered, costing, self.cases, features))
         return model.with_regimes(self.regimes)
+
+    def _check_room(self, cells_a_regime: int) -> None:
+        if self.regimes and len(self.regimes.left_alone) * cells_a_regime > _MOST_REGIME_CELLS:
+            raise LimitError(
+                f"{len(self.regimes.left_alone):,} variables were set in different rows, among {len(self.columns):,} "
+                "columns, and a model for each would take over 2 GB in all. Choose fewer columns with --column"
+            )
 
     def _check_evenly_missing(self, intervened: Bools) -> None:
         from scipy.special import rel_entr
