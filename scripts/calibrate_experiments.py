@@ -85,10 +85,11 @@ def main():
     parser.add_argument("--rows", default="2000,5000")
     options = parser.parse_args()
     sizes, lengths = (list(map(int, text.split(","))) for text in (options.sizes, options.rows))
-    measure(Setting("gaussian", (sizes[-1], 2), 500, 0, experiments="fixed"))  # imports and compiles
     print("| Tables | Can be told | Found, wrong | GIES | CPU time, over that with no experiments |")
     seed = options.first_seed
     for kind in options.kinds.split(","):
+        for size in sizes:  # imports and compiles
+            measure(Setting(kind, (size, 2), 500, 0, experiments="fixed"))
         totals = defaultdict(Counter)
         for size, rows, dose, _ in product(sizes, lengths, DOSES, range(options.seeds)):
             tally = measure(Setting(kind, (size, 3), rows, seed := seed + 1, experiments=dose))

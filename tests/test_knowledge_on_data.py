@@ -7,8 +7,8 @@ import networkx as nx
 import pytest
 
 import rcpc_logic as rl
-from rcpc_logic.model.claims import Claim
 from fitted import costs_of_every_dag, every_dag, holds, linear_table, random_table
+from rcpc_logic.model.claims import Claim
 
 CHAIN = linear_table({("A", "B"): 1, ("B", "C"): 1}, 500, 0, "D")
 LENGTHS = {"ancestor": 2, "edge": 2, "collider": 3, "noncollider": 3}

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import rcpc_logic as rl
+from fitted import _by_counting, _by_regression, every_dag, holds, random_weights
 from rcpc_logic.model.equivalence import cpdag
 from rcpc_logic.model.names import Names
 from rcpc_logic.render.text import report_text
-from fitted import _by_counting, _by_regression, every_dag, holds, random_weights
 
 CHAIN = {("x", "y"): 1, ("y", "z"): -1}
 

@@ -15,9 +15,11 @@ from rcpc_logic.model.fit import Costing
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.scores.base import Model
+from rcpc_logic.stats.scores.counts import sum_over_cells
 
-_MOST_STEPS = 1 << 29  # sets times distinct rows, at about 5 ns each
-_STEPS_A_SET = 1 << 10  # NumPy's overhead for a set, in rows
+_MOST_STEPS = 1 << 29  # sets times distinct rows, at a few nanoseconds each
+_STEPS_A_SET = 1 << 10  # what else a set takes, counted as rows
+_STEPS_A_CALL = 1 << 22  # between looks at the clock
 _MOST_INDICATED = 1 << 26  # rows times levels: up to 256 MB of indicators
 
 
@@ -42,9 +44,15 @@ class MultinomialModel(Model):
         self._terms += self.costing.cell_price * ((counts > 0) - shares)
         self._alone = np.array([self._terms[np.bincount(line)].sum() for line in codes])
         self._joint = remembering(self._joint_misfit)
+        self._parts: list[Bools] = []
+        self._part_of: tuple[MultinomialModel, int] | None = None
 
     def on_rows(self, rows: Bools, costing: Costing) -> MultinomialModel:
-        return MultinomialModel(self.codes.compress(rows, 1), self.holes.compress(rows, 1), costing, self.levels)
+        model = MultinomialModel(self.codes.compress(rows, 1), self.holes.compress(rows, 1), costing, self.levels)
+        if costing.rows:
+            self._parts.append(rows)
+            model._part_of = self, len(self._parts)
+        return model
 
     def misfits_given(self, given: Ints) -> Floats:
         vertices = tuple(given.tolist())
@@ -82,22 +90,40 @@ class MultinomialModel(Model):
         return self._set_misfits(vertices, members(given)) + prices
 
     def _set_misfits(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
-        _, first, repeats = np.unique(self._states([*given, *vertices]), return_index=True, return_counts=True)
-        codes, weights = self.codes.take(vertices, 0).take(first, 1), repeats.astype(float)
-        levels, alone = self.levels.take(vertices).tolist(), self._alone.take(vertices).tolist()
-        misfits = np.full(1 << len(vertices), self._joint_misfit(given))
+        apart = np.zeros(1)
+        for alone in self._alone.take(vertices):
+            apart = np.concatenate([apart, apart + alone])
+        if self._part_of is not None and list(vertices) == list(range(self.size)):
+            whole, line = self._part_of
+            return whole._sums_of_parts[line] - apart
+        return self._sums(vertices, given, [])[0] - apart
 
-        def extend(chosen: int, states: Ints, apart: float) -> None:
+    @cached_property
+    def _sums_of_parts(self) -> Floats:
+        """A part's terms differ from the whole's by a multiple of the count, which adds up to a constant."""
+        return self._sums(range(self.size), (), self._parts)
+
+    def _sums(self, vertices: Sequence[int], given: Sequence[int], parts: Sequence[Bools]) -> Floats:
+        """Of the terms of each set's table: on all the rows, and then on those of each part."""
+        _, first, kinds, alike = np.unique(self._states([*given, *vertices]), True, True, True)
+        codes, levels, repeats = (
+            numbers.astype(np.uint32)
+            for numbers in (self.codes.take(vertices, 0).take(first, 1), self.levels.take(vertices), alike)
+        )
+        outside = [np.unique(kinds[~rows], return_counts=True) for rows in parts]
+        starts = np.cumsum([0, *(len(rows) for rows, _ in outside)])
+        rows, times = np.concatenate([np.zeros((2, 0), np.intp), *outside], axis=1).astype(np.uint32)
+        cells = np.zeros((len(vertices) + 1, len(first)), np.uint32)
+        cells[0] = np.unique(self._states(given)[first], return_inverse=True)[1]
+        places, counts = np.zeros((2, len(first) * int(levels.max())), np.uint32)
+        work = cells, np.full(len(cells), cells[0].max() + 1, np.uint32), places, counts
+        sums, step = np.empty((1 + len(parts), 1 << len(vertices))), 1 + _STEPS_A_CALL // len(first)
+        sums[:, 0] = [self._terms[np.bincount(cells[0][own])].sum() for own in (kinds, *(kinds[p] for p in parts))]
+        for start in range(1, sums.shape[1], step):
             checkpoint("costs")
-            for at in range(chosen.bit_length(), len(vertices)):
-                finer = states * levels[at] + codes[at]
-                counts = np.bincount(finer, weights).astype(np.intp)
-                misfits[chosen | 1 << at] = self._terms.take(counts).sum() - apart - alone[at]
-                if at + 1 < len(vertices):
-                    extend(chosen | 1 << at, _renumbered(finer, counts), apart + alone[at])
-
-        extend(0, self._states(given)[first], 0.0)
-        return misfits
+            sets = start, min(start + step, sums.shape[1])
+            sum_over_cells(sets, codes, levels, repeats, (starts, rows, times), self._terms, work, sums)
+        return sums
 
     def _set_parameters(self, vertices: Sequence[int], given: Sequence[int]) -> Floats:
         cells, margins = np.full(1, self._priced[list(given)].prod()), np.ones(1)
@@ -143,8 +169,3 @@ class MultinomialModel(Model):
         indicators = np.zeros((rows, self.levels.sum()), np.min_scalar_type(rows))
         np.put_along_axis(indicators, self.codes.T + self._starts, 1, axis=1)
         return indicators
-
-
-def _renumbered(states: Ints, counts: Ints) -> Ints:
-    """Skip the states that do not occur, once there are many, so that memory follows the rows."""
-    return states if len(counts) < len(states) // 2 else (np.cumsum(counts > 0) - 1).take(states)
