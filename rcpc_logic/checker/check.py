@@ -129,7 +129,8 @@ def _valid(
         facts = f"{len(premises.facts):,} facts and the graph's other separations and connections"
     facts += "" if premises.table is None else " and the whole table"
     checked = [f"{facts}, {'each asked of the input' if asked else 'for their form only'}", *proof]
-    trusted = [] if asked else [f"that its {facts} are true, and that no other fact rules out its DAGs (see --against)"]
+    unseen = f"that its {facts} are true, and that no other fact, listed or implied, rules out its DAGs (see --against)"
+    trusted = [] if asked else [unseen]
     if not asked and premises.by_way_of and premises.table is None:
         trusted.append("that the ends of each edge are dependent given every set, so that no Markov DAG is sparser")
     trusted += in_words(premises)

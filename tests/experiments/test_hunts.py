@@ -197,7 +197,8 @@ from rcpc_logic.experiments.workers import in_order
 def test_a_hunt_that_finds_nothing(rcpc):
     run = rcpc("hunt", "--examples", 300, "--seed", 1, "--json")
     assert (run.code, run.json["examples"], run.json["counterexample"]) == (0, 300, None)
-    assert rcpc("hunt", "--time-limit", 0).code == 4
+    nothing_tried = rcpc("hunt", "--time-limit", 0)
+    assert nothing_tried.code == 4 and nothing_tried.out.startswith("UNDECIDED")
     rcpc("hunt", "--algorithm", "nowhere:f").refuses("cannot load")
     rcpc("hunt", "--family", "linear", "--max-variables", 3).refuses("at least 4")
 

@@ -79,6 +79,8 @@ def _hunt_text(result: Hunt, options: Namespace) -> str:
 
     tried = f"{counted(result.examples, 'oracle')} (seed {result.seed})"
     if result.oracle is None:
+        if not result.examples:
+            return "UNDECIDED: the time limit came before any oracle was judged."
         stopped = " The time limit came first." if result.timed_out else ""
         held = {
             "sound": "was sound",
