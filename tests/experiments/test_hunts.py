@@ -173,10 +173,7 @@ def test_a_hunt_depends_on_its_seed_alone(monkeypatch):
 def test_workers_serve_a_script_with_no_guard_and_its_own_functions(tmp_path):
     script = """
         import multiprocessing, os
-        import sys
-import types
-import rcpc_logic as rl
-from rcpc_logic.experiments.workers import in_order
+        import rcpc_logic as rl
         from rcpc_logic.experiments import workers
         from rcpc_logic.testing import census
 
