@@ -1,15 +1,13 @@
 """How many true arrows the verdicts on data find, and how many of those that they draw are wrong.
 
-    python scripts/calibrate_fit.py [--tuning] [--kinds gaussian ...] [--widest 25] [--peers] [--speed]
+    python scripts/calibrate_fit.py [--tuning] [--kinds gaussian ...] [--widest 25] [--peers]
 
 "Found" is the share of the true equivalence class's arrows; "wrong" is that of those drawn that the true DAG lacks.
 With hidden causes both count marks, against the true PAG and against who causes whom. The standard networks need
-pgmpy; --peers needs flopsearch and andrey-core, and --speed flopsearch.
+pgmpy; --peers needs flopsearch and andrey-core.
 """
 
 import argparse
-import resource
-import time
 from collections import Counter, defaultdict
 from itertools import product
 
@@ -153,36 +151,13 @@ def wrong_text(count):
     return f"{wrong_share(count):.1%} ({count['wrong']:,} of {count['drawn']:,})"
 
 
-def speed():
-    """CPU seconds of the whole `verify`, from the table on, beside the bootstrap."""
-    rl.verify(rl.from_data(simulate(Setting("gaussian", (5, 2), 100, 0)).frame))
-    for shape in [*product((12, 20, 50, 150), (2, 4)), (1000, 2), (1000, 4)]:
-        seconds = Counter()
-        for seed in range(3 if shape[0] < 150 else 1):
-            frame = simulate(Setting("gaussian", shape, 2000, 20_000 + seed, weakest=0.5)).frame
-            began = time.process_time()
-            rl.verify(rl.from_data(frame))
-            between = time.process_time()
-            if shape[0] < 1000:
-                bootstrap(frame.to_numpy())
-            seconds.update(verify=between - began, bootstrap=time.process_time() - between, runs=1)
-        timed = ("verify", "bootstrap") if shape[0] < 1000 else ("verify",)
-        times = ", ".join(f"{name} {seconds[name] / seconds['runs']:.3f} s" for name in timed)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-        print(f"{shape[0]} variables of degree {shape[1]}: {times}; at most {peak} MB so far", flush=True)
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tuning", action="store_true", help="the simulations that the prices were chosen on")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--widest", type=int, default=100, help="leave out the tables with more variables")
     parser.add_argument("--peers", action="store_true")
-    parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
-    if arguments.speed:
-        speed()
-    else:
-        print_heading("Data", "Method", "Found", "Wrong", "Least found", "Most wrong")
-        for chosen in arguments.kinds:
-            calibrate(chosen, arguments)
+    print_heading("Data", "Method", "Found", "Wrong", "Least found", "Most wrong")
+    for chosen in arguments.kinds:
+        calibrate(chosen, arguments)

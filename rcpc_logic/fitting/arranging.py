@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from rcpc_logic.model.bits import Masks, first, mask_of, members
-from rcpc_logic.model.graphs import Dag, Pair, closure, has_head
+from rcpc_logic.model.graphs import Dag, Pair, has_head
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.stats.scores.base import Score
@@ -47,19 +47,14 @@ def _free_first(order: list[int], known: KnownArrows) -> list[int]:
 class Patch(dict[int, int]):
     """The parents in which a graph differs from a `base` DAG. Any other vertex has those of the base."""
 
+    __slots__ = ("base", "excess")
+
     def __init__(self, base: Dag, changed: Mapping[int, int], excess: float = 0.0) -> None:
         super().__init__({vertex: parents for vertex, parents in changed.items() if parents != base[vertex]})
         self.base, self.excess = base, excess
 
     def __missing__(self, vertex: int) -> int:
         return self.base[vertex]
-
-    def dag(self) -> Dag:
-        return patched(self.base, self)
-
-    def has_cycle(self) -> bool:
-        added = ((head, parents & ~self.base[head]) for head, parents in self.items())
-        return any(closure(self, tails) >> head & 1 for head, tails in added)
 
 
 class LooseParents(dict[int, int]):

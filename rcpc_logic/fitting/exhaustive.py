@@ -33,14 +33,15 @@ class Exhaustive:
         self.everything = (1 << self.size) - 1
         self._within = np.empty((self.size, 1 << self.size - 1))
         """The least cost of each vertex with parents from within each set."""
-        for vertex, within in enumerate(self._within):
+        for vertex in range(self.size):
             checkpoint("orders", vertex, self.size)
-            within[:] = self.family_costs(vertex)
-            subsets.spread_minima(within)
+            self._fill(vertex, known)
         self.first, self._rest = np.full((2, 1 << self.size), math.inf)
         """The least cost of each set, placed first; and of the vertices outside it, placed after it."""
         subsets.place_first(self._within, self.first)
         subsets.place_rest(self._within, self._rest)
+        self._bounds = np.empty(max(1, len(self.first) // subsets.BLOCK))
+        subsets.bound_blocks(self.first, self._rest, self._bounds)
         self.cost = self.first.item(-1)
         self._without = remembering(self._least_without)
         self.with_parents = remembering(self._with_parents)
@@ -49,10 +50,10 @@ class Exhaustive:
     def best(self) -> Dag:
         return self._dag(self.everything, 0, 0)
 
-    def family_costs(self, vertex: int) -> Floats:
+    def family_costs(self, vertex: int, known: KnownArrows | None = None) -> Floats:
         """What the vertex costs with each set of parents. Sets that the knowledge rules out cost infinitely much."""
         costs = self._families(vertex)
-        for value, masks in enumerate(self.known):
+        for value, masks in enumerate(self.known if known is None else known):
             for bit in members(squeezed(masks[vertex], vertex)) if masks[vertex] else ():
                 costs.reshape(-1, 2, 1 << bit)[:, value] = math.inf
         return costs
@@ -79,11 +80,24 @@ class Exhaustive:
         )
 
     def under(self, known: KnownArrows) -> Rival:
-        other = Exhaustive(self._families, known)
-        if other.cost == math.inf:
-            return NO_RIVAL
-        dag = other.best
-        return Rival(other.cost - self.cost, lambda: dag)
+        """Other knowledge mostly changes the costs of a few vertices, so theirs are swapped in for the while."""
+        changed = [v for v in range(self.size) if any(a[v] != b[v] for a, b in zip(known, self.known, strict=True))]
+        own, first, dag = self._within[changed], np.full(1 << self.size, math.inf), np.empty(self.size, np.int64)
+        try:
+            for vertex in changed:
+                checkpoint()
+                self._fill(vertex, known)
+            subsets.place_first(self._within, first)
+            if first[-1] == math.inf:
+                return NO_RIVAL
+            subsets.trace(self._within, first, self._rest, self.everything, 0, 0, dag)
+        finally:
+            self._within[changed] = own
+        return Rival(first.item(-1) - self.cost, lambda: tuple(dag.tolist()))
+
+    def _fill(self, vertex: int, known: KnownArrows) -> None:
+        self._within[vertex] = self.family_costs(vertex, known)
+        subsets.spread_minima(self._within[vertex])
 
     def _placed_before(self, vertex: int, later: int) -> Rival:
         """Some order of a DAG has `vertex` before `later` just when `later` is not among its ancestors."""
@@ -99,30 +113,29 @@ class Exhaustive:
 
     def _least_without(self, vertex: int, other: int, placed: int) -> tuple[float, int]:
         checkpoint()
-        return subsets.least_without(self._within, self.first, self._rest, vertex, other, placed)
+        return subsets.least_without(self._within, self.first, self._rest, self._bounds, vertex, other, placed)
 
     def _having(self, vertex: int, parents: int) -> Rival:
         cost, chosen = _least_superset(self.with_parents(vertex), vertex, parents)
 
         def dag() -> Dag:
-            before = _least_superset(self._around(vertex), vertex, chosen)[1]
+            before = _least_superset(self._around(vertex)[::-1], vertex, chosen)[1]
             return patched(self._dag(before, vertex, chosen), {vertex: chosen})
 
         return Rival(cost - self.cost, dag)
 
     def _around(self, vertex: int) -> Floats:
-        """The least that all other vertices cost, when just each set comes before this one."""
-        shape = (-1, 2, 1 << vertex)
-        return (self.first.reshape(shape)[:, 0] + self._rest.reshape(shape)[:, 1]).ravel()
+        """The least that all other vertices cost, when just each set comes after this one."""
+        costs = np.empty(1 << self.size - 1)
+        subsets.around(self.first, self._rest, vertex, costs)
+        return costs
 
     def _with_parents(self, vertex: int) -> Floats:
         """The least cost of a DAG in which the vertex has just each set of parents."""
         checkpoint("margins")
-        by_complement = self._around(vertex)[::-1].copy()
-        subsets.spread_minima(by_complement)
-        costs = self.family_costs(vertex)
-        costs += by_complement[::-1]
-        return costs
+        others, costs = self._around(vertex), self.family_costs(vertex)
+        subsets.spread_minima(others)
+        return np.add(costs, others[::-1], out=costs)
 
     def _dag(self, before: int, vertex: int, allowed: int) -> Dag:
         dag = np.empty(self.size, np.int64)

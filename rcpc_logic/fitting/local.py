@@ -42,12 +42,14 @@ from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.stats.scores.base import Score
 
+_ATTACKS, _RESTARTS, _WINDOWS = range(3)
+
 
 class Local:
     exhaustive = False
 
     def __init__(self, score: Score, known: KnownArrows, start: Dag | None = None) -> None:
-        """`start` is a good DAG under a similar score."""
+        """`start` is the best DAG under the main score, if this is a further one."""
         self.orders, self.score, self.known, self.size = Orders(score, known), score, known, score.size
         orders, self.regimes = self.orders, score.model.regimes
         if start is None:
@@ -70,7 +72,9 @@ class Local:
         self._edge_costs = lru_cache(2 * self.size)(score.edge_costs)
         self._search_window = remembering(self._window_search)
         self._pending = [(1 << self.size) - 1] * 3
-        """For each way to look for rivals, the vertices whose arrows still need it."""
+        """For each way to look for rivals, the heads whose arrows still need it."""
+        self._good_enough = -math.inf if start is None else score.margin
+        """Results give the margins of the main score alone. Under another, any plausible rival will do."""
         self._age = 0
         self._refresh()
         self._settle()
@@ -103,29 +107,27 @@ class Local:
     def _settle(self) -> None:
         """Look for rivals of every arrow in each way, the quickest first. After a change, look again near it."""
         while any(self._pending):
-            way = next(way for way, vertices in enumerate(self._pending) if vertices)
-            vertices, self._pending[way] = self._pending[way], 0
-            heads = members(vertices | union(self._children, vertices))
-            arrows = [(t, h) for h in heads for t in members(self.best[h]) if vertices & (1 << t | 1 << h)]
-            (self._attack_each, self._restart_each, self._search_windows)[way](arrows)
+            if heads := self._pending[_ATTACKS]:
+                self._turn(Patch(self.best, {}), members(heads))
+                for arrow in self._take(_ATTACKS):
+                    for condition in (arrow_fails(*arrow), edge_fails(*arrow)):
+                        if has_head(self.best, *arrow) and self._excess(condition) > self._good_enough:
+                            self._attack(condition, {})
+            elif self._pending[_RESTARTS]:
+                for arrow in self._take(_RESTARTS):
+                    if has_head(self.best, *arrow) and self._excess(arrow_fails(*arrow)) > self._good_enough:
+                        self._attack_from_rivals(arrow_fails(*arrow))
+            else:
+                self._search_windows(list(self._take(_WINDOWS)))
             for condition in () if any(self._pending) else list(self._rivals):
                 self._rival(condition)
 
-    def _standing(self, arrows: list[Pair]) -> Iterator[Pair]:
-        for done, arrow in enumerate(arrows):
-            checkpoint("rivals", done, len(arrows))
-            if has_head(self.best, *arrow):
-                yield arrow
-
-    def _attack_each(self, arrows: list[Pair]) -> None:
-        self._turn(Patch(self.best, {}), list(dict.fromkeys(head for _, head in arrows)))
-        for arrow in self._standing(arrows):
-            if not self._attack(arrow_fails(*arrow), {}):
-                self._attack(edge_fails(*arrow), {})
-
-    def _restart_each(self, arrows: list[Pair]) -> None:
-        for arrow in self._standing(arrows):
-            self._attack_from_rivals(arrow_fails(*arrow))
+    def _take(self, way: int) -> Iterator[Pair]:
+        heads = members(self._pending[way])
+        for done, head in enumerate(heads):
+            checkpoint("rivals", done, len(heads))
+            self._pending[way] &= ~(1 << head)
+            yield from ((tail, head) for tail in members(self.best[head]))
 
     def _search_windows(self, arrows: list[Pair]) -> None:
         """Try every DAG near each edge that no plausible rival lacks yet."""
@@ -164,15 +166,17 @@ class Local:
         return hub if unshielded and neighbours.bit_count() > self.score.model.window else None
 
     def _collider_excesses(self, hub: int, condition: Condition) -> Iterator[float]:
-        """What the collider costs with nothing else changed: a new edge between its ends, or their lost dependence."""
+        """What the collider costs with nothing else changed: a new edge between its ends, or their lost dependence.
+
+        The second has an edge's price taken off, since ends that are weakly related leave room for other changes.
+        """
         (a, _), (c, _) = condition.present
         if condition.met_by(self.best):
             yield 0.0
         for child, other in ((a, c), (c, a)):
             if (parents := self.best[child]) >> hub & 1:
                 yield self._edge_costs(child, parents).item(other)
-                price = self.score.edge_prices.item(child, other)
-                yield price - self._edge_costs(child, parents ^ 1 << hub).item(other)
+                yield -self._edge_costs(child, parents ^ 1 << hub).item(other)
 
     def _improves(self, condition: Condition, enough: float, good_enough: float) -> bool:
         """Look for its rivals in every way, until one is `good_enough`. Say whether one beat the best DAG."""
@@ -226,9 +230,10 @@ class Local:
         pairs = [*condition.present, *(pair[::-1] for pair in condition.no_paths)]
         if self._clashes(condition, pairs):
             return
+        meeting = orders.meeting(condition)
         if len(condition.absent) == 2:
             orders.start({})
-            with orders.meeting(condition):
+            with meeting:
                 found = orders.descend(ends, [*ends, *members(union(self.best, mask_of(ends)))], orders.abandon_at)
             yield found
             return
@@ -240,7 +245,7 @@ class Local:
         for dag in dags:
             parents = members(union(dag, mask_of(ends)))
             for movers in (ends, ends[::-1]):
-                with orders.meeting(condition):
+                with meeting:
                     orders.start(dag, ends, pairs, delay=movers is ends)
                     found = orders.descend(ends, movers + parents)
                 yield found
@@ -261,10 +266,9 @@ class Local:
 
     def _offer(self, changed: Mapping[int, int]) -> None:
         """Adopt these parents or record them, unless they make a cycle."""
-        if (graph := Patch(self.best, changed)) and not graph.has_cycle():
+        if (graph := Patch(self.best, changed)) and self.orders.start(graph):
             graph.excess = self.orders.excess(graph)
             if graph.excess < -TINY:
-                self.orders.start(graph)
                 self.orders.descend((), ())
                 self._adopt()
             else:
@@ -278,7 +282,8 @@ class Local:
         for head, parents in changed.items():
             for tail in members(parents ^ earlier[head]):
                 self._children[tail] ^= 1 << head
-        self._doubt(mask_of(changed) | union(self.best, mask_of(changed)) | union(earlier, mask_of(changed)))
+        near = mask_of(changed) | union(self.best, mask_of(changed)) | union(earlier, mask_of(changed))
+        self._doubt(near | union(self._children, near))
         self._refresh()
 
     def _refresh(self) -> None:
@@ -293,10 +298,8 @@ class Local:
 
     def _stands(self, rival: Patch) -> bool:
         """Whether it also makes no cycle."""
-        if rival.base is not self.best and self._fits(rival):
-            earlier, rival.base = rival.base, self.best
-            if rival.has_cycle():
-                rival.base = earlier
+        if rival.base is not self.best and self._fits(rival) and self.orders.start(rival):
+            rival.base = self.best
         return rival.base is self.best
 
     def _rival(self, condition: Condition) -> Patch | None:
@@ -305,7 +308,7 @@ class Local:
         del self._rivals[condition]
         if not condition.met_by(self.best):
             self._seen = {0}  # the next cheapest may be among those that were passed over
-            self._doubt(1 << condition.ends[1])
+            self._doubt(mask_of(condition.ends))
         return None
 
     def _excess(self, condition: Condition, unknown: float = math.inf) -> float:

@@ -420,10 +420,11 @@ def _compact(s: Space, ends: Ints) -> None:
 
 
 @in_place
-def arrange(s: Space, order: Ints, patch: Ints, ends: Ints, pairs: Ints, delay: bool, fitting: bool) -> None:
+def arrange(s: Space, order: Ints, patch: Ints, ends: Ints, pairs: Ints, delay: bool, fitting: bool) -> bool:
     """Start from the base with the families of the `patch`. If `fitting`, change the order to suit them and the `ends`.
 
-    The first of each of the `pairs` is then put before the second. Both arrays list their pairs flat.
+    The first of each of the `pairs` is then put before the second. Both arrays list their pairs flat. This gives False
+    if the patch makes a cycle.
     """
     vertices = s.vertices
     for place in range(len(order)):
@@ -436,6 +437,8 @@ def arrange(s: Space, order: Ints, patch: Ints, ends: Ints, pairs: Ints, delay: 
         family = s.families[patch[at + 1]]
         for member in range(family.start, family.middle):
             _put_before(s, s.members[member].vertex + 0, patch[at], False, PARENT)
+            if vertices[s.members[member].vertex].rank > vertices[patch[at]].rank:
+                return False
     if len(ends):
         _compact(s, ends)
     for at in range(0, len(pairs), 2):
@@ -444,3 +447,4 @@ def arrange(s: Space, order: Ints, patch: Ints, ends: Ints, pairs: Ints, delay: 
         family = s.families[vertices[vertex].family]
         for member in range(family.start, family.middle):
             vertices[vertex].stale |= vertices[s.members[member].vertex].rank > vertices[vertex].rank
+    return True

@@ -8,11 +8,11 @@ that would save cost, so a move only looks at the variables that it could affect
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rcpc_logic.fitting import moves
 from rcpc_logic.fitting.arranging import patched
@@ -28,6 +28,7 @@ from rcpc_logic.stats.scores.base import Score
 from rcpc_logic.stats.scores.linear import LinearModel
 
 _MOST_BYTES = 1 << 27  # of families; past it they are forgotten before the next start
+_FAMILIES_A_VERTEX, _MEMBERS_A_FAMILY = 128, 16  # the room at first, which is enough for a sparse table
 _NOTHING = np.empty(0, np.int64)
 
 
@@ -58,34 +59,26 @@ class Orders:
             ties[cells] |= bits
         self._required = arrows_of(known.required)
 
-    @contextmanager
-    def meeting(self, condition: Condition) -> Iterator[None]:
-        """Obey this too, for a while. Of its paths, only those that must be absent count."""
-        ties, cells = self._space.ties, [((head, tail), FORBIDDEN) for tail, head in condition.absent]
-        cells += [((head, tail), REQUIRED) for tail, head in condition.present]
+    def meeting(self, condition: Condition) -> _Meeting:
+        """A context in which this is obeyed too. Of its paths, only those that must be absent count."""
+        cells = [(head, tail, FORBIDDEN) for tail, head in condition.absent]
+        cells += [(head, tail, REQUIRED) for tail, head in condition.present]
         for early, late in (*condition.present, *(pair[::-1] for pair in condition.no_paths)):
-            cells += [((late, early), AHEAD), ((early, late), BEHIND)]
-        flips = {(cell, bit) for cell, bit in cells if not ties.item(cell) & bit}
-        try:
-            for cell, bit in flips:
-                ties[cell] |= bit
-            yield
-        finally:
-            for cell, bit in flips:
-                ties[cell] &= 0xFF ^ bit
+            cells += [(late, early, AHEAD), (early, late, BEHIND)]
+        return _Meeting(self._space.ties, cells)
 
     def start(
         self, changed: Mapping[int, int], ends: Sequence[int] = (), pairs: Sequence[Pair] = (), *, delay: bool = False
-    ) -> None:
-        """Take the base with these parents `changed`, in an order that is compact around the `ends`.
+    ) -> bool:
+        """Take the base with these parents `changed`, in an order compact around the `ends`. Say if it is a DAG.
 
         The first of each pair then goes before the second: by bringing it on, or by a `delay` of the second.
         """
-        families, members_, *_ = self._space.tally.item(0)
-        if families * moves.FAMILY.itemsize + members_ * moves.MEMBER.itemsize > _MOST_BYTES:
+        if self._overgrown:
             self._forget()
         patch = [number for family in changed.items() for number in (family[0], self._number(*family))]
-        moves.arrange(self._space, self.base_order, _array(patch), _array(ends), _array([*chain(*pairs)]), delay, True)
+        flat = _array([*chain(*pairs)]) if pairs else _NOTHING
+        return moves.arrange(self._space, self.base_order, _array(patch), _array(ends), flat, delay, True)
 
     def descend(self, stale: Sequence[int], movers: Sequence[int], limit: float = math.inf) -> tuple[float, int]:
         """Let the `stale` vertices choose parents. Then, below an excess of `limit`, move vertices until none gains.
@@ -126,7 +119,11 @@ class Orders:
         self._space.vertices["base"], self.base_order = self._space.vertices["family"], self._space.order.copy()
 
     def _forget(self) -> None:
-        space = self._space
+        space, capacity = self._space, len(self._space.buckets)
+        space = self._space = space._replace(
+            families=np.zeros(capacity, moves.FAMILY), members=np.zeros(_MEMBERS_A_FAMILY * capacity, moves.MEMBER)
+        )
+        self._overgrown = False
         self._numbers: dict[Pair, int] = {}
         self._masks: dict[int, int] = {}
         space.buckets[:] = space.vertices["family"] = space.tally["members"] = 0
@@ -159,12 +156,30 @@ class Orders:
             space = self._space = space._replace(families=np.resize(space.families, 2 * families))
         if members_ + 3 * score.size > len(space.members):
             space = self._space = space._replace(members=np.resize(space.members, 2 * len(space.members)))
+        self._overgrown |= families * moves.FAMILY.itemsize + members_ * moves.MEMBER.itemsize > _MOST_BYTES
         if not len(space.correlations):
             parents = mask_of(space.lists[moves.PARENTS, :count].tolist())
             has_room = count + 1 < space.vertices["most_parents"][vertex]
             joint = score.model.of(vertex).joint_candidates(vertex, parents) if has_room else ()
             space.lists[moves.JOINT, : len(joint)], space.added[:] = joint, score.edge_costs(vertex, parents)
             moves.stored(space, vertex, count, len(joint), score.family_cost(vertex, parents))
+
+
+class _Meeting:
+    """Sets these bits of the ties for a while. It is entered for every attempt, so it has to be quick."""
+
+    def __init__(self, ties: NDArray[np.uint8], cells: Iterable[tuple[int, int, int]]) -> None:
+        self._bytes = ties.ravel().data
+        self._flips = {
+            (row * len(ties) + column, bit) for row, column, bit in cells if not ties.item(row, column) & bit
+        }
+
+    def __enter__(self) -> None:
+        for at, bit in self._flips:
+            self._bytes[at] ^= bit
+
+    def __exit__(self, *_: object) -> None:
+        self.__enter__()
 
 
 def _array(numbers: Sequence[int]) -> Ints:
@@ -188,13 +203,13 @@ def _space(score: Score, abandon_at: float) -> moves.Space:
         prices = score.edge_prices + score.costing.parameter_price * np.outer(widths, widths)
         correlations = np.array([owner.with_diagonals for owner in distinct])
         workings = np.empty((1 + 2 * widths.max() + widths.sum(), widths.sum()))
-    capacity = 1 << (256 * size).bit_length()  # sparse tables need about so many families
+    capacity = 1 << (_FAMILIES_A_VERTEX * size).bit_length()
     return moves.Space(
         vertices,
         np.arange(size),
         np.zeros((size, size), np.uint8),
-        np.zeros(capacity, moves.FAMILY),
-        np.zeros(8 * capacity, moves.MEMBER),
+        np.zeros(0, moves.FAMILY),
+        np.zeros(0, moves.MEMBER),
         np.zeros(capacity, np.int64),
         np.zeros((moves.SWEPT + 1, model.widths.sum() + 8), np.int64),
         tally,

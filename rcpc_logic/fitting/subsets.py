@@ -9,6 +9,7 @@ import numpy as np
 from rcpc_logic.model.compiled import in_place, inner
 from rcpc_logic.oracles.arrays import Floats, Ints
 
+BLOCK = 32  # sets with one lower bound between them
 _U = np.uint64  # an unsigned index needs no test for counting from the end, so a loop over it can be vectorised
 
 
@@ -80,23 +81,45 @@ def place_rest(within: Floats, rest: Floats) -> None:
 
 
 @in_place
+def around(first: Floats, rest: Floats, vertex: int, out: Floats) -> None:
+    own, last = _U(1 << vertex), _U(len(out) - 1)
+    for index in range(_U(len(out))):
+        before = index + (index & ~(own - _U(1)))
+        out[last - index] = first[before] + rest[before + own]
+
+
+@in_place
+def bound_blocks(first: Floats, rest: Floats, bounds: Floats) -> None:
+    """For each block of sets, the least cost of a DAG that places one of them first."""
+    for block in range(len(bounds)):
+        least, start = math.inf, _U(block * BLOCK)
+        for offset in range(_U(min(BLOCK, len(first)))):
+            least = _less(first[start + offset] + rest[start + offset], least)
+        bounds[block] = least
+
+
+@in_place
 def least_without(
-    within: Floats, first: Floats, rest: Floats, vertex: int, other: int, placed: int
+    within: Floats, first: Floats, rest: Floats, bounds: Floats, vertex: int, other: int, placed: int
 ) -> tuple[float, int]:
     """The least cost where `other` is no parent of the vertex, and the set that its parents then come from.
 
-    `placed` is 1 if the other comes before it.
+    `placed` is 1 if the other comes before it. Most blocks of sets are too dear to need a look.
     """
-    costs, least, chosen = within[vertex], math.inf, _U(0)
-    own, earlier = _U(1 << vertex), _U(placed << other)
-    above_other, above_own = _U(-1 << other - (other > vertex)), _U(-1 << vertex)
-    for number in range(_U(len(costs) // 2)):
-        index = number + (number & above_other)
-        allowed = index + (index & above_own)
-        total = first[allowed + earlier] + rest[allowed + earlier + own] + costs[index]
-        if total < least:
-            least, chosen = total, allowed
-    return least, int(chosen)
+    costs, least, chosen, size = within[vertex], math.inf, 0, min(BLOCK, len(first))
+    own, earlier = 1 << vertex, placed << other
+    fixed = own | 1 << other
+    for block in range(len(bounds)):
+        start = block * BLOCK
+        if (start ^ earlier) & fixed < BLOCK and bounds[block] < least and bounds[(start | own) // BLOCK] < least:
+            free = 0
+            while free < size:
+                before = start | free | earlier
+                total = first[before] + rest[before | own] + costs[_squeezed(before ^ earlier, vertex)]
+                if total < least:
+                    least, chosen = total, before ^ earlier
+                free = (free | fixed & size - 1) + 1 & ~(fixed & size - 1)
+    return least, chosen
 
 
 @in_place

@@ -1,8 +1,7 @@
 """Inner loops, compiled by numba on first use and kept on disk.
 
 Importing this takes half a second, so a module of compiled loops is imported only where it is used, and never for
-an exact input. Loops that call one another belong in one file: numba notices a change only in the caller's own.
-A compiled loop cannot be interrupted, so keep each call short, and put a `checkpoint` between calls.
+an exact input. A compiled loop cannot be interrupted, so keep each call short, and put a `checkpoint` between calls.
 """
 
 from __future__ import annotations
@@ -10,18 +9,23 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from inspect import getfile
+from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
+from numba.core.types import unliteral
+from numba.extending import is_jitted
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 
 def compiled(loop: Loop, **options: Any) -> Loop:
     """As in NumPy, dividing by 0 raises nothing. Unlike in NumPy, an index out of bounds raises nothing either."""
-    dispatcher = numba.njit(error_model="numpy", nogil=True, **options)(loop)
+    loop.__qualname__ += f"_{_fingerprint(loop.__globals__):x}"  # names its files on disk
+    dispatcher = _jit(nogil=True, **options)(loop)
     with suppress(RuntimeError):  # there is no folder to write in, so each process compiles for itself
         dispatcher.enable_caching()
     return cast(Loop, dispatcher)
@@ -34,7 +38,21 @@ def in_place(loop: Loop) -> Loop:
 
 def inner(loop: Loop) -> Loop:
     """A part of an `in_place` loop. It is compiled with its caller, and is not for Python to call."""
-    return register_jitable(error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(loop)
+    dispatcher = _jit(_nrt=False, no_cpython_wrapper=True)(loop)
+    template = dispatcher.get_call_template  # which would compile it again for each constant that it is called with
+    dispatcher.get_call_template = lambda types, keywords: template(tuple(map(unliteral, types)), keywords)
+    return dispatcher
+
+
+def _jit(**options: Any) -> Any:
+    return numba.njit(**options | {"error_model": "numpy", "no_cfunc_wrapper": True})
+
+
+def _fingerprint(names: dict[str, Any]) -> int:
+    """Of the numbers and other loops that a file uses. They are compiled in, but numba watches only the file."""
+    numbers = [value for value in names.values() if isinstance(value, int | float)]
+    files = {getfile(value.py_func) for value in names.values() if is_jitted(value)}
+    return crc32(repr(numbers).encode() + b"".join(sorted(Path(file).read_bytes() for file in files)))
 
 
 class _Notice(event.Listener):

@@ -36,3 +36,14 @@ def test_it_works_with_no_folder_to_write_in(tmp_path):
     blocked = str(tmp_path / "__pycache__")
     assert run(tmp_path, HOME=blocked, XDG_CACHE_HOME=blocked).count("Compiling") == 1
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_a_change_to_an_imported_loop_is_compiled_in(tmp_path):
+    (tmp_path / "loop.py").write_text(
+        "from part import scaled\nfrom rcpc_logic.model.compiled import in_place\n\n"
+        "@in_place\ndef loop(number):\n    return scaled(number)\n\nprint(loop(2))"
+    )
+    for factor in (2, 30):
+        part = f"from rcpc_logic.model.compiled import inner\n\n@inner\ndef scaled(n):\n    return {factor} * n"
+        (tmp_path / "part.py").write_text(part)
+        assert subprocess.check_output([sys.executable, tmp_path / "loop.py"], text=True) == f"{2 * factor}\n"

@@ -1,7 +1,4 @@
-"""The compiled loops of the scores.
-
-`fitting/moves.py` compiles `regress` and `variances` into its own. After changing them, touch that file too.
-"""
+"""The compiled loops of the scores."""
 
 from __future__ import annotations
 
@@ -46,11 +43,12 @@ def regress(matrix: Floats, columns: Ints, start: int, end: int, work: Floats) -
             row[j] = source[j]
         for earlier in range(done):
             row[columns[earlier]] = 0
-        for earlier in range(done):
-            factor = work[bands + earlier]
-            slope, factor[column] = factor[column], 0
+        for earlier in range(0, done, 2):  # two at a time, which halves the writing; an odd one's partner has slope 0
+            one, two = work[bands + earlier], work[bands + min(earlier + 1, done - 1)]
+            slope, one[column] = one[column], 0
+            other_slope, two[column] = two[column], 0
             for j in range(width):
-                row[j] -= slope * factor[j]
+                row[j] -= slope * one[j] + other_slope * two[j]
         scale, row[column] = 1 / math.sqrt(max(work[0, column], LEAST_VARIANCE)), 1
         for j in range(width):
             row[j] *= scale
