@@ -13,7 +13,6 @@ from rcpc_logic.api.user_algorithms import read_pattern
 from rcpc_logic.judging.judge import Judge
 from rcpc_logic.judging.question import Question
 from rcpc_logic.model.claims import Claim
-from rcpc_logic.model.classes import DAGS
 from rcpc_logic.model.clock import limited
 from rcpc_logic.model.errors import InputError, OutOfTime
 from rcpc_logic.model.names import listed
@@ -52,7 +51,7 @@ def verify(
 
 def default_algorithm(question: Question) -> str:
     """RCPC assumes exact facts and no hidden cause. Elsewhere a report on it would be about its faults."""
-    return "rcpc" if question.oracle.data is None and question.graphs is DAGS else "exact"
+    return question.graphs.algorithm if question.oracle.data is None else "exact"
 
 
 def subject_of(
@@ -179,7 +178,7 @@ def explain(
         result = judge.explain(wanted)
         settled = result.verdict not in ("inconsistent", "undecided")
         with suppress(InputError, OutOfTime):  # RCPC stops at an unknown statement, and at a hub
-            if wanted.kind == "arrow" and settled and result.fit is None and question.graphs is DAGS:
+            if wanted.kind == "arrow" and settled and result.fit is None and question.graphs.algorithm == "rcpc":
                 result = replace(result, rule=runner_of(question, None, None)("rcpc").rules.get(wanted.nodes))
             if len(wanted.nodes) == 3:
                 from rcpc_logic.api.cancellation import cancellation_notes
