@@ -167,7 +167,9 @@ def _check_searches(entries: Entries, costs: Sequence[Costs]) -> None:
         for entry in entries.entries
         if entry.verdict == "unsupported"
         and entry.rival is not None
-        and not (holds(entry.kind, entry.nodes, entries.best) or entries.may_turn(entry))
+        and not (
+            holds(entry.kind, entry.nodes, entries.best) or entries.may_turn(entry) or entries.may_be_unseen(entry)
+        )
     ]
     for number, (cost, listed) in enumerate(zip(costs, entries.costs, strict=True)):
         with step("best DAG"):
@@ -208,6 +210,7 @@ def _check_search(entries: Entries, dags: AgreeingDags, number: int, limit: floa
             if entry.verdict == "contradicted":
                 require(dags.holding(entry.kind, entry.nodes, limit) > limit, "it holds in a plausible DAG")
                 require(not entries.may_turn(entry), "it goes only against an arrow that has no visible reason")
+                require(not entries.may_be_unseen(entry), "it fails only for want of an edge, which proves nothing")
     for arrow in entries.agreed - entries.standing:
         with step(f"arrow {joined(entries.names.at(arrow))}"):
             require(dags.failing("arrow", arrow, limit) > limit, "it fails in a plausible DAG")

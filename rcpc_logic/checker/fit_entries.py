@@ -114,17 +114,29 @@ class Entries:
 
     def may_turn(self, entry: Entry) -> bool:
         """Whether the claim would hold once some agreed arrow that does not stand were turned round."""
+        return any(
+            all(holds("edge", arrow, self.best) for arrow in way) and any(arrow[::-1] in self.agreed for arrow in way)
+            for way in self._ways_left(entry)
+        )
+
+    def may_be_unseen(self, entry: Entry) -> bool:
+        """Whether the claim could hold by an edge that the best DAG lacks. Release 0.2 called that contradicted."""
+        return self.version > 2 and any(
+            not all(holds("edge", arrow, self.best) for arrow in way)
+            and not any(self.record.known.forbidden[head] >> tail & 1 for tail, head in way)
+            for way in self._ways_left(entry)
+        )
+
+    def _ways_left(self, entry: Entry) -> list[list[tuple[int, int]]]:
+        """The sets of arrows that would make the claim hold, less those that go against arrows that stand."""
         a, b, c = entry.nodes[0], entry.nodes[1], entry.nodes[-1]
         ways = {
+            "edge": [[(a, b)], [(b, a)]],
             "arrow": [[(a, b)]],
             "collider": [[(a, b), (c, b)]],
             "noncollider": [[(a, b), (b, c)], [(c, b), (b, a)], [(b, a), (b, c)]],
-        }
-        return any(
-            all(holds("edge", arrow, self.best) and not holds("ancestor", arrow[::-1], self._into) for arrow in way)
-            and any(arrow[::-1] in self.agreed for arrow in way)
-            for way in ways.get(entry.kind, ())
-        )
+        }.get(entry.kind, [])
+        return [way for way in ways if not any(holds("ancestor", arrow[::-1], self._into) for arrow in way)]
 
     def _cost(self, listed: Mapping[str, Any]) -> Cost:
         costing, margin = listed["costing"], _number(listed["margin"])

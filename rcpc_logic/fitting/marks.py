@@ -69,6 +69,11 @@ class Marks(FitVerdicts):
         return False
 
     @cached_property
+    def strict(self) -> int:
+        """The connected parts of the best DAG that have a curved effect."""
+        return closure(skeleton_of(self.best), mask_of(self.curved))
+
+    @cached_property
     def separated(self) -> dict[frozenset[int], tuple[float, int]]:
         """The best DAG's edges whose ends some test separates, with its p-value and its set."""
         return {frozenset((x, y)): (p, given) for p, (x, y, given) in separated_edges(self)}
@@ -132,7 +137,8 @@ class Marks(FitVerdicts):
         if kind in ("edge", "noncollider"):
             return claim
         margin = claim.margin if claim.verdict == "supported" else None
-        reason = self.heads[nodes[0], nodes[1]] if kind in ("arrowhead", "tail", "arrow") else None
+        reason = self.heads[nodes[0], nodes[1]] if kind in ("arrowhead", "arrow") else None
+        reason = self._tail_reason(*nodes) if kind == "tail" else reason
         return Claim(kind, claim.nodes, "supported", margin=margin, reason=reason)
 
     def allowed_edges(self, pattern: Pattern) -> list[int]:
@@ -159,6 +165,16 @@ class Marks(FitVerdicts):
         for cause, effects in enumerate(descendants(self.tails, sort_vertices(self.tails)[0])):
             for effect in members(effects ^ 1 << cause):
                 yield Claim("ancestor", self.names.at((cause, effect)), "supported")
+
+    def _tail_reason(self, a: int, b: int) -> Reason:
+        if has_head(self.known.required, a, b) or self.exogenous >> a & 1:
+            return self.heads[a, b]
+        if causes := [c for c in members(self.solid[a]) if (c, a) in self.heads and c != b and self._apart(c, b)]:
+            given = 0 if self.unsettled & (1 << a | 1 << b) else self.best[b] & ~(1 << a)
+            clearest = max(causes, key=lambda c: round(self.visible.contrast(b, c, given | 1 << a, given), 9))
+            return self.visible.told("chain", b, clearest, a, given)
+        last = next(c for c in members(self.tails[b]) if c != a and closure(self.tails, 1 << c) >> a & 1)
+        return Reason("cycle", self.names[last])
 
     def _apart(self, x: int, y: int) -> bool:
         return not adjacent(self.best, x, y) or frozenset((x, y)) in self.separated

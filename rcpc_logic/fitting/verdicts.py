@@ -13,7 +13,7 @@ from rcpc_logic.fitting.gaps import within_skeleton
 from rcpc_logic.fitting.plausible import Found, Plausible
 from rcpc_logic.fitting.visible import Visible
 from rcpc_logic.judging.question import Question
-from rcpc_logic.model.bits import members
+from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.claims import Arrows, Claim, Verdict
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import reversible
@@ -21,7 +21,6 @@ from rcpc_logic.model.graphs import (
     Pair,
     adjacent,
     arrows_of,
-    components,
     descendants,
     from_arrows,
     has_head,
@@ -73,6 +72,7 @@ class FitVerdicts:
         """Where the main model is seen to fail: the share of what a line leaves of a variable that curves explain.
 
         A straight effect with skewed noise looks curved from the wrong end, so an edge that could turn proves nothing.
+        Other wrong turns of the best DAG look curved too, so a curve counts only against the arrows into its variable.
         """
         shares, turning = {}, reversible(self.best, self.score.model.regimes)
         for vertex, parents in enumerate(self.best):
@@ -80,12 +80,6 @@ class FitVerdicts:
             if not parents & turning[vertex] and (share := curved_share(self.score.model.of(vertex), vertex, parents)):
                 shares[vertex] = share
         return shares
-
-    @cached_property
-    def strict(self) -> int:
-        """The connected parts of the best DAG that have such a variable."""
-        parts = components(skeleton_of(self.best), (1 << len(self.best)) - 1)
-        return sum(part for part in parts if any(vertex in self.curved for vertex in members(part)))
 
     @cached_property
     def off_target(self) -> dict[int, float]:
@@ -98,8 +92,8 @@ class FitVerdicts:
         upset = {arrow for arrow in self.agreed if self.off_target.keys() & arrow and not self._directed(*arrow)}
         eligible = [arrow for arrow in self.agreed if arrow not in upset]
         standing = lenient = self.visible.reasons(eligible, 0)
-        if lenient and self.strict:
-            standing = self.visible.reasons(eligible, self.strict)
+        if lenient and self.curved:
+            standing = self.visible.reasons(eligible, mask_of(self.curved))
         refused = dict.fromkeys(lenient, Reason("nonlinear")) | dict.fromkeys(upset, Reason("off-target"))
         return {arrow: standing.get(arrow) or refused.get(arrow, Reason("faint")) for arrow in self.agreed}
 
@@ -172,10 +166,12 @@ class FitVerdicts:
         if example is None and self.proven:
             if (holding := self.holding(kind, nodes)).plausible:
                 example = self.arrows(holding.dag)
-            elif not any(self._open(condition) for condition in ways(kind, nodes, to_hold=True)):
-                verdict = "contradicted"
-            else:
+            elif any(map(self._open, ways(kind, nodes, to_hold=True))):
                 reason = Reason("faint")
+            elif any(map(self._unseen, ways(kind, nodes, to_hold=True))):
+                reason = Reason("unseen")
+            else:
+                verdict = "contradicted"
         witness = self.arrows(against.dag)
         return replace(claim, verdict=verdict, witness=witness, example=example, margin=against.excess, reason=reason)
 
@@ -243,3 +239,12 @@ class FitVerdicts:
         """Whether only arrows with no visible reason rule out this way for a claim to hold."""
         turned = all(adjacent(self.best, *arrow) for arrow in condition.present) and not self._ruled_out(condition)
         return turned and any(arrow[::-1] in self.reasons for arrow in (*condition.present, *condition.paths))
+
+    def _unseen(self, condition: Condition) -> bool:
+        """Whether this way for a claim to hold needs an edge that the best DAG lacks, and nothing else rules it out.
+
+        An edge may fail to pay its price because it is faint or the rows are few, so that contradicts nothing.
+        """
+        forbidden = any(has_head(self.main.known.forbidden, *arrow) for arrow in condition.present)
+        lacking = not all(adjacent(self.best, *arrow) for arrow in condition.present)
+        return lacking and not forbidden and not self._ruled_out(condition)

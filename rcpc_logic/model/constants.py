@@ -88,10 +88,11 @@ ROWS_WORTH_A_WARNING = 1.5
 
 # ---- What an arrow must show ----
 
-VISIBLE_CORRELATION, VISIBLE_RATIO = 0.07, 3
-"""Given a collider, its parents must correlate by 3 times what they do without it, plus 0.07, plus a standard error.
-Real tables: at 0.03, a tenth of the arrows at people's traits are backwards. Where all the costs give the same edges,
-the standard error is enough."""
+VISIBLE_CORRELATION, VISIBLE_RATIO = 0.05, 3
+"""Given a collider, its parents must correlate by 3 times what they do without it, plus 0.05, plus a standard error.
+The ends of a chain must do so without its middle. Where all the costs give the same edges, the standard error is
+enough. Real tables: with that alone, a sixth of the arrows at people's traits are backwards; with 0.07, a fifth of the
+forward ones are lost, and the share of backward ones is the same."""
 CURVED_SHARE = 0.05
 """The model is seen to fail if curves explain this share of what a line leaves."""
 PARENTS_MULTIPLIED = 8
@@ -103,9 +104,10 @@ SIGN_BINS, SIGN_DEVIATIONS = 8, 3.5
 that to about one flat effect in 200, and to far fewer that have a slope."""
 UNEXPLAINED_CORRELATION = 0.1
 """A weaker dependence that the best DAG lacks is not worth a warning."""
-UNRELATED_DEVIATIONS, CONFOUNDED_DEVIATIONS = 2.5, 5
-"""For A *-> B <-> C <-* D, the pairs that are apart must correlate by under 2.5 standard errors, and by over 5 given
-the collider between them. Without these, a third of such heads were wrong in simulations."""
+UNRELATED_DEVIATIONS, CONFOUNDED_DEVIATIONS = 2.5, 4
+"""For A *-> B <-> C <-* D, the pairs that are apart must correlate by under 2.5 standard errors, and by over 4 given
+the collider between them. Without these, a third of such heads were wrong in simulations. 5 gives no fewer
+wrong marks than 4, which is about what an edge must show."""
 NEIGHBOURS_TRIED = 8
 """For a set that separates the ends of an edge. Their sets of up to three are under 100 tests."""
 

@@ -17,6 +17,7 @@ ReasonKind = Literal[
     "slack",
     "curves",
     "faint",
+    "unseen",
     "nonlinear",
     "off-target",
     "together",
@@ -41,6 +42,7 @@ class Reason:
     slack      Its witness is plausible under the cost with slack.
     curves     Its witness is plausible under the cost with curves.
     faint      It needs an arrow that has none of the reasons above.
+    unseen     It needs an edge that the data do not show. They cannot prove one absent.
     nonlinear  It needs an arrow whose reason counts only where effects are straight, and a curve was found.
     off-target It needs an arrow at a variable that experiments on others changed directly.
     together   No plausible DAG has all these `gaps`, although each alone is in one.

@@ -54,9 +54,10 @@ def found_title(fit: Fit, noun: str = "arrow") -> str:
 
 
 def caution(fit: Fit) -> str:
-    """How sure the arrows are. Marks already allow for hidden causes."""
-    confounding = " A hidden common cause can also pass for an arrow."
-    return TRACK_RECORD + confounding * any(claim.kind == "arrow" for claim in fit.trusted)
+    """How sure the arrows are. Marks already allow for hidden causes, and were not measured on real tables."""
+    if any(claim.kind == "arrow" for claim in fit.trusted):
+        return f"{TRACK_RECORD} A hidden common cause can also pass for an arrow."
+    return "How often such marks are wrong has been measured only on simulations."
 
 
 def known_title(fit: Fit, noun: str = "arrow") -> str:
@@ -101,6 +102,7 @@ def reason_text(claim: Claim) -> str:
         "cycle": f"arrows lead from {a} to {b} by way of {other}, so the reverse would close a cycle",
         "meek": f"with {other} -> {b}, the reverse would force a collider at {a} that the data do not show",
         "faint": "it rests on no collider that can be seen in the correlations, so a faint edge could undo it",
+        "unseen": "it needs an edge that these rows do not show, although they cannot prove one absent",
         "nonlinear": "it rests on holding other variables fixed, which the curved effects here make unsafe",
         "off-target": "experiments on other variables changed one of these directly, so their rows could mislead",
         "together": f"no plausible DAG has all of these gaps: {gaps}",

@@ -2,7 +2,7 @@
 
 import math
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 import pytest
 
@@ -43,6 +43,12 @@ def weighed(size, categories, knowledge, margin):
     return judge, fit, excesses, plausible
 
 
+def could_be_unseen(claim, best, dags):
+    """Whether it needs an edge that the best DAG lacks, and holds in one of these DAGs at whatever cost."""
+    lacking = any(not holds(Claim("edge", pair), best) for pair in pairwise(claim.nodes))
+    return claim.kind not in ("gap", "ancestor") and lacking and any(holds(claim, dag) for dag in dags)
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_every_claim(case):
     judge, fit, excesses, plausible = weighed(*case)
@@ -67,6 +73,8 @@ def test_every_claim(case):
             expected = {"assumed"}
         elif outcomes == {True} and (claim.kind in ("edge", "noncollider") or holds(claim, standing)):
             expected = {"certified"}
+        elif outcomes == {False} and could_be_unseen(claim, fit.best, (dag for dag in excess if standing <= dag)):
+            expected = {"unsupported"}
         elif outcomes == {False}:  # unless it goes only against an arrow with no visible reason
             expected = (
                 {"contradicted", "unsupported"} if any({*a} <= {*claim.nodes} for a in faint) else {"contradicted"}

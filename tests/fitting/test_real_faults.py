@@ -76,11 +76,40 @@ def test_an_arrow_whose_collider_cannot_be_seen_is_neither_certified_nor_contrad
 
 
 def test_a_collider_with_one_faint_arrow_has_a_witness_against_that_arrow():
-    frame = linear_table({("a", "e"): 0.15, ("b", "e"): 0.6, ("c", "e"): 0.6, ("a", "d"): 0.04}, 50_000, 0)
+    frame = linear_table({("a", "e"): 0.095, ("b", "e"): 0.6, ("c", "e"): 0.6, ("a", "d"): 0.04}, 50_000, 0)
     pattern = {"variables": list(frame), "directed": [(cause, "e") for cause in "abc"], "possible": [("a", "d")]}
     report = verified(frame, pattern | {"colliders": [("a", "e", "b"), ("b", "e", "c")]})
     assert [claim.nodes for claim in report.refuted] == [("a", "e"), ("a", "e", "b")]
     assert all(("a", "e") not in claim.witness for claim in report.refuted)
+
+
+def test_a_chain_must_show_as_plainly_as_a_collider():
+    weights = {("a", "c"): 0.3, ("b", "c"): 0.3, ("c", "e"): 0.13, ("c", "f"): 0.6}
+    assert arrows(linear_table(weights, 50_000, 0)) == set(weights)
+    report = verified(linear_table(weights | {("a", "d"): 0.04}, 50_000, 0))  # a and e correlate at 0.04
+    assert ["c", "e"] in report.certificate["agreed"]
+    assert set(report.pattern.directed) == set(weights) - {("c", "e")}
+
+
+def test_a_curve_holds_back_only_the_arrows_into_its_variable():
+    frame = linear_table(dict.fromkeys([("a", "c"), ("b", "c"), ("c", "d"), ("c", "e")], 0.8), 5000, 0)
+    report = verified(frame.assign(e=frame.e + 0.2 * frame.c**2))
+    assert set(report.pattern.directed) == {("a", "c"), ("b", "c"), ("c", "d")}
+    assert [doubt.arrows for doubt in report.fit.doubts if doubt.kind == "nonlinear"] == [(("c", "e"),)]
+
+
+def test_a_true_edge_that_few_rows_do_not_show_is_not_contradicted():
+    frame = linear_table({("a", "b"): 0.1, ("b", "c"): 0.8}, 120, 0)
+    report = verified(frame, {"variables": list(frame), "directed": [("a", "b")], "undirected": [("b", "c")]})
+    assert {(claim.verdict, claim.reason.kind) for claim in report.refuted} == {("unsupported", "unseen")}
+    report.certificate["claims"][0]["verdict"] = "contradicted"
+    assert "want of an edge" in rl.check(report.certificate, rl.from_data(frame)).problem
+
+
+def test_a_tail_has_a_reason_of_its_own():
+    fit = rl.verify(rl.from_data(linear_table(GARDEN, 2000, 0)), hidden_causes=True).fit
+    [tail] = [claim for claim in fit.trusted if claim.kind == "tail"]
+    assert (tail.nodes, tail.reason.kind) == (("wet", "slippery"), "chain")
 
 
 def test_a_small_effect_in_a_large_trial_is_found_and_listed_as_the_users_direction():
