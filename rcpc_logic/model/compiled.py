@@ -45,7 +45,8 @@ def inner(loop: Loop) -> Loop:
 
 
 def _jit(**options: Any) -> Any:
-    return numba.njit(**options | {"error_model": "numpy", "no_cfunc_wrapper": True})
+    options |= {"error_model": "numpy", "no_cfunc_wrapper": True}
+    return numba.njit(**options)
 
 
 def _fingerprint(names: dict[str, Any]) -> int:
