@@ -22,7 +22,7 @@ from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.facts import Fact, numbered
 from rcpc_logic.model.kinds import negation
 from rcpc_logic.model.pattern import Pattern
-from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report
+from rcpc_logic.model.results import Conflict, Explanation, Inconsistent, Report, what_is_final
 from rcpc_logic.oracles.arrays import INDEPENDENT
 
 if TYPE_CHECKING:
@@ -123,9 +123,7 @@ class Verifier(Engine):
     def assumptions(self) -> list[str]:
         words = assumptions_in_words(self.question.oracle, self.assumption)
         if untried := self._untried():
-            words.append(
-                f"{untried}: some edges have separating sets left untried, so only a certified verdict is final"
-            )
+            words.append(f"{untried}: some edges have separating sets left untried, so {what_is_final(untried)}")
         return [*words, f"axioms: {self._axioms.words}"] if self._axioms.words else words
 
     def proviso(self) -> str | None:

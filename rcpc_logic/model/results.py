@@ -20,6 +20,11 @@ MARKS = ("arrow", "arrowhead", "tail")
 """The kinds of claim that say which way an edge points."""
 
 
+def what_is_final(proviso: str) -> str:
+    """If a proviso fails, fewer graphs are consistent, and what is certified stays so. Under frugality others are."""
+    return "every verdict rests on that" if "adjacency-faithful" in proviso else "only a certified verdict is final"
+
+
 @dataclass(frozen=True)
 class Conflict:
     """Facts and knowledge that no DAG satisfies, of which none can be dropped."""

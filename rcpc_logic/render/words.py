@@ -12,7 +12,7 @@ from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.model.negation import Negation
-from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report
+from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report, what_is_final
 
 MEANINGS = {
     "certified": "holds in every consistent DAG",
@@ -62,7 +62,9 @@ def described(claim: Claim) -> str:
 
 
 def provided(answer: str, proviso: str | None) -> str:
-    return f"{answer} That is provided that {proviso}; only a certified verdict is final." if proviso else answer
+    if not proviso:
+        return answer
+    return f"{answer} That is provided that {proviso}; {what_is_final(proviso)}."
 
 
 def headline(report: Report) -> str:

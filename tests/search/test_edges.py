@@ -131,6 +131,7 @@ def test_the_proviso_is_in_the_first_line_of_every_answer(rcpc, tmp_path):
     for command, *more in (["verify"], ["compare"], ["discover", "--algorithm", "exact"], ["explain", "HR -> CO"]):
         assert "rovided that some consistent DAG exists" in rcpc(command, "case.toml", *more).out.splitlines()[0]
     assert "only a certified verdict is final" in rcpc("verify", "case.toml").out.splitlines()[0]
+    assert "is final" not in rcpc("verify", "case.toml", "--assume", "frugal").out
     for more in ([], ["--count"]):
         assert rcpc("dags", "case.toml", *more).err == "rcpc: provided that some consistent DAG exists:\n"
     rcpc("verify", "case.toml", "--certificate", "proof.json")
