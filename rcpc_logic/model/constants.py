@@ -7,6 +7,34 @@ that are part of the format, so a change to one of them needs a new version of c
 `scripts/real_tables.py`. Where neither is named, the value follows from its reason and was not tuned.
 """
 
+# ---- Reading a table ----
+
+DEFAULT_ALPHA = 0.01
+"""The level of a test of independence. A search runs thousands, so it is below the usual 0.05."""
+MIN_ROWS = 10
+"""With fewer, even a correlation of 0.75 passes for chance."""
+MAX_LEVELS = 32
+"""Whole numbers with more values are measurements."""
+NO_ACCIDENT = 3
+"""So many cells with one odd value may be a code for a missing cell, and so many repeated rows may be copies."""
+STANDING_OUT = 5
+"""A value is suspect if it lies so many times the range of the others away from them, or if it is written like a code
+and is so many times as common as any other."""
+RARE_CODE_SHARE = 0.2
+"""A value in a larger share of the cells, such as a dose of 0, is data unless it is written like a code."""
+VALUES_BESIDE_A_NEGATIVE = 20
+"""Among so many values that are not negative, a negative one is out of place."""
+COPIES_THAT_MATTER = 0.02
+"""A share of the rows. So many copies inflate a test statistic by about twice that share."""
+NEARLY_DETERMINED = 1e-3
+"""A column that keeps less of its variance given the others is checked, row by row, for being a rounded formula."""
+MAX_FOR_FORMULAS = 300
+"""Columns. With more, products and rounded sums are not sought, as that would take longer than reading the table."""
+VALUES_OF_A_FORMULA = 20
+"""Two columns with fewer values may rise together because one is a cause of the other."""
+ORDINARY_SQUARE = 3.0
+"""A squared z-score that chance gives often. It is below every usual threshold, so rare values do not matter there."""
+
 # ---- What a DAG costs on data ----
 
 LEAST_EDGE_PRICE, PRICE_A_LOG_ROW = 11.0, 1.7
@@ -85,6 +113,12 @@ IDENTIFYING_SHARE = 0.9
 """A column with so many values for each distinct row tells rows apart."""
 ROWS_WORTH_A_WARNING = 1.5
 """Results say so if it takes this many rows to be worth one."""
+
+# ---- Rows from experiments ----
+
+OFF_TARGET_SHARE = 0.02
+"""Experiments on other variables changed one directly if they explain this share of what its parents leave. It is four
+times the slack, so an edge too faint to be drawn is no alarm."""
 
 # ---- What an arrow must show ----
 

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rcpc_logic.model.constants import MIN_ROWS
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.oracles.arrays import Bools, Ints
 from rcpc_logic.stats.choice import DataTable
-from rcpc_logic.stats.sample import MIN_ROWS, Sample
+from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.table import Column
 
 

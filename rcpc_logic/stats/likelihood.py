@@ -9,10 +9,17 @@ from statistics import NormalDist
 import numpy as np
 
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.constants import EM_SETTLED, EM_STEPS, LEAST_SHARE_TOGETHER, MOST_HOLES_A_ROW, ROWS_A_FEATURE
+from rcpc_logic.model.constants import (
+    EM_SETTLED,
+    EM_STEPS,
+    LEAST_SHARE_TOGETHER,
+    MIN_ROWS,
+    MOST_HOLES_A_ROW,
+    ROWS_A_FEATURE,
+)
 from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, fisher_p
-from rcpc_logic.stats.sample import MIN_ROWS, Sample
+from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.table import Column, features_of
 
 _MOST_STRETCH, _SMALL_STEP = 1.5, 0.6  # their product is under 1, which keeps the estimate positive definite

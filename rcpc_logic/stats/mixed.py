@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import fdtrc, fdtri
 
+from rcpc_logic.model.constants import MIN_ROWS
 from rcpc_logic.oracles.arrays import Answers, Floats, Ints
 from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, correlation_of, covariance_of, fisher_p
@@ -20,7 +21,7 @@ from rcpc_logic.stats.likelihood import Estimate
 from rcpc_logic.stats.missing import CompleteRows
 from rcpc_logic.stats.rare import poisson_ratio, tempered
 from rcpc_logic.stats.regression import Blocks, batches, rank, regress_out, regress_rows_out, whiten
-from rcpc_logic.stats.sample import MIN_ROWS, Sample
+from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.summaries import Summaries
 from rcpc_logic.stats.table import Column, features_of
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.constants import FALSE_ALARMS
+from rcpc_logic.model.constants import FALSE_ALARMS, OFF_TARGET_SHARE
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.experiments import experiments_of
@@ -22,7 +22,6 @@ from rcpc_logic.stats.scores.features import standardised
 from rcpc_logic.stats.scores.linear import LinearModel
 from rcpc_logic.stats.table import Column
 
-_SHARE_THAT_MATTERS = 0.02  # four times the slack, so an edge too faint to be drawn is no alarm
 _NOTHING_LEFT = 1e-6  # a sum of squares
 
 
@@ -44,7 +43,7 @@ def off_target_shares(sample: Sample, model: Model, dag: Dag) -> dict[int, float
         left = _less_cubics(model, family, rows) if isinstance(model, LinearModel) else _less_table(columns, rows)
         if (total := float((left * left).sum())) > _NOTHING_LEFT:
             share = 1 - float((_less_means(left, experiments[rows]) ** 2).sum()) / total
-            if share - freedom / worth > _SHARE_THAT_MATTERS and chdtrc(freedom, worth * share) < FALSE_ALARMS:
+            if share - freedom / worth > OFF_TARGET_SHARE and chdtrc(freedom, worth * share) < FALSE_ALARMS:
                 shares[vertex] = share
     return shares
 

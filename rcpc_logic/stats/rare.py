@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from rcpc_logic.model.constants import ORDINARY_SQUARE
 from rcpc_logic.oracles.arrays import Floats
-
-_ORDINARY = 3.0  # a squared z-score that chance gives often, and that is below every usual threshold
 
 
 def poisson_ratio(squared_z: Floats, rarity: Floats) -> Floats:
@@ -20,4 +19,4 @@ def poisson_ratio(squared_z: Floats, rarity: Floats) -> Floats:
 
 def tempered(squared_z: Floats, rarity: Floats) -> Floats:
     """Small terms are left alone, so that a sum of many keeps its mean."""
-    return np.maximum(poisson_ratio(squared_z, rarity), np.minimum(squared_z, _ORDINARY))
+    return np.maximum(poisson_ratio(squared_z, rarity), np.minimum(squared_z, ORDINARY_SQUARE))

@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from rcpc_logic.model.constants import MIN_ROWS
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.facts import Fact, Statement, named
 from rcpc_logic.model.names import joined
 from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints, by_size, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.stats.table import Column
-
-MIN_ROWS = 10  # with fewer, even a correlation of 0.75 passes for chance
 
 
 class Unusable(InputError):

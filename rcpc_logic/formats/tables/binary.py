@@ -9,11 +9,11 @@ from typing import Any
 
 from rcpc_logic.formats.files import PathLike
 from rcpc_logic.formats.tables import text
-from rcpc_logic.formats.tables.columns import MAX_LEVELS
 from rcpc_logic.formats.tables.frames import table_oracle
 from rcpc_logic.formats.tables.options import TableOptions
 from rcpc_logic.formats.tables.problems import Problem
 from rcpc_logic.formats.tables.sources import labelled
+from rcpc_logic.model.constants import MAX_LEVELS
 from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.stats.sample import Sample

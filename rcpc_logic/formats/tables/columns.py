@@ -16,6 +16,7 @@ from rcpc_logic.formats.tables.numerals import Numerals
 from rcpc_logic.formats.tables.options import TableOptions
 from rcpc_logic.formats.tables.problems import Problem, for_each_column, option
 from rcpc_logic.formats.tables.sources import cells_of, declared_kind
+from rcpc_logic.model.constants import MAX_LEVELS
 from rcpc_logic.model.errors import InputError, LimitError, shown
 from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.stats.table import MAX_CATEGORIES, Column
@@ -26,7 +27,6 @@ MISSING = (
     *(f".{letter}" for letter in ascii_lowercase),  # Stata
     r"\N",  # MySQL and PostgreSQL
 )
-MAX_LEVELS = 32  # whole numbers with more are measurements
 _FEW_WORDS = 5  # so many may all be reasons for a missing cell, such as "refused" and "not asked"
 _DATES_LOOKED_AT = 20
 _DATE = re.compile(

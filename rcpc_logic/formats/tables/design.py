@@ -11,10 +11,10 @@ from rcpc_logic.formats.tables.columns import MISSING, Text
 from rcpc_logic.formats.tables.options import TableOptions
 from rcpc_logic.formats.tables.problems import option
 from rcpc_logic.formats.tables.sources import cells_of
+from rcpc_logic.model.constants import MIN_ROWS
 from rcpc_logic.model.errors import InputError, located, not_among
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Bools, Ints
-from rcpc_logic.stats.sample import MIN_ROWS
 
 _NOTHING_SET = ("none", "observational", "observed", "obs", "control", "baseline", "-")
 

@@ -11,21 +11,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from rcpc_logic.formats.tables.problems import Problem, option
+from rcpc_logic.model.constants import MAX_FOR_FORMULAS, MIN_ROWS, NEARLY_DETERMINED, VALUES_OF_A_FORMULA
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.stats.gaussian import correlation_of, covariance_of
 from rcpc_logic.stats.relations import linear_relations
-from rcpc_logic.stats.sample import MIN_ROWS, dependence_in_words
+from rcpc_logic.stats.sample import dependence_in_words
 from rcpc_logic.stats.table import Column, features_of
 
 Finding = Problem | str
 """A refusal, or a note."""
 
 _DERIVED = re.compile(r"(?<![a-z])(total|tot|sum|change|gain|diff|ratio|bmi)(?![a-z])", re.IGNORECASE)
-_NEARLY = 1e-3  # a column that keeps less of its variance is checked, row by row, for being a rounded formula
 _ROWS_FOR_FORMULAS = 100  # beyond the number of columns, to pick those worth checking on every row
-_MAX_FOR_FORMULAS = 300  # columns; beyond, the search would take longer than reading the table
-_MANY_VALUES = 20  # fewer may rise together because one is a cause of the other
 _MOST_DECIMALS = 6  # a column with more is as exact as single precision makes it
 _SINGLE_PRECISION = 1e-6
 _SLACK = 1.5  # on the most that rounding can do, since the weights are estimated
@@ -176,7 +174,7 @@ def _in_one_order(a: Column, b: Column) -> bool:
 
 def formulas_among(names: Sequence[str], columns: Sequence[Floats] | Floats) -> Iterator[Problem]:
     """Rounded sums, products and ratios, and one measure on two scales."""
-    if not 2 <= len(names) <= _MAX_FOR_FORMULAS:
+    if not 2 <= len(names) <= MAX_FOR_FORMULAS:
         return iter(())
     table = np.asarray(columns)
     holes = np.isnan(table)
@@ -184,17 +182,17 @@ def formulas_among(names: Sequence[str], columns: Sequence[Floats] | Floats) -> 
         full = np.flatnonzero(holes.mean(axis=1) < 0.5)
         names, table = [names[at] for at in full.tolist()], table[full][:, ~holes[full].any(axis=0)]
     some = table[:, :: max(1, table.shape[1] // (len(names) + _ROWS_FOR_FORMULAS))].copy()
-    if len(names) < 2 or some.shape[1] < _MANY_VALUES:
+    if len(names) < 2 or some.shape[1] < VALUES_OF_A_FORMULA:
         return iter(())
     found: list[tuple[list[int], Floats | None]] = []
     nonzero = np.flatnonzero(some.all(axis=1))
     for lines, in_logs in ((np.arange(len(names)), False), (nonzero, True)):
         correlation = _correlation(np.log(abs(some[lines])) if in_logs else some[lines])
-        for involved, weights in linear_relations(correlation, some.shape[1], _NEARLY):
+        for involved, weights in linear_relations(correlation, some.shape[1], NEARLY_DETERMINED):
             if _holds_but_for_rounding(table[lines[involved]], in_logs):
                 found.append((lines[involved].tolist(), None if in_logs else weights))
     ranks = _correlation(_ranks(some))
-    for a, b in np.argwhere(np.triu(abs(ranks) > 1 - _NEARLY, 1)).tolist():
+    for a, b in np.argwhere(np.triu(abs(ranks) > 1 - NEARLY_DETERMINED, 1)).tolist():
         if _rise_together(table[a], table[b] * np.sign(ranks[a, b])):
             found.append(([a, b], None))
     groups = (([names[at] for at in involved], weights) for involved, weights in found)
@@ -218,7 +216,7 @@ def _holds_but_for_rounding(lines: Floats, in_logs: bool) -> bool:
     """Whether the last line is linear in the others on every row. A product is a sum of logarithms."""
     lines = lines[:, lines.all(axis=0)] if in_logs else lines
     error = np.array([_last_digit(line) / 2 + _SINGLE_PRECISION * abs(line) for line in lines])
-    if len(lines) < 2 or len(np.unique(lines[-1])) < _MANY_VALUES:
+    if len(lines) < 2 or len(np.unique(lines[-1])) < VALUES_OF_A_FORMULA:
         return False
     if in_logs:
         lines, error = np.log(abs(lines)), error / abs(lines)
@@ -238,5 +236,5 @@ def _last_digit(values: Floats) -> float:
 
 
 def _rise_together(a: Floats, b: Floats) -> bool:
-    many = min(len(np.unique(a)), len(np.unique(b))) >= _MANY_VALUES
+    many = min(len(np.unique(a)), len(np.unique(b))) >= VALUES_OF_A_FORMULA
     return many and bool((np.diff(b[np.lexsort((b, a))]) >= 0).all())

@@ -14,17 +14,18 @@ from numpy.typing import NDArray
 
 from rcpc_logic.formats.tables import design, determined, screening
 from rcpc_logic.formats.tables.columns import MISSING, Text, merged, read_columns, typed
-from rcpc_logic.formats.tables.options import DEFAULT_ALPHA, TableKeywords, TableOptions
+from rcpc_logic.formats.tables.options import TableKeywords, TableOptions
 from rcpc_logic.formats.tables.problems import Problem, asking_once, for_each_column, refuse
 from rcpc_logic.formats.tables.sources import Source, cells_of, declared_kind, each_column, labelled
 from rcpc_logic.formats.tables.square import matrix_in, not_a_table
+from rcpc_logic.model.constants import DEFAULT_ALPHA, MIN_ROWS
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Bools
 from rcpc_logic.stats.choice import DataTable, has_light_tails, named_test
 from rcpc_logic.stats.experiments import ExperimentTable
 from rcpc_logic.stats.gaussian import FisherZ, correlation_of
-from rcpc_logic.stats.sample import MIN_ROWS, Sample
+from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.table import Column, ContinuousColumns, skew_and_kurtosis
 
 _UNNAMED = ("", "Unnamed: 0")  # the second is what pandas makes of the first

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, TypedDict
 
+from rcpc_logic.model.constants import DEFAULT_ALPHA
 from rcpc_logic.model.errors import InputError, check_keys, not_among, shown
 from rcpc_logic.model.names import listed, quote
 from rcpc_logic.stats.choice import TESTS
 
-DEFAULT_ALPHA = 0.01
 _LISTS = ("columns", "ignore", "categorical", "continuous", "missing")
 _NAMES = ("group", "intervened", "sheet")
 

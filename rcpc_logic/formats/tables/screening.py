@@ -11,9 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rcpc_logic.formats.tables.problems import Problem, option
+from rcpc_logic.model.constants import (
+    COPIES_THAT_MATTER,
+    MIN_ROWS,
+    NO_ACCIDENT,
+    RARE_CODE_SHARE,
+    STANDING_OUT,
+    VALUES_BESIDE_A_NEGATIVE,
+)
 from rcpc_logic.model.errors import shown
 from rcpc_logic.model.names import joined
-from rcpc_logic.stats.sample import MIN_ROWS
 from rcpc_logic.stats.table import Column
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?( général)?:?|sum|summe|gesamt(ergebnis)?", re.IGNORECASE)
@@ -38,11 +45,6 @@ _CODES = np.array(
     ]
 )
 _NEVER_MEASURED = -999
-REPEATED = 3  # cells of one value that are no accident
-_FAR = 5  # times the range of all other values
-_RARE = 0.2  # a share of the cells; a commoner value, such as a dose of 0, is data unless it is written like a code
-_MANY_VALUES = 20  # among so many that are not negative, a negative one is out of place
-COPIES_THAT_MATTER = 0.02  # a share of the rows; it inflates a test statistic by about twice as much
 _BY_CHANCE = 1e-3
 
 
@@ -66,7 +68,7 @@ def check_no_total_row(columns: Mapping[str, Column]) -> None:
         return
     totals = np.array([column.present.sum() for column in numeric])
     telling = np.array(
-        [column.levels > REPEATED or column.counts[column.distinct != 0].sum() > REPEATED for column in numeric]
+        [column.levels > NO_ACCIDENT or column.counts[column.distinct != 0].sum() > NO_ACCIDENT for column in numeric]
     )
     for row in _ROWS_AT_THE_EDGE:
         cells = np.array([column.values[row] for column in numeric])
@@ -83,7 +85,7 @@ def check_no_missing_code(name: str, column: Column) -> None:
     if column.kind == "categorical" or column.levels < 3:
         return
     values, counts = column.distinct, column.counts
-    if column.is_whole and values[-1] - values[0] < column.levels <= _MANY_VALUES:  # a scale with no gap
+    if column.is_whole and values[-1] - values[0] < column.levels <= VALUES_BESIDE_A_NEGATIVE:  # a scale with no gap
         return
     found = values.take(places := values.searchsorted(_CODES), mode="clip") == _CODES
     coded = set(places[found].tolist())
@@ -91,16 +93,16 @@ def check_no_missing_code(name: str, column: Column) -> None:
     is_code = [at in coded for at in suspects]
     for at, code in zip(suspects, is_code, strict=True):
         value, count = values.item(at), counts.item(at)
-        if count < REPEATED and not (code and abs(value) >= 99):
+        if count < NO_ACCIDENT and not (code and abs(value) >= 99):
             continue
         others = [place for place, like in zip(suspects, is_code, strict=True) if like and abs(values[place]) > 9]
         rest = np.delete(values, [at, *others] if code else at)
-        if len(rest) < 2 or (not code and (len(rest) < REPEATED or count > _RARE * len(column.present))):
+        if len(rest) < 2 or (not code and (len(rest) < NO_ACCIDENT or count > RARE_CODE_SHARE * len(column.present))):
             continue
         gap, spread = max(rest[0] - value, value - rest[-1]), rest[-1] - rest[0]
-        apart = gap > spread * (_FAR if not code else 0.5 if count >= REPEATED else 2)
-        lone_negative = (code or value == -1) and value < 0 <= rest[0] and len(rest) > _MANY_VALUES
-        spike = code and abs(value) >= 999 and count > _FAR * np.delete(counts, at).max()
+        apart = gap > spread * (STANDING_OUT if not code else 0.5 if count >= NO_ACCIDENT else 2)
+        lone_negative = (code or value == -1) and value < 0 <= rest[0] and len(rest) > VALUES_BESIDE_A_NEGATIVE
+        spike = code and abs(value) >= 999 and count > STANDING_OUT * np.delete(counts, at).max()
         if apart or lone_negative or spike:
             # Another column may well have a true 9 or 99, but hardly a true -999.
             text = f"{value:.12g}"
@@ -148,9 +150,9 @@ def repeated_rows(columns: Mapping[str, Column]) -> Iterator[str]:
     # However the columns depend on one another, about as many rows occur k times as k - 1 and k + 1 times.
     tally = np.append(np.bincount(times), 0)
     usual = np.sqrt((tally[:-2] + 1) * (tally[2:] + 1))
-    spikes = np.flatnonzero(tally[1:-1] > 2 * usual + 2 * _FAR) + 1
+    spikes = np.flatnonzero(tally[1:-1] > 2 * usual + 2 * STANDING_OUT) + 1
     copies = int((times - 1)[(chance < _BY_CHANCE) | np.isin(times, spikes)].sum())
-    if copies >= max(REPEATED, rows * COPIES_THAT_MATTER):
+    if copies >= max(NO_ACCIDENT, rows * COPIES_THAT_MATTER):
         yield (
             f"{copies:,} of the {rows:,} rows repeat others, which chance cannot explain. Tests count each as a new "
             "case, and so find too many edges; remove the copies"

@@ -15,11 +15,11 @@ import numpy as np
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import MIN_ROWS
 from rcpc_logic.model.fit import Costing
 from rcpc_logic.model.memo import remembering
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.experiments import Regimes
-from rcpc_logic.stats.sample import MIN_ROWS
 from rcpc_logic.stats.scores import loops
 
 _CACHED_CELLS = 1 << 23  # 64 MB

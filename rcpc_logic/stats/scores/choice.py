@@ -11,7 +11,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from rcpc_logic.model.constants import CURVES_MARGIN_SHARE, ENOUGH_COMPLETE, FALSE_ALARMS, INDICATOR_NOISE, SHORT_SCALE
+from rcpc_logic.model.constants import (
+    CURVES_MARGIN_SHARE,
+    ENOUGH_COMPLETE,
+    FALSE_ALARMS,
+    INDICATOR_NOISE,
+    MIN_ROWS,
+    SHORT_SCALE,
+)
 from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.fit import Costing
 from rcpc_logic.model.knowledge import KnownArrows
@@ -20,7 +27,7 @@ from rcpc_logic.oracles.arrays import Bools, Floats
 from rcpc_logic.stats.choice import mere_codes
 from rcpc_logic.stats.experiments import Regimes
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ
-from rcpc_logic.stats.sample import MIN_ROWS, Sample, Unusable
+from rcpc_logic.stats.sample import Sample, Unusable
 from rcpc_logic.stats.scores import prices
 from rcpc_logic.stats.scores.base import Model, Score
 from rcpc_logic.stats.scores.dependent_rows import design_effects

@@ -15,13 +15,13 @@ from rcpc_logic.model.constants import (
     DISTINCT_ROWS_FOR_COPIES,
     IDENTIFYING_SHARE,
     LEAST_AUTOCORRELATION,
+    MIN_ROWS,
     SERIAL_DEVIATIONS,
     SHORT_SCALE,
 )
 from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.experiments import experiments_of
 from rcpc_logic.stats.gaussian import NEGLIGIBLE
-from rcpc_logic.stats.sample import MIN_ROWS
 from rcpc_logic.stats.scores.features import standardised
 from rcpc_logic.stats.table import Column
 

@@ -8,9 +8,15 @@ from itertools import combinations
 import numpy as np
 
 from rcpc_logic.model.bits import members
-from rcpc_logic.model.constants import CURVED_SHARE, FALSE_ALARMS, PARENTS_MULTIPLIED, SIGN_BINS, SIGN_DEVIATIONS
+from rcpc_logic.model.constants import (
+    CURVED_SHARE,
+    FALSE_ALARMS,
+    MIN_ROWS,
+    PARENTS_MULTIPLIED,
+    SIGN_BINS,
+    SIGN_DEVIATIONS,
+)
 from rcpc_logic.oracles.arrays import Floats
-from rcpc_logic.stats.sample import MIN_ROWS
 from rcpc_logic.stats.scores.base import Model
 from rcpc_logic.stats.scores.features import standardised
 from rcpc_logic.stats.scores.linear import LinearModel
