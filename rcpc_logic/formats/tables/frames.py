@@ -18,7 +18,7 @@ from rcpc_logic.formats.tables.options import TableKeywords, TableOptions
 from rcpc_logic.formats.tables.problems import Problem, asking_once, for_each_column, refuse
 from rcpc_logic.formats.tables.sources import Source, cells_of, declared_kind, each_column, labelled
 from rcpc_logic.formats.tables.square import matrix_in, not_a_table
-from rcpc_logic.model.constants import DEFAULT_ALPHA, MIN_ROWS
+from rcpc_logic.model.constants import COPIES_THAT_MATTER, DEFAULT_ALPHA, MIN_ROWS, NO_ACCIDENT
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Bools
@@ -136,7 +136,7 @@ def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOpt
     head, first_column = np.sort(values[:MIN_ROWS], axis=0), np.sort(values[:, 0])
     ties = np.count_nonzero(first_column[1:] == first_column[:-1])  # copied rows would make some
     measured = ((head[1:] != head[:-1]).sum(axis=0) > 1) & (head != np.rint(head)).any(axis=0)
-    if not measured.all() or ties > screening.COPIES_THAT_MATTER * len(values) / 2:
+    if not measured.all() or ties > COPIES_THAT_MATTER * len(values) / 2:
         return None
     with np.errstate(all="ignore"):
         means = np.full(len(values), 1 / len(values)) @ values
@@ -146,7 +146,7 @@ def _plainly_continuous(labels: Sequence[str], values: Source, options: TableOpt
             return None
     covariance = deviations.T @ deviations
     wide = values[:, covariance.diagonal() > len(values) * _HIDES_A_CODE**2]
-    if wide.size and (np.count_nonzero(wide == np.rint(wide), axis=0) >= screening.REPEATED).any():
+    if wide.size and (np.count_nonzero(wide == np.rint(wide), axis=0) >= NO_ACCIDENT).any():
         return None
     if options.test is None:
         refuse(determined.sums_in(labels, correlation_of(covariance.copy()), len(values)))
