@@ -1,6 +1,6 @@
 """How many arrows `verify --intervened` finds, how many are wrong, and how long it takes, beside andrey's GIES.
 
-python scripts/calibrate_experiments.py [--seeds 5] [--first-seed 1000] [--kinds gaussian,mixed] [--sizes 9,15,45]
+python scripts/calibrate_experiments.py [--seeds 2] [--first-seed 2000] [--kinds gaussian,mixed] [--sizes 9,16,30]
 """
 
 import argparse
@@ -79,10 +79,10 @@ def line(label, tally):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=2)
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     parser.add_argument("--kinds", default=KINDS)
-    parser.add_argument("--sizes", default="9,15,45")
-    parser.add_argument("--rows", default="2000,5000")
+    parser.add_argument("--sizes", default="9,16,30")
+    parser.add_argument("--rows", default="1000,5000")
     options = parser.parse_args()
     sizes, lengths = (list(map(int, text.split(","))) for text in (options.sizes, options.rows))
     print("| Tables | Can be told | Found, wrong | GIES | CPU time, over that with no experiments |")
