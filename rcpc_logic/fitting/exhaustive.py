@@ -44,7 +44,8 @@ class Exhaustive:
         subsets.bound_blocks(self.first, self._rest, self._bounds)
         self.cost = self.first.item(-1)
         self._without = remembering(self._least_without)
-        self.with_parents = remembering(self._with_parents)
+        self.with_parents = remembering(self._with_parents, 2)
+        self._with_pairs = remembering(self._least_with_pairs)
 
     @cached_property
     def best(self) -> Dag:
@@ -116,13 +117,24 @@ class Exhaustive:
         return subsets.least_without(self._within, self.first, self._rest, self._bounds, vertex, other, placed)
 
     def _having(self, vertex: int, parents: int) -> Rival:
-        cost, chosen = _least_superset(self.with_parents(vertex), vertex, parents)
+        def least() -> tuple[float, int]:
+            return _least_superset(self.with_parents(vertex), vertex, parents)
 
         def dag() -> Dag:
+            chosen = least()[1]
             before = _least_superset(self._around(vertex)[::-1], vertex, chosen)[1]
             return patched(self._dag(before, vertex, chosen), {vertex: chosen})
 
-        return Rival(cost - self.cost, dag)
+        if parents.bit_count() > 2:
+            return Rival(least()[0] - self.cost, dag)
+        bits = members(squeezed(parents, vertex))
+        return Rival(self._with_pairs(vertex).item(bits[0], bits[-1]) - self.cost, dag)
+
+    def _least_with_pairs(self, vertex: int) -> Floats:
+        """The least cost of a DAG with each two among the vertex's parents. That is all that most claims ask."""
+        by_complement, bits = self.with_parents(vertex)[::-1].copy(), 1 << np.arange(self.size - 1)
+        subsets.spread_minima(by_complement)
+        return by_complement[::-1][bits[:, None] | bits]
 
     def _around(self, vertex: int) -> Floats:
         """The least that all other vertices cost, when just each set comes after this one."""
