@@ -1,4 +1,4 @@
-"""Every feature, at a small size and a ten times larger one: the command's time and peak memory, and Python's time.
+"""Every feature, at a small size and a ten times larger one: CPU time as a command and in Python, and peak memory.
 
     python scripts/benchmark_features.py --seed 1 [--only TEXT]
 
@@ -14,6 +14,7 @@ import pkgutil
 import random
 import shlex
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import chdir
 from functools import cache, cached_property, partial
@@ -25,6 +26,7 @@ import pandas
 
 import models
 import rcpc_logic as rl
+import simulations
 from measuring import duration, print_heading, print_row, run_command, timed
 from rcpc_logic.cli.output import Exit
 from rcpc_logic.formats import dimacs
@@ -88,6 +90,17 @@ def long_mixed(rows, rng):
     return continuous(20, rng, rows, cut_every=2)
 
 
+def with_experiments(size, rng):
+    setting = simulations.Setting("gaussian", (size, DEGREE), ROWS, rng.randrange(2**32), experiments="randomised")
+    return simulations.simulate(setting).frame.round(4)
+
+
+def unfaithful_table(size, rng):
+    """All the facts of a linear model in which an edge cancels, without the model."""
+    source = cancelled_edge(size, rng)
+    return rl.Facts(source.variables, models.listed_facts(source, size - 2)[0], unlisted="dependent")
+
+
 def cpdag(size, rng):
     return rl.exact(graph(size, rng))
 
@@ -122,6 +135,10 @@ class Workload:
         return rl.verify(self.made, certificate=True)
 
     @cached_property
+    def pattern(self):
+        return rl.discover(oracle_of(self.made))
+
+    @cached_property
     def certificate_file(self):
         Path(path := f"{self.stem}.json").write_text(json.dumps(self.report.certificate))
         return path
@@ -129,12 +146,17 @@ class Workload:
     @cached_property
     def chain(self):
         """Three variables, with a forced arrow from each to the next."""
-        arrows = self.report.pattern.directed
+        arrows = self.pattern.directed
         return random.Random(self.seed).choice([(a, b, d) for a, b in arrows for c, d in arrows if b == c])
 
     @property
     def arrow(self):
         return " -> ".join(self.chain[:2])
+
+    @property
+    def open_arrow(self):
+        """An edge whose direction is not forced, so that there is a witness to draw."""
+        return " -> ".join(random.Random(self.seed).choice(self.pattern.undirected))
 
     @property
     def ancestor(self):
@@ -169,7 +191,28 @@ def discovering(algorithm, make, sizes):
 
 
 def oracle_of(source):
-    return rl.from_data(source) if isinstance(source, pandas.DataFrame) else source
+    if not isinstance(source, pandas.DataFrame):
+        return source
+    return rl.from_data(source, intervened="did" if "did" in source else None)
+
+
+def with_axioms(name, sizes):
+    return verifying(f"--algorithm exact --axioms {name}", first_order_facts, sizes, pattern="exact", axioms=name)
+
+
+def effect_on(make, sizes):
+    def call(source, w):
+        return rl.effect(oracle_of(source), *w.chain[::2])
+
+    return Feature("effect {w.file} {w.chain[0]} {w.chain[2]}", call, make, sizes)
+
+
+def plan_on(make, sizes):
+    return Feature("plan {w.file}", lambda source, _: rl.plan(oracle_of(source)), make, sizes)
+
+
+def realising(family, sizes):
+    return Feature(f"realise {{w.file}} --family {family}", lambda x, _: rl.realise(x, family), unfaithful_table, sizes)
 
 
 def on_linear(command, call):
@@ -185,6 +228,8 @@ FEATURES = {
     "`verify`, a plain graph": verifying("", graph, (1000, 10_000)),
     "`verify`, a tree with no colliders": verifying("", tree, (1000, 10_000)),
     "`verify`, facts up to order 1": verifying("--algorithm exact", first_order_facts, (5, 50), pattern="exact"),
+    "`--axioms semigraphoid`, facts up to order 1": with_axioms("semigraphoid", (5, 12)),
+    "`--axioms gaussoid`, facts up to order 1": with_axioms("gaussoid", (5, 8)),
     "`discover`": discovering("rcpc", linear, (100, 1000)),
     "`discover --algorithm rcpc-plus`": discovering("rcpc-plus", linear, (100, 1000)),
     "`discover --algorithm exact`": discovering("exact", linear, (100, 1000)),
@@ -193,6 +238,11 @@ FEATURES = {
     "`dags --limit 100`": on_linear("dags {w.file} --limit 100", lambda x, _: list(islice(rl.dag_arrows(x), 100))),
     "`explain`, an arrow": on_linear("explain {w.file} '{w.arrow}'", lambda x, w: rl.explain(x, w.arrow)),
     "`explain`, an ancestor": on_linear("explain {w.file} '{w.ancestor}'", lambda x, w: rl.explain(x, w.ancestor)),
+    "`explain --out`, as SVG": on_linear(
+        "explain {w.file} '{w.open_arrow}' --out out.svg", lambda x, w: rl.to_svg(rl.explain(x, w.open_arrow))
+    ),
+    "`effect`": effect_on(linear, (100, 1000)),
+    "`plan`": plan_on(linear, (100, 1000)),
     "`check --against`": on_linear(
         "check {w.certificate_file} --against {w.file}", lambda x, w: rl.check(w.report.certificate, x)
     ),
@@ -230,6 +280,14 @@ FEATURES = {
     "`verify --hidden-causes`, continuous data": verifying(
         "--algorithm exact --hidden-causes", continuous, (10, 100), **HIDDEN
     ),
+    "`verify --intervened`, a third of the variables set": verifying("--intervened did", with_experiments, (10, 100)),
+    "`effect`, continuous data": effect_on(continuous, (10, 100)),
+    "`plan`, continuous data": plan_on(continuous, (10, 100)),
+    "`prove`, that RCPC is sound": Feature(
+        "prove --variables {w.size}", lambda size, _: rl.prove(variables=size), number, (4, 7)
+    ),
+    "`realise --family linear`, a cancelled edge": realising("linear", (4, 10)),
+    "`realise --family discrete`, a cancelled edge": realising("discrete", (4, 6)),
     "`hunt`, oracles tried": Feature(
         "hunt --examples {w.size} --seed {w.seed} --jobs 1",
         lambda size, w: hunt(examples=size, seed=w.seed, jobs=1),
@@ -261,7 +319,7 @@ def measure(feature, workload):
     def call():
         source = workload.fresh()
         gc.collect()
-        return timed(feature.call, source, workload)[:1]
+        return timed(feature.call, source, workload, clock=time.process_time)[:1]
 
     return f"{workload.size:,}", duration(seconds), f"{peak:,.0f} MB", duration(*best_of_several(call))
 

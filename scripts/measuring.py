@@ -1,6 +1,6 @@
 """Times and peak memory, and the rows of the tables that show them.
 
-Run as a script, it runs a command and prints its seconds, peak megabytes and exit code. A process inherits its
+Run as a script, it runs a command and prints its CPU seconds, peak megabytes and exit code. A process inherits its
 parent's peak, so only one as small as this can measure another.
 """
 
@@ -14,16 +14,16 @@ UNITS_IN_A_MEGABYTE = 1 << (20 if sys.platform == "darwin" else 10)
 
 
 def run_command(*arguments) -> tuple[float, float, int]:
-    """The seconds, peak megabytes and exit code of `rcpc` with these arguments."""
+    """The CPU seconds, peak megabytes and exit code of `rcpc` with these arguments."""
     launcher = [sys.executable, __file__, sys.executable, "-m", "rcpc_logic", *map(str, arguments)]
     return tuple(json.loads(subprocess.run(launcher, check=True, capture_output=True).stdout))
 
 
-def timed(function, *arguments):
+def timed(function, *arguments, clock=time.perf_counter):
     """The seconds that a call takes, and its result."""
-    began = time.perf_counter()
+    began = clock()
     result = function(*arguments)
-    return time.perf_counter() - began, result
+    return clock() - began, result
 
 
 def figure(number: float) -> str:
@@ -46,5 +46,6 @@ def print_heading(*titles: str) -> None:
 
 
 if __name__ == "__main__":
-    seconds, code = timed(lambda: subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL))
-    print(json.dumps([seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / UNITS_IN_A_MEGABYTE, code]))
+    code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(json.dumps([usage.ru_utime + usage.ru_stime, usage.ru_maxrss / UNITS_IN_A_MEGABYTE, code]))

@@ -61,8 +61,10 @@ class Property:
             if isinstance(other := attempt(run, self.beside), Finding):
                 return other
             return compared(question, name, pattern, name_of(self.beside), other, both_ways=self.test == "same")
-        oracle = question.oracle
-        [report] = judge_of(question.admitting(pattern)).reports([pattern])
+        oracle, question = question.oracle, question.admitting(pattern)
+        if self.test == "sound" and judge_of(question).certifies(pattern):
+            return None
+        [report] = judge_of(question).reports([pattern])  # a new judge, so that the witnesses are those of `verify`
         checkpoint()  # a report that the time limit cut short shows nothing
         if report.status == "inconsistent":
             raise RuntimeError(f"a generated oracle has no consistent graph:\n{case_text(oracle)}")

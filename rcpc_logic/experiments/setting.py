@@ -24,7 +24,7 @@ class Setting(NamedTuple):
         return Question(oracle, assume=self.assume, graphs=self.graphs)
 
     def is_consistent(self, oracle: Oracle) -> bool:
-        return next(judge_of(self.question(oracle)).dags(False), None) is not None
+        return judge_of(self.question(oracle)).is_consistent()
 
     @property
     def assumptions(self) -> list[str]:

@@ -27,6 +27,9 @@ from rcpc_logic.oracles.facts import Facts
 from rcpc_logic.oracles.reach import reach
 from rcpc_logic.oracles.table import all_rows
 
+# Where the graphs of each size begin in networkx's atlas. Reading all of it took a third of a census of 4 variables.
+_ATLAS_STARTS = (0, 1, 2, 4, 8, 19, 53, 209, 1253)
+
 
 @cache
 def statements(size: int) -> dict[Statement, int]:
@@ -80,17 +83,16 @@ def all_structures(size: int, family: str, markov_to: GraphClass | None) -> Iter
     """
     import networkx
 
-    for graph in networkx.graph_atlas_g():
-        if len(graph) == size:
-            edges = sorted((min(edge), max(edge)) for edge in graph.edges)
-            symmetries = [
-                number
-                for number, old in enumerate(_relabellings(size)[0])
-                if all(graph.has_edge(old[x], old[y]) for x, y in edges)
-            ]
-            for structure in _with_skeleton(size, edges, family, markov_to):
-                if structure == min(relabelled(size, structure, symmetries)):
-                    yield structure
+    for graph in map(networkx.graph_atlas, range(*_ATLAS_STARTS[size : size + 2])):
+        edges = sorted((min(edge), max(edge)) for edge in graph.edges)
+        symmetries = [
+            number
+            for number, old in enumerate(_relabellings(size)[0])
+            if all(graph.has_edge(old[x], old[y]) for x, y in edges)
+        ]
+        for structure in _with_skeleton(size, edges, family, markov_to):
+            if structure == min(relabelled(size, structure, symmetries)):
+                yield structure
 
 
 def _with_skeleton(size: int, edges: list[Pair], family: str, markov_to: GraphClass | None) -> Iterable[str]:

@@ -87,7 +87,7 @@ class Tallier:
     def _judge(self, structure: str, counts: Counter[str], failures: list[Failure]) -> None:
         oracle, copies = oracle_of(self.scope.size, structure), self.scope.copies(structure)
         judge = judge_of(self.setting.question(oracle))
-        if next(judge.dags(False), None) is None:
+        if not judge.is_consistent():
             counts["inconsistent"] += len(copies)
             return
         runs = list(self._runs(structure, copies))

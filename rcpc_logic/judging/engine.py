@@ -42,6 +42,13 @@ class Engine:
         """May raise Inconsistent or OutOfTime."""
         raise NotImplementedError
 
+    def is_consistent(self) -> bool:
+        return next(self.dags(False), None) is not None
+
+    def certifies(self, pattern: Pattern) -> bool:
+        """A short cut, which leaves out what the pattern missed. Where it is False, only a report says why."""
+        return False
+
     def forced(self) -> Pattern | None:
         """What is known to hold in every consistent graph. None until one such graph has been found."""
         raise NotImplementedError

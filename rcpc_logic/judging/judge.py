@@ -22,6 +22,13 @@ class Judge:
         self.oracle, self.graphs = self.question.oracle, self.question.graphs
         self.dags, self.count, self.proviso = engine.dags, engine.count, engine.proviso
 
+    def is_consistent(self) -> bool:
+        return self.engine.is_consistent()
+
+    def certifies(self, pattern: Pattern) -> bool:
+        """True only if its report would say "sound", and quicker than that report. May raise OutOfTime."""
+        return self.engine.certifies(pattern.over(self.graphs))
+
     def assumptions(self) -> tuple[str, ...]:
         words = [self.graphs.words, *self.engine.assumptions()]
         if knowledge := self.question.knowledge:

@@ -101,6 +101,17 @@ class Verifier(Engine):
             pairs = sorted(forced_ancestors(solver, Forced(solver, solver.graph)))
             self.ancestors = tuple(Claim("ancestor", claims.names.at(pair), "certified") for pair in pairs)
 
+    def is_consistent(self) -> bool:
+        return self.solved.solver.graph is not None
+
+    def certifies(self, pattern: Pattern) -> bool:
+        self._take_offers([pattern])
+        if pattern.faults or not self.is_consistent():
+            return False
+        claims = self.claims_of(pattern)
+        self.solved.claims.settle(claims)
+        return all(self.judged(claim).verdict == "certified" for claim in claims)
+
     def forced(self) -> Pattern | None:
         if self._solved is None or (graph := self._solved.solver.graph) is None:
             return None
