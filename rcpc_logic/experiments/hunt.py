@@ -5,13 +5,13 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from rcpc_logic.api.cancellation import cancellation_notes
-from rcpc_logic.api.discovery import Algorithm, name_of, runner_of
+from rcpc_logic.api.discovery import ALGORITHMS, Algorithm, name_of, runner_of
 from rcpc_logic.api.realisation import realise
 from rcpc_logic.api.user_algorithms import Function
 from rcpc_logic.experiments.findings import REALISING_EFFORT, Finding, attempt
@@ -30,6 +30,7 @@ _FEWEST_VARIABLES = 3  # with fewer there is no triple
 _ORACLES_A_TASK = 25  # about a tenth of a second, against a millisecond to send the task
 _DRAWS_AT_A_SMALLER_SIZE = 400  # enough to meet a fault that one oracle in a hundred shows
 _SEEDS_A_SIMPLIFICATION = 8
+_OFTEN_REPEATED = 4  # variables. Up to here most tables have been drawn before, and above it few
 _DRAWS_BEFORE_FAITHFUL = 40  # under the default assumption, nine draws in ten give an oracle
 
 
@@ -75,6 +76,8 @@ class _Hunter:
     property: Property
     setting: Setting
     seed: int
+    passed: set[tuple[str, bytes]] = field(default_factory=set)
+    """The small tables, by family, on which all was well. A worker gets those that were known when it was sent."""
 
     def first(self, wanted: Population, numbers: range) -> tuple[int, _Failure | None]:
         """How many oracles were tried, and the failure on the last if there is one."""
@@ -82,7 +85,7 @@ class _Hunter:
         with suppress(OutOfTime):  # the caller meets the limit next, and then knows how far this got
             for number in numbers:
                 recipe, oracle = self._draw(wanted, number)
-                if finding := self.examine(oracle):
+                if finding := self._examine_once(recipe.family, oracle):
                     return tried + 1, _Failure(recipe, finding)
                 tried += 1
         return tried, None
@@ -116,6 +119,17 @@ class _Hunter:
         """A distribution with the same facts, on which the algorithm fails in the same way."""
         model = realise(failure.recipe.build(), effort=REALISING_EFFORT).model
         return model if model is not None and self.examine(model) == failure.finding else None
+
+    def _examine_once(self, family: str, oracle: Oracle) -> Finding | None:
+        """Built-in code reads only the table. A user's may read the model behind it, or draw random numbers."""
+        built_in = self.algorithm in ALGORITHMS and self.property.beside in (None, *ALGORITHMS)
+        if not built_in or self.property.is_own or oracle.size > _OFTEN_REPEATED:
+            return self.examine(oracle)
+        if (key := (family, oracle.answers.tobytes())) in self.passed:
+            return None
+        if (finding := self.examine(oracle)) is None:
+            self.passed.add(key)
+        return finding
 
     def _draw(self, wanted: Population, number: int) -> tuple[Recipe, Oracle]:
         """A strong assumption may allow few unfaithful oracles of these sizes, or none. Faithful ones then fill in."""

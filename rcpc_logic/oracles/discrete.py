@@ -28,6 +28,7 @@ from rcpc_logic.oracles.residues import PRIME, Residues, may_factorise, reduced
 
 _SIGNED_AT_ONCE = 18  # variables: up to here, the signatures of all sets cost less than those of some batches
 _SETS_AT_ONCE = 256  # more would leave little of the limit on cells to the model itself
+_FEW_OUTCOMES = 1 << 10  # up to here, summing the whole joint table costs less than planning an elimination
 
 
 class Discrete(Structural):
@@ -65,6 +66,11 @@ class Discrete(Structural):
 
     def joint(self, vertices: Sequence[int]) -> Array:
         """Whole numbers in proportion to their distribution, with an axis for each. Only ancestors need summing."""
+        if (whole := self._whole) is not None:
+            rest = [vertex for vertex in range(self.size) if vertex not in vertices]
+            return np.asarray(
+                whole.transpose(*vertices, *rest).sum(axis=tuple(range(len(vertices), self.size))), object
+            )
         factors = [self._counts[vertex] for vertex in members(closure(self.graph, mask_of(vertices)))]
         return eliminate(factors, vertices, np.asarray)
 
@@ -123,8 +129,19 @@ class Discrete(Structural):
         return self._confirmed[x, y, given]
 
     @cached_property
+    def _whole(self) -> Array | None:
+        """The joint table of all the variables, if it is small."""
+        few = self.size <= _SIGNED_AT_ONCE and math.prod(self.states) <= _FEW_OUTCOMES
+        return eliminate(self._counts, range(self.size), np.asarray) if few else None
+
+    @cached_property
     def _all_signatures(self) -> Residues:
-        return self.signatures(np.arange(self.size)[None])[:, 0]
+        if self._whole is None:
+            return self.signatures(np.arange(self.size)[None])[:, 0]
+        table = (self._whole % PRIME).astype(np.int64)
+        for likely in reversed(self._likely):  # the last axis of states becomes the first: out of the set, or in it
+            table = np.array([np.ones_like(likely), likely]) @ table.reshape(-1, len(likely)).T
+        return reduced(table.reshape([2] * self.size).T.ravel())
 
     @cached_property
     def _counts(self) -> list[Factor]:
