@@ -18,7 +18,7 @@ import time
 from collections.abc import Callable
 from contextlib import chdir
 from functools import cache, cached_property, partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ import simulations
 from measuring import duration, print_heading, print_row, run_command, timed
 from rcpc_logic.cli.output import Exit
 from rcpc_logic.formats import dimacs
+from rcpc_logic.model.constants import MAX_EXHAUSTIVE
 from rcpc_logic.testing import census, hunt
 
 DEGREE = 3
@@ -324,10 +325,17 @@ def measure(feature, workload):
     return f"{workload.size:,}", duration(seconds), f"{peak:,.0f} MB", duration(*best_of_several(call))
 
 
-def main(seed, only):
+def warm_up():
+    """Import everything, and compile the loops on data: those of the search for wide tables too."""
     for module in pkgutil.walk_packages(rl.__path__, "rcpc_logic."):
         if not module.name.endswith("__main__"):
             importlib.import_module(module.name)
+    for make, size in product((continuous, categorical, mixed, with_experiments), (6, MAX_EXHAUSTIVE + 1)):
+        rl.verify(oracle_of(make(size, random.Random(0))))
+
+
+def main(seed, only):
+    warm_up()
     workload = cache(partial(Workload, seed=seed))
     print_heading("Feature", *["Size", "Command", "Peak", "Python"] * 2)
     for label, feature in FEATURES.items():
