@@ -14,7 +14,6 @@ import pkgutil
 import random
 import shlex
 import tempfile
-import time
 from collections.abc import Callable
 from contextlib import chdir
 from functools import cache, cached_property, partial
@@ -320,7 +319,7 @@ def measure(feature, workload):
     def call():
         source = workload.fresh()
         gc.collect()
-        return timed(feature.call, source, workload, clock=time.process_time)[:1]
+        return timed(feature.call, source, workload)[:1]
 
     return f"{workload.size:,}", duration(seconds), f"{peak:,.0f} MB", duration(*best_of_several(call))
 

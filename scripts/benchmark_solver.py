@@ -2,8 +2,8 @@
 
     python scripts/benchmark_solver.py --seed 1 [--only clingo|fci|frugal]
 
-It needs clingo and andrey-core. Each side runs in a fresh process, and the clock starts once it has its imports and
-its input: an oracle for us and for FCI, a parsed program for clingo, a table of answers for the permutations.
+It needs clingo and andrey-core. Each side runs in a fresh process, and its CPU time counts once it has its imports
+and its input: an oracle for us and for FCI, a parsed program for clingo, a table of answers for the permutations.
 """
 
 import argparse

@@ -19,11 +19,11 @@ def run_command(*arguments) -> tuple[float, float, int]:
     return tuple(json.loads(subprocess.run(launcher, check=True, capture_output=True).stdout))
 
 
-def timed(function, *arguments, clock=time.perf_counter):
-    """The seconds that a call takes, and its result."""
-    began = clock()
+def timed(function, *arguments):
+    """The CPU seconds that a call takes, and its result."""
+    began = time.process_time()
     result = function(*arguments)
-    return clock() - began, result
+    return time.process_time() - began, result
 
 
 def figure(number: float) -> str:
