@@ -37,7 +37,7 @@ ROWS = 5000
 LEVELS = 3
 MOST_RUNS = 3
 REPEATED_WITHIN = 1  # second: a longer run varies little
-ANSWERS = (Exit.DONE, Exit.REFUTED, Exit.INCONSISTENT)
+ANSWERS = (Exit.DONE, Exit.REFUTED, Exit.INCONSISTENT, Exit.UNDECIDED)
 
 
 def linear(size, rng):
@@ -286,7 +286,7 @@ FEATURES = {
     "`prove`, that RCPC is sound": Feature(
         "prove --variables {w.size}", lambda size, _: rl.prove(variables=size), number, (4, 7)
     ),
-    "`realise --family linear`, a cancelled edge": realising("linear", (4, 10)),
+    "`realise --family linear`, a cancelled edge": realising("linear", (6, 10)),
     "`realise --family discrete`, a cancelled edge": realising("discrete", (4, 6)),
     "`hunt`, oracles tried": Feature(
         "hunt --examples {w.size} --seed {w.seed} --jobs 1",
@@ -321,7 +321,8 @@ def measure(feature, workload):
         gc.collect()
         return timed(feature.call, source, workload)[:1]
 
-    return f"{workload.size:,}", duration(seconds), f"{peak:,.0f} MB", duration(*best_of_several(call))
+    size = f"{workload.size:,}{', gives up' * (code == Exit.UNDECIDED)}"
+    return size, duration(seconds), f"{peak:,.0f} MB", duration(*best_of_several(call))
 
 
 def warm_up():
