@@ -1,7 +1,8 @@
 """The cheapest of all DAGs that meet a condition.
 
 A DAG is an order in which each variable takes its parents from those before it. So the programme over orders finds it,
-once each variable has its cheapest parents within each set. Arrays are indexed as in `search/orders.py`.
+once each variable has its cheapest parents within each set. `search/orders.py` explains the programme, and runs it for
+exact inputs, which must not load a compiler. Here the loops are compiled, in `subsets.py`.
 """
 
 from __future__ import annotations

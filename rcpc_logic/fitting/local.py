@@ -10,8 +10,8 @@ Say the best DAG is A -> C <- B, C -> D, and the attack is on A -> C.
 2. A, B and C now form a triangle, so equivalent DAGs turn B -> C or C -> D round at no further cost. They become the
    rivals of those two arrows, before either is attacked.
 3. The ban is lifted, and the search goes on from the rival. If it ends below the best DAG, that was only a local
-   optimum. The new DAG replaces it, and the arrows near the change are attacked again. A rival
-   is kept as the few families in which it differs, so one that is far from the change still stands.
+   optimum. The new DAG replaces it, and the arrows near the change are attacked again. A rival is kept as the few
+   families in which it differs, so one that is far from the change still stands.
 
 Last, every DAG on the few variables near each arrow that is left is tried (`windows.py`).
 
