@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import MAX_POOL
 from rcpc_logic.model.graphs import Triple
 from rcpc_logic.oracles.arrays import BATCH, Bools, Ints
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.oracles.residues import may_factorise
-from rcpc_logic.search.edges import MAX_POOL
 from rcpc_logic.search.skeleton import Skeleton, check_affordable
 
 MAX_TRIPLE_TESTS = 1 << 26  # all the subsets of 22 neighbours, for 16 pools

@@ -85,7 +85,8 @@ def _check_verdicts(
                 assert isinstance(against, Sample)
                 bests, margin = [cost.best for cost in entries.costs], entries.costs[0].margin
                 eligible = unspoilt(against, costs[0], entries.best, entries.record, entries.agreed)
-                standing = standing_arrows(costs[0], bests, entries.record, eligible, margin)
+                heads = {head for _, head in entries.agreed}
+                standing = standing_arrows(costs[0], bests, entries.record, eligible, heads, margin)
                 require(standing == entries.standing, "those with a visible reason are not those that it says stand")
             checked.append("just the arrows that stand have a visible collider or an experiment, follow, or are known")
         if entries.exhaustive:

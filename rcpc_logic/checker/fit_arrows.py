@@ -21,32 +21,35 @@ from rcpc_logic.oracles.arrays import Bools, Ints
 from rcpc_logic.stats.sample import Sample
 
 # These are part of the format: docs/plausible-dags.md has them.
-_VISIBLE, _RATIO = 0.05, 3
+_VISIBLE, _RATIO = 0.07, 3
 _OFF_TARGET_SHARE, _OFF_TARGET_P = 0.02, 1e-4
 _CURVED_SHARE, _CURVED_P, _MULTIPLIED = 0.05, 1e-4, 8
 
 
 def standing_arrows(
-    costs: Costs, bests: Sequence[Sequence[int]], record: Record, agreed: Collection[Pair], margin: float
+    costs: Costs,
+    bests: Sequence[Sequence[int]],
+    record: Record,
+    agreed: Collection[Pair],
+    heads: set[int],
+    margin: float,
 ) -> set[Pair]:
-    """`costs` and the first of `bests` are the main cost's. An experiment must tell a direction by the `margin`."""
+    """`costs` and the first of `bests` are the main cost's. An experiment must tell a direction by the `margin`.
+
+    A curve counts only at the `heads` of the arrows that are in every plausible DAG.
+    """
     known = record.known
     best, edges = bests[0], [set(map(frozenset, arrows_of(dag))) for dag in bests]
     near, turning = skeleton_of(best), reversible(tuple(best), costs.regimes)
-    curved = (
-        v for v, parents in enumerate(best) if not parents & turning[v] and _is_curved(costs.for_child(v), v, parents)
-    )
-    strict = mask_of(curved)
+    curved = (v for v in heads if not best[v] & turning[v] and _is_curved(costs.for_child(v), v, best[v]))
+    strict = closure(near, sum(1 << vertex for vertex in curved))
     disputed = closure(near, mask_of(v for edge in set.union(*edges) - set.intersection(*edges) for v in edge))
-
-    def exceeds(strong: float, weak: float, head: int) -> bool:
-        ratio, least = (_RATIO, _VISIBLE) if (strict | disputed) >> head & 1 else (1, 0)
-        return bool(strong - ratio * weak > least + costs.rows**-0.5)
 
     def shown(a: int, b: int) -> bool:
         checkpoint("reasons")
+        ratio, least = (_RATIO, _VISIBLE) if (strict | disputed) >> b & 1 else (1, 0)
         return any(
-            exceeds(costs.strength(a, c, given | 1 << b), costs.strength(a, c, given), b)
+            costs.strength(a, c, given | 1 << b) - ratio * costs.strength(a, c, given) > least + costs.rows**-0.5
             for c, given in _partners(best, near, a, b, bool(strict >> b & 1))
         )
 
@@ -63,9 +66,8 @@ def standing_arrows(
         if not all(demand.can_be_met(turned, near) for demand in record.demands):
             return True
         beside = members(into[b] & near[a])
-        rest, apart = best[b] & ~(1 << a), members(into[a] & ~near[b])
         by_meek = (
-            any(exceeds(costs.strength(b, c, rest), costs.strength(b, c, best[b]), b) for c in apart)
+            into[a] & ~near[b]
             or any(not near[c] >> d & 1 for c, d in combinations(beside, 2))
             or any(into[d] & near[a] & ~near[b] for d in beside)
         )

@@ -134,10 +134,10 @@ def _unexplained(verdicts: FitVerdicts) -> Iterator[Doubt]:
 def _nonlinear(verdicts: FitVerdicts) -> Iterator[Doubt]:
     """The curves cost has its say on every arrow, so a curve is news only where arrows are held back for it."""
     withheld = [arrow for arrow, reason in verdicts.reasons.items() if reason.kind == "nonlinear"]
-    best, names = verdicts.best, verdicts.names
+    neighbours, names = skeleton_of(verdicts.best), verdicts.names
     for vertex, share in sorted(verdicts.curved.items(), key=lambda item: -round(item[1], 9)) if withheld else ():
-        if any(head == vertex for _, head in withheld):
-            parents = names.of(best[vertex])
+        part, parents = closure(neighbours, 1 << vertex), names.of(verdicts.best[vertex])
+        if arrows := tuple((names[a], names[b]) for a, b in withheld if part >> b & 1):
             yield Doubt(
                 "nonlinear",
                 (names[vertex], *parents),
@@ -145,7 +145,7 @@ def _nonlinear(verdicts: FitVerdicts) -> Iterator[Doubt]:
                 "leaves",
                 "Only the plainest colliders count here. Transform these columns, or cut them into categories, and "
                 "more arrows may follow.",
-                tuple((names[a], names[b]) for a, b in withheld if closure(best, 1 << b) >> vertex & 1),
+                arrows,
             )
 
 

@@ -69,11 +69,6 @@ class Marks(FitVerdicts):
         return False
 
     @cached_property
-    def strict(self) -> int:
-        """The connected parts of the best DAG that have a curved effect."""
-        return closure(skeleton_of(self.best), mask_of(self.curved))
-
-    @cached_property
     def separated(self) -> dict[frozenset[int], tuple[float, int]]:
         """The best DAG's edges whose ends some test separates, with its p-value and its set."""
         return {frozenset((x, y)): (p, given) for p, (x, y, given) in separated_edges(self)}

@@ -21,6 +21,7 @@ from rcpc_logic.model.graphs import (
     Pair,
     adjacent,
     arrows_of,
+    closure,
     descendants,
     from_arrows,
     has_head,
@@ -72,14 +73,20 @@ class FitVerdicts:
         """Where the main model is seen to fail: the share of what a line leaves of a variable that curves explain.
 
         A straight effect with skewed noise looks curved from the wrong end, so an edge that could turn proves nothing.
-        Other wrong turns of the best DAG look curved too, so a curve counts only against the arrows into its variable.
+        Nor does a variable with no agreed arrow into it, where the best DAG may well have an effect among the parents.
         """
         shares, turning = {}, reversible(self.best, self.score.model.regimes)
-        for vertex, parents in enumerate(self.best):
+        for vertex in sorted({head for _, head in self.agreed}):
             checkpoint("checks", vertex, len(self.best))
+            parents = self.best[vertex]
             if not parents & turning[vertex] and (share := curved_share(self.score.model.of(vertex), vertex, parents)):
                 shares[vertex] = share
         return shares
+
+    @cached_property
+    def strict(self) -> int:
+        """The connected parts of the best DAG that have such a variable."""
+        return closure(skeleton_of(self.best), mask_of(self.curved))
 
     @cached_property
     def off_target(self) -> dict[int, float]:
@@ -92,8 +99,8 @@ class FitVerdicts:
         upset = {arrow for arrow in self.agreed if self.off_target.keys() & arrow and not self._directed(*arrow)}
         eligible = [arrow for arrow in self.agreed if arrow not in upset]
         standing = lenient = self.visible.reasons(eligible, 0)
-        if lenient and self.curved:
-            standing = self.visible.reasons(eligible, mask_of(self.curved))
+        if lenient and self.strict:
+            standing = self.visible.reasons(eligible, self.strict)
         refused = dict.fromkeys(lenient, Reason("nonlinear")) | dict.fromkeys(upset, Reason("off-target"))
         return {arrow: standing.get(arrow) or refused.get(arrow, Reason("faint")) for arrow in self.agreed}
 

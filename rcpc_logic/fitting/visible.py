@@ -50,8 +50,8 @@ class Visible:
     def reasons(self, agreed: Sequence[Pair], strict: int) -> dict[Pair, Reason]:
         """Those of the `agreed` arrows that stand. The vertices in `strict` are where the model is seen to fail.
 
-        Holding a variable fixed relies on the model. So an arrow into one of those needs a collider that shows with
-        nothing else given, or follows only to avoid a cycle.
+        Holding a variable fixed relies on the model. So there, a collider must show with nothing else given, and the
+        only arrows that follow are those that avoid a cycle.
         """
         found = {arrow: reason for arrow in agreed if (reason := self._own_reason(*arrow, strict >> arrow[1] & 1))}
         while True:
@@ -131,10 +131,7 @@ class Visible:
         return False
 
     def _derived(self, standing: Sequence[int], a: int, b: int, strict: int) -> Reason | None:
-        """Meek's four rules and the knowledge, on the skeleton of the best DAG.
-
-        The first rule rests on a correlation that vanishes given `a`, and that must show as plainly as a collider does.
-        """
+        """Meek's four rules and the knowledge, on the skeleton of the best DAG."""
         for constraint in dict.fromkeys(clause.constraint for clause in self.clauses):
             if not self._may_agree(constraint, [*arrows_of(standing), (b, a)]):
                 return Reason("claim", known=str(constraint))
@@ -142,13 +139,9 @@ class Visible:
             return Reason("cycle", self.names[first(standing[b] & closure(reverse(standing), 1 << a))])
         if strict:
             return None
-        given, plain = self.best[b] ^ 1 << a, bool(self.disputed >> b & 1)
-        contrasts = (
-            (round(self.contrast(b, c, given | 1 << a, given, plain=plain), 9), c)
-            for c in members(standing[a] & ~self.neighbours[b])
-        )
-        contrast, c = max(contrasts, default=(0, 0))
-        if contrast > 0:
+        if apart := members(standing[a] & ~self.neighbours[b]):
+            given = self.best[b] ^ 1 << a
+            c = max(apart, key=lambda c: round(self.model.strength(b, c, given), 9))
             return self.told("chain", b, c, a, given)
         beside = members(standing[b] & self.neighbours[a])
         third = (c for c, d in combinations(beside, 2) if not adjacent(self.best, c, d))

@@ -122,11 +122,10 @@ times the slack, so an edge too faint to be drawn is no alarm."""
 
 # ---- What an arrow must show ----
 
-VISIBLE_CORRELATION, VISIBLE_RATIO = 0.05, 3
-"""Given a collider, its parents must correlate by 3 times what they do without it, plus 0.05, plus a standard error.
-The ends of a chain must do so without its middle. Where all the costs give the same edges, the standard error is
-enough. Real tables: with that alone, a sixth of the arrows at people's traits are backwards; with 0.07, a fifth of the
-forward ones are lost, and the share of backward ones is the same."""
+VISIBLE_CORRELATION, VISIBLE_RATIO = 0.07, 3
+"""Given a collider, its parents must correlate by 3 times what they do without it, plus 0.07, plus a standard error.
+Where all the costs give the same edges, the standard error is enough. Real tables, both halves: 0.05 adds about a third
+more arrows at people's traits, but a fifth of those are backwards."""
 CURVED_SHARE = 0.05
 """The model is seen to fail if curves explain this share of what a line leaves."""
 PARENTS_MULTIPLIED = 8
@@ -165,6 +164,22 @@ ROWS_A_JOINT_PARAMETER = 16
 """With fewer rows for each of such a parent's parameters, the still larger table that follows cannot pay."""
 ROWS_A_PARENT = 4
 """With fewer rows for each parent of a variable, noise alone would seem to pay for further ones."""
+
+# ---- The solver's search for separating sets ----
+
+MAX_POOL = 20
+"""Every set of so many variables is tried: a million, in a fraction of a second. An edge that this and the next two
+leave with sets untried gets the proviso that none of those separates it."""
+MAX_SETS_ASKED = 1 << 11
+"""For each edge, where sets must be asked one by one. That is every set of a part of 13 variables."""
+NEAREST_POOL = 10
+"""In a larger part, the sets of so many nearest variables are tried. The solver spends more on an edge."""
+SETS_OF_A_SIZE = 1000
+"""Of a variable's neighbours, so many sets of each size are tried too. That is every set of up to 12 neighbours."""
+SEARCHED_AS_PC_DOES = 300
+"""Up to so many variables, the sets that PC would find are tried too. Beyond, that outlasts all the solving."""
+QUICK_SETS = 1000
+"""The quick search for gaps tries so many sets of one size for a pair. Around hubs, a few false edges may be left."""
 
 # ---- Axioms on partial facts ----
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.constants import MAX_POOL, MAX_SETS_ASKED, NEAREST_POOL, SEARCHED_AS_PC_DOES, SETS_OF_A_SIZE
 from rcpc_logic.model.graphs import Dag, Pair, blocks, components, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.mags import with_hidden_parents
 from rcpc_logic.oracles.arrays import INDEPENDENT, cells_of, unpack
@@ -23,11 +24,6 @@ from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.residues import may_factorise
 from rcpc_logic.search.skeleton import ends_of, find_skeleton, neighbour_pools, separating_sets
 
-MAX_POOL = 20  # a million sets, which take a fraction of a second at once
-_NEAREST = 10  # the sets of so many cost less than the solver spends on an edge
-_MAX_SETS_ASKED = 1 << 11  # one by one, for each edge: every set of a part of 13 variables
-_SETS_OF_A_SIZE = 1000  # of a variable's neighbours: every set of up to 12
-_SEARCHED_AS_PC_DOES = 300  # variables; beyond, that search takes longer than all the solving
 _SETS_AT_ONCE = 1 << 16  # so that the arrays stay in cache
 
 
@@ -48,8 +44,8 @@ def try_edges(oracle: Oracle, graph: Dag) -> EdgeTrial:
 
 def _far(oracle: Oracle, edges: Sequence[Pair]) -> dict[Pair, int]:
     """The sets that PC would find. It starts from the complete graph, so they may lie anywhere."""
-    if oracle.size <= _SEARCHED_AS_PC_DOES:
-        search = find_skeleton(oracle, most_sets=_SETS_OF_A_SIZE)
+    if oracle.size <= SEARCHED_AS_PC_DOES:
+        search = find_skeleton(oracle, most_sets=SETS_OF_A_SIZE)
         gone = [(x, y) for x, y in edges if not search.adjacent[x, y]]
         return {pair: given for pair, given in zip(gone, search.recorded_sets(gone), strict=True) if given is not None}
     # A single variable can separate the ends of an edge only if both depend on it.
@@ -127,11 +123,11 @@ def _confirmed(oracle: Oracle, pair: Pair, rest: Sequence[int], suspects: list[i
 def _by_neighbours(oracle: Oracle, neighbours: Sequence[int], trial: EdgeTrial) -> EdgeTrial:
     """Around a hub the nearest variables are not all the neighbours, so try the small sets of those too."""
     separators, untried = trial
-    asked = [pair for pair in untried if union(neighbours, mask_of(pair)).bit_count() > _NEAREST]
+    asked = [pair for pair in untried if union(neighbours, mask_of(pair)).bit_count() > NEAREST_POOL]
     if asked:
         pools = neighbour_pools(oracle, unpack(neighbours, oracle.size), *ends_of(asked))
         for length in range(pools.largest + 1):
-            numbers, sets = separating_sets(oracle, pools, length, _SETS_OF_A_SIZE)
+            numbers, sets = separating_sets(oracle, pools, length, SETS_OF_A_SIZE)
             for number, given in zip(numbers.tolist(), sets.tolist(), strict=True):
                 separators.setdefault(asked[number], mask_of(given))
     return EdgeTrial(separators, [pair for pair in untried if pair not in separators])
@@ -139,7 +135,7 @@ def _by_neighbours(oracle: Oracle, neighbours: Sequence[int], trial: EdgeTrial) 
 
 def _nearest(neighbours: Sequence[int], pool: int) -> int:
     layer = pool
-    while (room := _NEAREST - pool.bit_count()) > 0:
+    while (room := NEAREST_POOL - pool.bit_count()) > 0:
         layer = mask_of(members(union(neighbours, layer) & ~pool)[:room])
         pool |= layer
     return pool
@@ -150,11 +146,11 @@ def _one_by_one(oracle: Oracle, graph: Dag, edges: Sequence[Pair]) -> EdgeTrial:
     trial = EdgeTrial({}, [])
     for done, pair in enumerate(edges):
         checkpoint("separating sets", done, len(edges))
-        sets = list(islice(_boundaries(moral, pair, oracle.size), _MAX_SETS_ASKED + 1))
+        sets = list(islice(_boundaries(moral, pair, oracle.size), MAX_SETS_ASKED + 1))
         answers = oracle.ask_each([(*pair, given) for given in sets])
         if holding := [given for given, answer in zip(sets, answers, strict=True) if answer == INDEPENDENT]:
             trial.separators[pair] = min(holding, key=int.bit_count)
-        elif len(sets) > _MAX_SETS_ASKED:
+        elif len(sets) > MAX_SETS_ASKED:
             trial.untried.append(pair)
     return trial
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from rcpc_logic.model.bits import mask_of, others
 from rcpc_logic.model.clock import checkpoint, unlimited
+from rcpc_logic.model.constants import QUICK_SETS
 from rcpc_logic.model.errors import LimitError, OutOfTime
 from rcpc_logic.model.graphs import Pair, arrows_of
 from rcpc_logic.model.knowledge import KnownArrows
@@ -20,7 +21,6 @@ from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.pools import Pools
 
 MAX_TESTS = 1 << 28  # some minutes of the cheapest tests
-_CHEAP_POOL = 1000  # sets of one size, for one pair, that a quick search will try
 _FEW_REMOVED = 0.02  # a size of set that removes under this share of the edges has stalled
 _WORTH_A_FORECAST = 1 << 19  # tests at one size of set; a search that is cheaper may as well go on
 
@@ -189,7 +189,7 @@ def find_skeleton(
 
 def quick_skeleton(oracle: Oracle) -> Skeleton:
     """The gaps of a distribution that are cheap to find. Around hubs, a few false edges may be left."""
-    return find_skeleton(oracle, verma_pearl=True, triangles_only=True, most_sets=_CHEAP_POOL)
+    return find_skeleton(oracle, verma_pearl=True, triangles_only=True, most_sets=QUICK_SETS)
 
 
 def _thin(

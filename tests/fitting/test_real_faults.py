@@ -76,26 +76,29 @@ def test_an_arrow_whose_collider_cannot_be_seen_is_neither_certified_nor_contrad
 
 
 def test_a_collider_with_one_faint_arrow_has_a_witness_against_that_arrow():
-    frame = linear_table({("a", "e"): 0.095, ("b", "e"): 0.6, ("c", "e"): 0.6, ("a", "d"): 0.04}, 50_000, 0)
+    frame = linear_table({("a", "e"): 0.15, ("b", "e"): 0.6, ("c", "e"): 0.6, ("a", "d"): 0.04}, 50_000, 0)
     pattern = {"variables": list(frame), "directed": [(cause, "e") for cause in "abc"], "possible": [("a", "d")]}
     report = verified(frame, pattern | {"colliders": [("a", "e", "b"), ("b", "e", "c")]})
     assert [claim.nodes for claim in report.refuted] == [("a", "e"), ("a", "e", "b")]
     assert all(("a", "e") not in claim.witness for claim in report.refuted)
 
 
-def test_a_chain_must_show_as_plainly_as_a_collider():
-    weights = {("a", "c"): 0.3, ("b", "c"): 0.3, ("c", "e"): 0.13, ("c", "f"): 0.6}
-    assert arrows(linear_table(weights, 50_000, 0)) == set(weights)
-    report = verified(linear_table(weights | {("a", "d"): 0.04}, 50_000, 0))  # a and e correlate at 0.04
-    assert ["c", "e"] in report.certificate["agreed"]
-    assert set(report.pattern.directed) == set(weights) - {("c", "e")}
-
-
-def test_a_curve_holds_back_only_the_arrows_into_its_variable():
+def test_a_curve_holds_back_the_arrows_that_only_follow():
     frame = linear_table(dict.fromkeys([("a", "c"), ("b", "c"), ("c", "d"), ("c", "e")], 0.8), 5000, 0)
     report = verified(frame.assign(e=frame.e + 0.2 * frame.c**2))
+    assert set(report.pattern.directed) == {("a", "c"), ("b", "c")}
+    assert [set(d.arrows) for d in report.fit.doubts if d.kind == "nonlinear"] == [{("c", "d"), ("c", "e")}]
+
+
+def test_skewed_noise_at_a_wrong_turn_of_the_best_dag_is_no_curve():
+    a, b, c, d, e = np.random.default_rng(0).exponential(size=(5, 3000))
+    c = 0.8 * (a + b) + c
+    d = 0.8 * c + d
+    e = a + e
+    f = e - 0.9 * a + np.random.default_rng(1).standard_normal(3000)  # the two paths from a nearly cancel
+    report = verified(pd.DataFrame({"a": a, "b": b, "c": c, "d": d, "e": e, "f": f}))
+    assert ("f", "e") in report.fit.best
     assert set(report.pattern.directed) == {("a", "c"), ("b", "c"), ("c", "d")}
-    assert [doubt.arrows for doubt in report.fit.doubts if doubt.kind == "nonlinear"] == [(("c", "e"),)]
 
 
 def test_a_true_edge_that_few_rows_do_not_show_is_not_contradicted():
