@@ -56,16 +56,8 @@ class CheapestOrders:
         shape = (-1, 2, 1 << vertex)
         return (self.first.reshape(shape)[:, 0] + self.rest.reshape(shape)[:, 1]).ravel()
 
-    def leading(self, placed: int) -> Iterator[tuple[int, int]]:
-        """Each vertex of this set, with those before it, in a cheapest order that places the set first."""
-        first, cost = self.first.item, self.costs.item
-        while placed:
-            last = -min((first(placed ^ 1 << v) + cost(v, squeezed(placed, v)), -v) for v in members(placed))[1]
-            placed ^= 1 << last
-            yield last, placed
-
     def following(self, placed: int) -> Iterator[tuple[int, int]]:
-        """Likewise, each vertex outside the set."""
+        """Each vertex outside the set, with those before it, in a cheapest order that places the set first."""
         cost = self.costs.item
         while later := members(((1 << self.size) - 1) ^ placed):
             vertex = min((self.rest.item(placed | 1 << v) + cost(v, squeezed(placed, v)), v) for v in later)[1]
