@@ -20,8 +20,8 @@ MEANINGS = {
     "assumed": "holds in a plausible DAG, and data cannot prove an edge absent",
     "missed": "no plausible DAG was found without it, but the graph does not say so",
 }
-TRACK_RECORD = "On real tables about people, about 1 in 15 such directions was backwards, where that could be told."
-"""docs/findings-data.md has the measurement."""
+TRACK_RECORD = "On real tables about people, about 1 in 5 such directions was backwards, where that could be told."
+"""That is on the tables that nothing was tuned on. docs/findings-data.md has the measurement."""
 NEXT_STEP = "`rcpc plan` names the experiment, or the piece of knowledge, that would settle the most."
 _DOUBTS = {
     "rows": "The rows depend on one another",
