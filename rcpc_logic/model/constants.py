@@ -116,6 +116,9 @@ ROWS_WORTH_A_WARNING = 1.5
 
 # ---- Rows from experiments ----
 
+UNEVEN_MISSING = 0.8
+"""A column is refused if the share of its cells that are there, inside an experiment or outside it, is clearly under
+this much of the other share. The estimate would make up rows on one side, and those would decide directions."""
 OFF_TARGET_SHARE = 0.02
 """Experiments on other variables changed one directly if they explain this share of what its parents leave. It is four
 times the slack, so an edge too faint to be drawn is no alarm."""

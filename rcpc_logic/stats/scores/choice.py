@@ -18,6 +18,7 @@ from rcpc_logic.model.constants import (
     INDICATOR_NOISE,
     MIN_ROWS,
     SHORT_SCALE,
+    UNEVEN_MISSING,
 )
 from rcpc_logic.model.errors import InputError, LimitError
 from rcpc_logic.model.fit import Costing
@@ -37,9 +38,6 @@ from rcpc_logic.stats.scores.multinomial import MultinomialModel
 
 _ROUNDING = 1e-6  # in the eigenvalues and eigenvectors of a matrix that was typed or printed
 _MOST_REGIME_CELLS = 1 << 28  # each regime has its own correlations or codes, and together these may take 2 GB
-_UNEVEN_MISSING = 0.8
-"""A column is refused if the share of its cells that are there, inside an experiment or outside it, is clearly under
-this much of the other share. The estimate would make up rows on one side, and those would decide directions."""
 
 
 class Table:
@@ -143,7 +141,7 @@ class Table:
                 part.sum() * (rel_entr(share, overall) + rel_entr(1 - share, 1 - overall))
                 for part, share in ((rows, inside), (~rows, outside))
             )
-            uneven = np.minimum(inside, outside) < _UNEVEN_MISSING * np.maximum(inside, outside)
+            uneven = np.minimum(inside, outside) < UNEVEN_MISSING * np.maximum(inside, outside)
             for column in np.flatnonzero(uneven & (surprise > beyond_chance)).tolist():
                 raise Unusable(
                     f"{quote(self.names[column])} is missing in {1 - inside[column]:.0%} of the rows in which "
