@@ -41,9 +41,13 @@ class Plan:
     data: Mapping[str, Any] | None = None
     graphs: GraphClass = field(default=DAGS, repr=False)
 
+    @property
+    def hidden_causes(self) -> bool:
+        return self.graphs.hidden_causes
+
     def to_dict(self) -> dict[str, Any]:
         direction = self.direction and {"edge": list(self.direction.edge), "settles": self.direction.settles}
-        remarks = {"proviso": self.proviso, "data": dict(self.data or {}), "hidden_causes": self.graphs.hidden_causes}
+        remarks = {"proviso": self.proviso, "data": dict(self.data or {}), "hidden_causes": self.hidden_causes}
         return {
             "experiments": [experiment._asdict() for experiment in self.experiments],
             "enough": list(self.enough),
