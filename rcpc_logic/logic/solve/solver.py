@@ -101,7 +101,10 @@ class Solver:
     def settle(self, clauses: Iterable[Clause], stage: str | None = None) -> None:
         """Decide each clause. Every graph found strikes out all that it refutes, so few need be found."""
         pending = [clause for clause in dict.fromkeys(clauses) if clause not in self.refutations][::-1]
-        self.refutations.update(dict.fromkeys(filter(self.formula.has_lemma, pending)))
+        for clause in filter(self.formula.has_lemma, pending):
+            self.refutations[clause] = None
+            if len(clause) == 1:  # a forced arrow spares lemmas about paths
+                self.formula.conclude(clause)
         pending = [clause for clause in pending if clause not in self.refutations]
         total = len(pending)
         for graph in self.witnesses:
