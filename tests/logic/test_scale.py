@@ -24,7 +24,7 @@ def as_if_large(patch, unaided=False):
     """Small oracles take the large ones' path. `unaided` leaves the gaps and edges to the solver, as at a hub."""
     patch.setattr(base, "ALWAYS_TABULATED", 1)
     if unaided:
-        patch.setattr(skeleton, "_CHEAP_POOL", 0)
+        patch.setattr(skeleton, "QUICK_SETS", 0)
         patch.setattr(seeds, "_NEIGHBOURS_FOR_AN_EDGE_LEMMA", 0)
 
 
