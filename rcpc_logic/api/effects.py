@@ -36,14 +36,7 @@ def effect(
 
 def graph_of(result: Effects) -> Pattern:
     """The graph of the first effect."""
-    arrows = set(result.dag)
-    mutual = {arrow for arrow in arrows if arrow[::-1] in arrows}
-    return Pattern(
-        result.variables,
-        directed=tuple(sorted(arrows - mutual)),
-        bidirected=tuple(sorted(pair for pair in mutual if pair[0] < pair[1])),
-        hidden_causes=result.graphs.hidden_causes,
-    )
+    return Pattern(result.variables).over(result.graphs).with_arrows(result.dag)
 
 
 def to_dagitty(result: Effects) -> str:

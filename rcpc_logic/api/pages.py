@@ -71,8 +71,7 @@ def report_page(judge: Judge, report: Report, subject: str, command: Sequence[st
 def _known(judge: Judge, report: Report) -> set[tuple[str, ...]]:
     if report.fit or not judge.question.knowledge:  # on data, the reason of each claim says so
         return set()
-    names = judge.oracle.names
-    known = judge.question.knowledge.known_arrows(names, judge.graphs)
+    names, known = judge.oracle.names, judge.question.known
     arrows = map(names.numbers, report.pattern.directed)
     return {names.at((a, b)) for a, b in arrows if has_head(known.required, a, b) or has_head(known.forbidden, b, a)}
 

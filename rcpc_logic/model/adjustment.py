@@ -17,7 +17,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from rcpc_logic.model.bits import members
+from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.graphs import adjacent, has_arrow, has_head
 from rcpc_logic.model.walks import Sides
@@ -59,7 +59,7 @@ class AdjustmentSet(NamedTuple):
 
     def flaw(self, graph: Sequence[int]) -> list[Step] | None:
         """A shortest one, or None if the set is valid."""
-        return self._search(self.graphs.sides(graph), self._invisible(graph))[0]
+        return self._search_in(graph)[0]
 
     def flaw_among(self, edges: Sides) -> list[Step] | None:
         """Of these edges, which need not fit in one graph. None only if the set is valid whichever are chosen."""
@@ -67,7 +67,7 @@ class AdjustmentSet(NamedTuple):
 
     def grounds(self, graph: Sequence[int], possible: Sides, standing: Sides) -> Grounds:
         """`possible` has every edge that a graph may have. `standing` leaves out some that are known to be absent."""
-        flaw, reached = self._search(self.graphs.sides(graph), self._invisible(graph))
+        flaw, reached = self._search_in(graph)
         if flaw is None:
             return self._cut(graph, reached, possible, standing)
         edges, ((second, walk), _) = [edge for _, edge in flaw], flaw[0]
@@ -76,9 +76,11 @@ class AdjustmentSet(NamedTuple):
             return Grounds(False, edges + present, absent)
         return Grounds(False, edges, [])
 
-    def _invisible(self, graph: Sequence[int]) -> int:
-        doubtful = members(self._may_be_invisible(self.graphs.sides(graph)))
-        return sum(1 << child for child in doubtful if not visibility(graph, self.cause, child).valid)
+    def _search_in(self, graph: Sequence[int]) -> tuple[list[Step] | None, set[State]]:
+        edges = self.graphs.sides(graph)
+        doubtful = members(self._may_be_invisible(edges))
+        invisible = mask_of(child for child in doubtful if not visibility(graph, self.cause, child).valid)
+        return self._search(edges, invisible)
 
     def _may_be_invisible(self, edges: Sides) -> int:
         return self.graphs.possible_spouses(edges.children)[self.cause]
