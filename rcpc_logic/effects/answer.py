@@ -49,12 +49,15 @@ def effects_of(
     deciding = tuple((names[a], names[b]) for a, b in search.deciding(found))
     # On data the best DAG's effect comes first, and elsewhere no effect comes last.
     found.sort(key=lambda one: one.graph != search.likeliest if oracle.data else not one.acts)
+    between = 0
+    for one in found if isinstance(oracle, Sample) else ():
+        between |= on_causal_paths(search.graphs.sides(one.graph), x, y)
     result = Effects(
         names[x],
         names[y],
         "never" if search.acting is None else "always" if search.idle is None else "sometimes",
         None if common is None else list(names.of(common)),
-        tuple(_sized(search, one, found, reference) for one in found),
+        tuple(_sized(search, one, between, reference) for one in found),
         oracle.variables,
         judge.graphs,
         judge.assumptions(),
@@ -100,9 +103,8 @@ def _refuse(judge: Judge, x: int, y: int, own: int | None, reference: str | None
         raise InputError("an effect has a certificate only on exact facts, not on data")
 
 
-def _sized(
-    search: EffectSearch, one: Possibility, found: Sequence[Possibility], reference: str | None
-) -> PossibleEffect:
+def _sized(search: EffectSearch, one: Possibility, between: int, reference: str | None) -> PossibleEffect:
+    """On data, `between` has the variables that pass the effect on in any of the possibilities."""
     checkpoint("effects")
     oracle, names, x, y = search.engine.question.oracle, search.names, search.cause, search.outcome
     given = None if one.given is None else list(names.of(one.given))
@@ -111,9 +113,6 @@ def _sized(
         if one.acts and given is None:
             return effect
         return replace(effect, estimate=exact_effect(oracle, names[x], names[y], given if one.acts else None))
-    between = 0
-    for other in found:
-        between |= on_causal_paths(search.graphs.sides(other.graph), x, y)
     try:
         with located(f"the effect of {quote(names[x])} on {quote(names[y])} cannot be estimated"):
             adjusted = names.of(one.graph[x] & ~(1 << y)) if given is None else given
