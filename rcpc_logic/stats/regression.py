@@ -85,19 +85,18 @@ def rank(pivots: Floats) -> Ints:
     return (pivots > NEGLIGIBLE).sum(axis=0)
 
 
-def given_each_subset(covariance: Floats, widths: Sequence[int]) -> tuple[Floats, Floats]:
+def given_each_subset(covariance: Floats, widths: Sequence[int]) -> Floats:
     """Regress out each subset of the leading blocks, which have these widths, by the sweep operator.
 
-    The results are what is left among the remaining features, as [feature, feature, subset], and the log determinant
-    of each subset. Each block doubles the subsets, so the first is the lowest bit of their numbers.
+    The result is what is left among the remaining features, as [feature, feature, subset]. Each block doubles the
+    subsets, so the first is the lowest bit of their numbers.
     """
-    left, logs = covariance[:, :, None], np.zeros(1)
+    left = covariance[:, :, None]
     for width in widths:
         checkpoint()
-        swept, gained = left, logs
+        swept = left
         for _ in range(width):
             pivot = swept[0, 0]
-            gained = gained + np.log(np.maximum(pivot, NEGLIGIBLE))
             swept = swept[1:, 1:] - swept[1:, :1] * (swept[0, 1:] / np.where(pivot > NEGLIGIBLE, pivot, np.inf))
-        left, logs = np.concatenate([left[width:, width:], swept], axis=2), np.concatenate([logs, gained])
-    return left, logs
+        left = np.concatenate([left[width:, width:], swept], axis=2)
+    return left

@@ -55,7 +55,7 @@ class Summaries:
                 widest_first = np.array([pool[::-1]])  # while the subsets are still few
                 features = np.append(self._blocks.features(widest_first), [self._first + x, self._first + y])
                 matrix = self._correlation[features[:, None], features]
-                left = given_each_subset(matrix, self._blocks.widths[widest_first[0]].tolist())[0]
+                left = given_each_subset(matrix, self._blocks.widths[widest_first[0]].tolist())
                 self._stored.add(x, y, pool, _squared(left)[None])
 
 
