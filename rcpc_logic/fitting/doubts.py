@@ -17,7 +17,7 @@ from rcpc_logic.model.equivalence import cpdag
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.facts import Fact, Statement, named
 from rcpc_logic.model.fit import Doubt
-from rcpc_logic.model.graphs import Dag, arrows_of, closure, descendants, has_head, skeleton_of, sort_vertices
+from rcpc_logic.model.graphs import Dag, arrows_of, closure, descendants, has_head, leads_to, skeleton_of, sort_vertices
 from rcpc_logic.model.knowledge import Constraint, KnownArrows
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import unpack
@@ -58,7 +58,7 @@ def _dependent_rows(table: Table) -> Iterator[Doubt]:
 
 def separation(sample: Sample, dag: Dag, x: int, y: int) -> tuple[Fact, ...]:
     """The test of two variables that the DAG does not join, given a set that separates them there."""
-    later = y if closure(dag, 1 << y) >> x & 1 else x
+    later = y if leads_to(dag, y, x) else x
     statement = x, y, dag[later]
     return tuple(named(sample.names, statement, p > sample.alpha, p) for p in p_values(sample, [statement]))
 

@@ -34,6 +34,7 @@ from rcpc_logic.model.graphs import (
     descendants,
     from_arrows,
     has_head,
+    leads_to,
     reverse,
     skeleton_of,
     sort_vertices,
@@ -115,7 +116,7 @@ class Marks(FitVerdicts):
             if self.unsettled & (1 << a | 1 << b):
                 apart = self._chain(heads[a], a, b) is not None
             known = has_head(self.known.required, a, b) or self.exogenous >> a & 1
-            if (apart or known) and not closure(tails, 1 << a) >> b & 1:
+            if (apart or known) and not leads_to(tails, a, b):
                 tails[b] |= 1 << a
         for a, b in one_way:
             tails[b] |= closure(tails, tails[b]) & 1 << a
@@ -168,7 +169,7 @@ class Marks(FitVerdicts):
             given = 0 if self.unsettled & (1 << a | 1 << b) else self.best[b] & ~(1 << a)
             clearest = max(causes, key=lambda c: round(self.visible.contrast(b, c, given | 1 << a, given), 9))
             return self.visible.told("chain", b, clearest, a, given)
-        last = next(c for c in members(self.tails[b]) if c != a and closure(self.tails, 1 << c) >> a & 1)
+        last = next(c for c in members(self.tails[b]) if c != a and leads_to(self.tails, c, a))
         return Reason("cycle", self.names[last])
 
     def _apart(self, x: int, y: int) -> bool:
@@ -226,5 +227,5 @@ class Marks(FitVerdicts):
         if kind in ("tail", "arrow"):
             return has_head(self.tails, a, b)
         if kind == "ancestor":
-            return bool(closure(self.tails, 1 << b) >> a & 1)
+            return leads_to(self.tails, b, a)
         return has_head(self.solid, a, b) and (kind == "edge" or has_head(self.solid, b, c))
