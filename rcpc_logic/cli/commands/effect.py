@@ -7,12 +7,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from rcpc_logic.cli.options import add_input, read_input
-from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, complain, show
+from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, complain, show, show_inconsistent
 from rcpc_logic.formats.files import write_text
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.names import split
 from rcpc_logic.model.results import Inconsistent
-from rcpc_logic.render import text
 
 SUMMARY = "say how much one variable acts on another, and what to adjust for"
 
@@ -50,13 +49,7 @@ def run(options: Namespace) -> Exit:
             **terms,
         )
     except Inconsistent as error:
-        conflicts, notes, graphs = error.conflicts, error.notes, question_of(oracle, **terms).graphs
-        show(
-            options,
-            lambda: {"status": "inconsistent", "conflicts": [c.to_dict() for c in conflicts], "notes": notes},
-            lambda: text.inconsistent_text(conflicts, oracle.size, oracle.data, notes, graphs),
-        )
-        return Exit.INCONSISTENT
+        return show_inconsistent(options, error, oracle, question_of(oracle, **terms).graphs)
     if format == "dagitty":
         write_text(options.out, to_dagitty(result))
     elif format:

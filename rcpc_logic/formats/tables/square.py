@@ -24,8 +24,9 @@ def matrix_in(labels: Sequence[str], source: Source, options: TableOptions) -> t
     rows = len(source) if isinstance(source, np.ndarray) else len(source[0]) if source else 0
     if rows < 2 or abs(len(labels) - rows) > _EXTRA_LINES:
         return None
-    columns = dict(zip(labels, each_column(source), strict=True))
-    for end, column in ((labels[0], each_column(source)[0]), (labels[-1], columns[labels[-1]])):
+    in_order = each_column(source)
+    columns = dict(zip(labels, in_order, strict=True))
+    for end, column in ((labels[0], in_order[0]), (labels[-1], columns[labels[-1]])):
         row_of = {_bare(label): at for at, label in enumerate(cells_of(column).tolist())}
         names = [name for name in columns if name and name != end]
         found = [name for name in names if _bare(name) in row_of]
