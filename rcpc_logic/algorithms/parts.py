@@ -9,7 +9,7 @@ from typing import Any, Self
 from rcpc_logic.algorithms import parent_sets, revision
 from rcpc_logic.algorithms.graph import PartlyDirected
 from rcpc_logic.algorithms.meek import meek_closure
-from rcpc_logic.algorithms.phases import Phase, apply_rules, until_stable
+from rcpc_logic.algorithms.phases import Phase, apply_rule, until_stable
 from rcpc_logic.algorithms.procedures import CPC, Runs
 from rcpc_logic.algorithms.rules import MEEK
 from rcpc_logic.algorithms.separators import Separators
@@ -133,4 +133,4 @@ def _phase_of(rule: Rule) -> Phase:
             graph.suppositions[a, b] = answer
         return bool(answer)
 
-    return partial(apply_rules, rules={rule_name(rule): by_number})
+    return partial(apply_rule, name=rule_name(rule), rule=by_number)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from rcpc_logic.algorithms.graph import PartlyDirected
 from rcpc_logic.model.bits import members
@@ -13,15 +13,13 @@ Rule = Callable[[PartlyDirected, int, int], bool]
 """Whether the undirected a - b must be a -> b."""
 
 
-def apply_rules(graph: PartlyDirected, rules: Mapping[str, Rule], tails: int | None = None) -> None:
-    """Draw at once all the arrows that the rules give, or those out of the vertices `tails`."""
+def apply_rule(graph: PartlyDirected, name: str, rule: Rule, tails: int | None = None) -> None:
+    """Draw at once all the arrows that the rule gives, or those out of the vertices `tails`."""
     arrows = {}
     for a in range(graph.oracle.size) if tails is None else members(tails):
         for b in members(graph.undirected[a]):
-            for name, rule in rules.items():
-                if rule(graph, a, b):
-                    arrows[a, b] = name
-                    break
+            if rule(graph, a, b):
+                arrows[a, b] = name
     graph.draw(arrows)
 
 

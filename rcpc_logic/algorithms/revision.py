@@ -10,7 +10,7 @@ import numpy as np
 
 from rcpc_logic.algorithms.graph import PartlyDirected
 from rcpc_logic.algorithms.meek import meek_closure
-from rcpc_logic.algorithms.phases import apply_rules
+from rcpc_logic.algorithms.phases import apply_rule
 from rcpc_logic.algorithms.separators import Separation, find_separators
 from rcpc_logic.algorithms.triples import cpc_test, decide
 from rcpc_logic.model.bits import mask_of, members
@@ -35,7 +35,7 @@ def r6(graph: PartlyDirected) -> None:
     """Apply R1 to R4, and then orient a -> b wherever b -> a would force a directed cycle."""
     meek_closure(graph)
     on_cycles = core(graph.neighbours, 2)
-    apply_rules(graph, {"R6": partial(_opposite_forces_cycle, on_cycles=on_cycles)}, on_cycles)
+    apply_rule(graph, "R6", partial(_opposite_forces_cycle, on_cycles=on_cycles), on_cycles)
 
 
 def non_markov(graph: PartlyDirected, separations: Sequence[Separation]) -> Bools:

@@ -37,11 +37,11 @@ def in_order(
                 break
         else:
             return
-        if (jobs := jobs or _cores()) == 1 or _pickled(function) is None:
+        if (jobs := jobs or _cores()) == 1 or (pickled := _pickled(function)) is None:
             yield from map(function, tasks)
             return
     with _cluster(scheduler) if scheduler else _processes(jobs or 1) as (submit, workers):
-        if scheduler is None and not result_of(submit(_can_load, _pickled(function))):
+        if scheduler is None and not result_of(submit(_can_load, pickled)):
             yield from map(function, tasks)
             return
         running: deque[Any] = deque()

@@ -94,6 +94,10 @@ class Circuit:
         atom = abs(literal)
         return (atom <= len(self._model) and self._model[atom - 1] > 0) == (literal > 0)
 
+    def as_solved(self, literals: Iterable[int]) -> list[int]:
+        """Each literal or its negative, whichever holds in the last solution."""
+        return [literal if self.holds(literal) else -literal for literal in literals]
+
     def dimacs(self, refuted: Sequence[int]) -> tuple[str, str]:
         """The CNF which says that one of these literals holds, and the DRUP proof that none does."""
         assert self._clauses is not None

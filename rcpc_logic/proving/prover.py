@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 from typing import Literal, NamedTuple
@@ -80,7 +80,7 @@ class Prover:
     def _keep_simplest(self, failure: Failure | None, goal: int, replay: Callable[[], Failure | None]) -> None:
         """Take away what independences can go, and from now on look only for fewer edges."""
         world = self.world
-        dag = self._as_solved(world.edges.values())
+        dag = world.as_solved(world.edges.values())
         self._fewer_edges = -world.at_least(world.edges.values(), sum(literal > 0 for literal in dag))
         while failure:
             self.failure = failure
@@ -95,7 +95,7 @@ class Prover:
                 f"on {self.world.size} variables, {rule} fails on patterns that no run reached, for over "
                 f"{MOST_EXCLUDED:,} oracles. Make the rules right from any true marks, or take a census"
             )
-        solved = self._as_solved([*self.world.edges.values(), *self.world.dependences.values()])
+        solved = self.world.as_solved([*self.world.edges.values(), *self.world.dependences.values()])
         self.world.require([-not_excluded, *(-literal for literal in solved)])
 
     def _false_mark(self) -> Failure | None:
@@ -173,9 +173,6 @@ class Prover:
             if world.holds(marks.colliders[triple]) or world.holds(marks.noncolliders[triple]):
                 graph.mark(*world.names.at(triple), collider=world.holds(marks.colliders[triple]))
         return graph
-
-    def _as_solved(self, literals: Iterable[int]) -> list[int]:
-        return [literal if self.world.holds(literal) else -literal for literal in literals]
 
 
 def sound_at_every_size(rules: Sequence[Rule], audited_size: int) -> list[str]:

@@ -92,7 +92,7 @@ class Questions:
         while world.solve(assumed):
             if not (corrections := self._corrections()):
                 return True
-            pattern = [literal if world.holds(literal) else -literal for literal in self._pattern_atoms]
+            pattern = world.as_solved(self._pattern_atoms)
             # Most wrong atoms have no bearing on the question, so try the same pattern with them put right.
             while world.solve([*assumed, *pattern, *corrections]):
                 if not (more := self._corrections()):
