@@ -21,6 +21,7 @@ CASES = [
     (4, 4, None, None),
     (4, 4, KNOWLEDGE, 4),
     (4, 2, None, None),
+    (5, 0, KNOWLEDGE, None),
 ]
 
 

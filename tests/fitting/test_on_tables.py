@@ -187,3 +187,16 @@ def test_a_dags_arrow_is_two_marks_and_a_root_may_be_confounded():
         rl.verify(data, hidden_causes=True, certificate=True)
     with pytest.raises(rl.InputError, match="--hidden-causes"):
         rl.explain(data, "rain *-> wet")
+
+
+def test_an_edge_that_stands_in_for_a_hidden_cause_is_doubted():
+    """A and C are independent in the model. The tiers give arrows for the doubt to bear on."""
+    frame = linear_table(CONFOUNDED, 5000, 0).drop(columns="L")
+    assert doubts(frame, "separable", knowledge={"tiers": [["A", "D"], ["B"], ["C"], ["E"]]}) == [("A", "C")]
+
+
+def test_the_terminal_names_a_doubt_only_where_there_is_one(rcpc):
+    curved = garden().assign(slippery=lambda frame: frame.slippery + 2 * np.abs(frame.wet))
+    for frame, warned in (garden(), False), (curved, True):
+        frame.to_csv("garden.csv", index=False)
+        assert ("slippery is not linear in wet" in rcpc("verify", "garden.csv").out) == warned

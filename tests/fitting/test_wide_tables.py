@@ -4,6 +4,7 @@ import pytest
 
 import rcpc_logic as rl
 from fitted import holds, joint_causes, linear_table, random_table, random_weights
+from rcpc_logic.checker import fit
 from rcpc_logic.fitting import engine
 from rcpc_logic.stats.scores import multinomial
 
@@ -12,13 +13,14 @@ KNOWLEDGE = rl.Knowledge(required=["V00 -> V01", "V01 -> V05"], tiers=[["V02", "
 
 @pytest.mark.parametrize(("categories", "knowledge"), [(0, None), (0, KNOWLEDGE), (4, None), (9, KNOWLEDGE)])
 def test_it_gives_the_exhaustive_answers_but_never_certifies(monkeypatch, categories, knowledge):
+    monkeypatch.setattr(fit, "MAX_VARIABLES", 0)  # else the checker refuses a local search of so small a table
     found = 0
-    for seed in range(2):
+    for seed in range(3):
         data = rl.from_data(random_table(9, 12, 1500, seed, categories))
         monkeypatch.setattr(engine, "MAX_EXHAUSTIVE", 20)
         sure = rl.verify(data, "pc", knowledge=knowledge, ancestors=True)
         monkeypatch.setattr(engine, "MAX_EXHAUSTIVE", 0)
-        local = rl.verify(data, "pc", knowledge=knowledge, ancestors=True)
+        local = rl.verify(data, "pc", knowledge=knowledge, ancestors=True, certificate=True)
         assert local.fit.cost == pytest.approx(sure.fit.cost, abs=1e-3)
         weaker = {"certified": "supported", "contradicted": "unsupported"}
         pairs = zip(local.claims, sure.claims, strict=True)
@@ -26,6 +28,7 @@ def test_it_gives_the_exhaustive_answers_but_never_certifies(monkeypatch, catego
         assert {c.nodes for c in local.fit.trusted} == {c.nodes for c in sure.fit.trusted}
         assert [c.nodes for c in local.ancestors] == [c.nodes for c in sure.ancestors]
         assert not any(holds(claim, claim.witness) for claim in local.refuted)
+        assert rl.check(local.certificate, data, knowledge=knowledge).problem is None
         found += len(local.fit.trusted)
     assert found >= 6
 

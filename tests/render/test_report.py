@@ -358,6 +358,10 @@ def test_a_large_page_holds_every_variable_and_claim():
     listed = Counter(frozenset(names[at] for at in item["paths"][0]) for item in contents["items"] if item["style"])
     assert sorted(names) == sorted(oracle.variables)
     assert all(listed[frozenset(claim.nodes)] == 1 for claim in (*report.claims, *report.missed))
+    styled = {(item["style"], *(names[at] for at in item["paths"][0])) for item in contents["items"]}
+    missed = {frozenset(claim.nodes) for claim in report.missed}  # a missed arrow stands for its edge too
+    assert {(claim.verdict, *claim.nodes) for claim in report.claims if frozenset(claim.nodes) not in missed} <= styled
+    assert {("missed", *claim.nodes) for claim in report.missed} <= styled
     close_ups = [{frozenset(line) for line in figure["lines"]} for figure in contents["closeUps"]]
     for variable in range(len(names)):
         edges = {frozenset(line) for line in contents["graph"]["lines"] if len(line) == 2 and variable in line}
