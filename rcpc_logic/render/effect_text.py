@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -23,31 +23,7 @@ _LONGEST_FRACTION = 15  # characters
 
 
 def effects_text(result: Effects) -> str:
-    x, y, noun = quote(result.cause), quote(result.outcome), result.graphs.noun
-    graphs = f"{'plausible' if _is_fitted(result) else 'consistent'} {noun}"
-    how_often = {"always": f"in every {graphs}", "sometimes": f"in some {graphs}s, but not in all"}
-    head = f"{result.causes.upper()}: {x} acts on {y} {how_often.get(result.causes, f'in no {graphs}')}."
-    # Where the DAGs disagree, the best one's estimate may be a tie-break among equals, so only the range is given.
-    describe = _range_text if len(result.effects) > 1 else contrast_text
-    lines = [
-        words.provided(head, result.proviso),
-        *(describe(c, result.cause, result.outcome) for c in result.contrasts),
-    ]
-    if result.adjustment is not None:
-        found = "" if result.proved else " that the search found"
-        lines.append(f"Adjust for {_set(result.adjustment)}: that is valid in every {graphs}{found}.")
-    elif result.causes != "never":
-        lines.append(f"No set to adjust for is valid in every {graphs}.")
-    if not result.proved:
-        lines.append("This is supported, not certified: the search could not try every DAG.")
-    if result.data and result.causes == "always":
-        lines.append(
-            f"This assumes no hidden common cause. One that explained {result.robustness:.0%} of the remaining "
-            f"variance of both {x} and {y} could explain the effect away (the robustness value)."
-        )
-    elif result.data:
-        lines.append("This assumes no hidden common cause. The effect may be 0 even so: its robustness value is 0.")
-    several = len(result.effects) > 1
+    noun, several = result.graphs.noun, len(result.effects) > 1
     effects = [_effect_line(result, one, several) for one in result.effects]
     first = result.effects[0]
     curve = [contrast_text(contrast, result.cause, result.outcome) for contrast in first.curve]
@@ -55,7 +31,7 @@ def effects_text(result: Effects) -> str:
     return page(
         [
             _verdict(result),
-            [line for sentence in lines for line in wrapped(sentence, "", 2)],
+            [line for sentence in _answer(result) for line in wrapped(sentence, "", 2)],
             listing("The effect is clearly not a line, and the slope is only its average. At a few values", curve),
             listing("Possible effects", effects, _EFFECTS_SHOWN) if several else [],
             wrapped(effects[0]) if not several and not result.data and (first.acts or first.estimate) else [],
@@ -66,6 +42,36 @@ def effects_text(result: Effects) -> str:
             listing("Notes", result.notes),
         ]
     )
+
+
+def _answer(result: Effects) -> Iterator[str]:
+    x, y = quote(result.cause), quote(result.outcome)
+    graphs = f"{'plausible' if _is_fitted(result) else 'consistent'} {result.graphs.noun}"
+    how_often = {"always": f"every {graphs}", "sometimes": f"some {graphs}s, but not in all", "never": f"no {graphs}"}
+    answer = "NO EFFECT SHOWN" if result.data and result.causes == "never" else result.causes.upper()
+    yield words.provided(f"{answer}: {x} acts on {y} in {how_often[result.causes]}.", result.proviso)
+    # Where the DAGs disagree, the best one's estimate may be a tie-break among equals, so only the range is given.
+    describe = _range_text if len(result.effects) > 1 else contrast_text
+    yield from (describe(contrast, result.cause, result.outcome) for contrast in result.contrasts)
+    if result.data and result.causes == "never":
+        if result.contrasts and result.interval == (0, 0):
+            yield f"That is for a {graphs} in which {y} acts on {x}, so that a path back would close a cycle."
+        else:
+            yield f"There may be an effect even so: {result.data['rows']:,} rows can be too few to show an edge."
+    if result.adjustment is not None:
+        found = "" if result.proved else " that the search found"
+        yield f"Adjust for {_set(result.adjustment)}: that is valid in every {graphs}{found}."
+    elif result.causes != "never":
+        yield f"No set to adjust for is valid in every {graphs}."
+    if not result.proved:
+        yield "This is supported, not certified: the search could not try every DAG."
+    if result.data and result.causes == "always":
+        yield (
+            f"This assumes no hidden common cause. One that explained {result.robustness:.0%} of the remaining "
+            f"variance of both {x} and {y} could explain the effect away (the robustness value)."
+        )
+    elif result.data and result.causes == "sometimes":
+        yield "This assumes no hidden common cause. The effect may be 0 even so: its robustness value is 0."
 
 
 def contrast_text(contrast: Contrast, cause: str, outcome: str) -> str:

@@ -33,7 +33,7 @@ def report_text(report: Report, fit: Fit, subject: str) -> str:
     blocks.append(listing(f"Missed: {meanings['missed']}", list(map(fit_words.margin_text, report.missed))))
     blocks.append(listing("Further claims", words.further_lines(report)))
     blocks.append(paragraph("Causes in every plausible DAG", list(map(str, report.ancestors or ()))))
-    return page([*blocks, listing("Notes", report.notes)])
+    return page([*blocks, listing("Notes", words.notes_of(report))])
 
 
 def explanation_text(result: Explanation, fit: Fit) -> str:

@@ -101,6 +101,12 @@ def _missed(report: Report) -> list[str]:
     return said
 
 
+def notes_of(report: Report) -> list[str]:
+    """Without those that repeat a doubt, since doubts have a list of their own."""
+    doubted = tuple(doubt.finding for doubt in report.fit.doubts) if report.fit else ()
+    return [note for note in report.notes if not note.startswith(doubted)]
+
+
 def further_lines(report: Report) -> list[str]:
     """The claims that were asked about beside the graph's, and that hold."""
     drawn = (*MARKS, "edge", "gap", "collider", "noncollider")

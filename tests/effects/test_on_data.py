@@ -53,6 +53,17 @@ def test_an_open_edge_gives_an_interval_that_covers_both_ways_until_knowledge_se
     assert 0.4 < rl.effect(sample, "X", "Y", knowledge={"forbidden": ["Y -> X"]}).interval[0] < 0.5
 
 
+def test_an_edge_that_the_rows_are_too_few_to_show_is_not_said_never_to_act(rcpc, tmp_path):
+    linear_table({("X", "Y"): 0.2}, 60, 0).to_csv(tmp_path / "few.csv", index=False)
+    answer, said = rcpc("effect", "few.csv", "X", "Y", "--json").json, rcpc("effect", "few.csv", "X", "Y").out
+    assert answer["causes"] == "never"
+    assert answer["interval"][0] < 0.2 < answer["interval"][1]
+    assert said.startswith("NO EFFECT SHOWN")
+    assert "60 rows can be too few" in said
+    linear_table(CONFOUNDED, 3000, 0).to_csv(tmp_path / "many.csv", index=False)
+    assert "would close a cycle" in rcpc("effect", "many.csv", "Y", "X").out
+
+
 def test_copies_of_rows_do_not_narrow_the_interval():
     frame, knowledge = linear_table({("X", "Y"): 0.5}, 300, 0), {"required": ["X -> Y"]}
     once, often = (rl.effect(t, "X", "Y", knowledge=knowledge).interval for t in (frame, frame.loc[[*range(300)] * 9]))

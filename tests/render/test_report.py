@@ -17,6 +17,7 @@ from playwright import sync_api as playwright
 import rcpc_logic as rl
 from places import case
 from rcpc_logic.render import fit_words
+from rcpc_logic.render.text import report_text
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 NAMES = ["<b>x</b>", 'say "hi"', "שלום", "</script><img src=x onerror=alert(1)>", r"C:\data\x", "Crohn's `a`"]
@@ -273,6 +274,19 @@ def test_knowledge_is_shown_as_knowledge_with_the_doubt_beside_it(visit, rows):
     listed = page.locator(".group", has_text="The direction of each is your own").locator(".rows").inner_text()
     assert all(words in listed for words in ("D → C", "Doubtful: the knowledge costs much fit"))
     assert page.locator("#overview .head", has_text="D → C").count() == 1
+
+
+def test_a_doubt_is_said_once_and_its_panel_leads_to_the_arrows_that_it_bears_on(visit, rows):
+    oracle, terms = rl.from_data(rows), {"knowledge": {"required": [["D", "C"]]}}
+    report = rl.verify(oracle, **terms)
+    (doubt,) = (doubt for doubt in report.fit.doubts if doubt.kind == "knowledge")
+    assert " ".join(report_text(report, "exact").split()).count(doubt.advice) == 1
+    page = visit(rl.to_html(oracle, report, **terms))
+    page.locator(".group", has_text="Checks of the assumptions").locator("button", has_text="costs much fit").click()
+    assert doubt.advice in page.inner_text("#detail")
+    assert {"C", "D"} <= set(marked(page))
+    row(page, "D → C").click()
+    assert page.inner_text("#detail-title") == "D → C"
 
 
 def test_on_facts_too_the_knowledge_is_apart_from_what_follows_from_it(visit):

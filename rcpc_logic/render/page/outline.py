@@ -182,7 +182,6 @@ def _grounds(report: Report) -> Iterator[Block]:
         yield "paragraph", fit_words.cost_line(report.fit)
         if not report.fit.doubts and not report.timed_out:
             yield "paragraph", "The checks of the assumptions found no sign that one fails."
-    listed = tuple(doubt.finding for doubt in report.fit.doubts) if report.fit else ()
-    if notes := [*data_lines(report.data)[1:], *(note for note in report.notes if not note.startswith(listed))]:
+    if notes := [*data_lines(report.data)[1:], *words.notes_of(report)]:
         yield "heading", "Notes"
         yield "bullets", notes
