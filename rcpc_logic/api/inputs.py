@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from rcpc_logic.formats.files import PathLike
@@ -25,15 +25,10 @@ def read_oracle(oracle: object) -> Oracle:
 
 def read_inputs(oracle: object, knowledge: KnowledgeLike) -> tuple[Oracle, Knowledge | None]:
     source = read_oracle(oracle)
-    given, own = knowledge_of(knowledge, source.variables, getattr(source, "reading", None)), source.knowledge
-    return source, given | own if given and own else given or own
-
-
-def knowledge_of(
-    knowledge: KnowledgeLike, variables: Sequence[str], data: Mapping[str, Any] | None = None
-) -> Knowledge | None:
-    if knowledge is None or (isinstance(knowledge, Knowledge) and not data):
-        return knowledge
+    own, reading = source.knowledge, getattr(source, "reading", None)
+    if knowledge is None:
+        return source, own
     from rcpc_logic.formats.knowledge import as_knowledge
 
-    return as_knowledge(knowledge, variables, data)
+    given = as_knowledge(knowledge, source.variables, reading)
+    return source, given | own if given and own else given or own

@@ -10,7 +10,6 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, redirect_stdout
 from contextvars import ContextVar, copy_context
 from functools import cache
@@ -77,6 +76,8 @@ def result_of(future: Any) -> Any:
 
 
 def _in_process(pool: Any, work: Callable[[], Result]) -> Result:
+    from concurrent.futures import BrokenExecutor
+
     try:
         return result_of(pool.submit(within_limit, work))
     except BrokenExecutor:
@@ -84,6 +85,8 @@ def _in_process(pool: Any, work: Callable[[], Result]) -> Result:
 
 
 def _in_thread(work: Callable[[], Result]) -> Result:
+    from concurrent.futures import Future  # it loads `logging`, which would slow the start of every command
+
     future: Future[Result] = Future()
 
     def run() -> None:

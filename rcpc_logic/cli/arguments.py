@@ -9,23 +9,23 @@ from typing import Any, NoReturn
 
 from rcpc_logic.model.errors import InputError
 
-_COMMANDS = (
-    "verify",
-    "discover",
-    "compare",
-    "dags",
-    "explain",
-    "effect",
-    "plan",
-    "paths",
-    "check",
-    "export",
-    "prove",
-    "hunt",
-    "census",
-    "realise",
-    "convert",
-)
+_COMMANDS = {
+    "verify": "give a verdict on each claim of a graph, and say what it missed",
+    "discover": "run an algorithm and print its pattern",
+    "compare": "put all the algorithms beside the exact pattern, or all the assumptions side by side",
+    "dags": "list or count the consistent DAGs, or those that extend a partly directed graph",
+    "explain": "show the facts that force a claim, or DAGs that disagree on it",
+    "effect": "say how much one variable acts on another, and what to adjust for",
+    "plan": "say which experiments would settle the open directions",
+    "paths": "show which paths cancel in a model that has its own DAG",
+    "check": "check a certificate, without a SAT solver",
+    "export": "write one claim of a certificate as DIMACS with a DRUP proof",
+    "prove": "prove rules sound or complete on every oracle up to a size, or find the smallest counterexample",
+    "hunt": "search for an oracle on which an algorithm is unsound, is incomplete, or lacks another property",
+    "census": "judge algorithms on every consistent oracle of one size",
+    "realise": "find an exact distribution that has just the independences of a complete table",
+    "convert": "turn a graph from one format into another",
+}
 _EXITS = """\
 exit codes:
   0  sound, valid, proved, or no counterexample
@@ -49,7 +49,7 @@ class _Version(argparse.Action):
 
 
 def build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
-    """Arguments that start with a command need only its module, and importing the others takes a while."""
+    """Only a command that is named gets its options, since importing all the commands takes a while."""
     parser = _Parser(
         prog="rcpc",
         description="Certify which arrows of a causal graph follow from conditional-independence facts.",
@@ -59,9 +59,10 @@ def build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name in arguments[:1] if arguments and arguments[0] in _COMMANDS else _COMMANDS:
-        module = import_module(f"rcpc_logic.cli.commands.{name}")
-        command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
-        command.add_argument("--json", action="store_true", help="print JSON")
-        command.set_defaults(run=module.run)
-        module.add_arguments(command)
+        command = commands.add_parser(name, help=_COMMANDS[name], description=_COMMANDS[name])
+        if name in arguments:
+            module = import_module(f"rcpc_logic.cli.commands.{name}")
+            command.add_argument("--json", action="store_true", help="print JSON")
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
     return parser

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import math
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any
 
+import rcpc_logic as rl
 from rcpc_logic.cli.table_options import add_table_options, table_options
-
-if TYPE_CHECKING:
-    from rcpc_logic.api.judges import Terms
-    from rcpc_logic.oracles.base import Oracle
 
 ASSUMPTIONS = (
     *("adjacency-faithful", "faithful", "orientation-faithful", "triangle-faithful"),
     *("frugal", "p-minimal", "minimal", "markov"),
 )
+TERMS = ("knowledge", "assume", "axioms", "margin", "hidden_causes")
 FORMATS = "json, tetrad, dagitty, dot, bif, or a matrix convention: causal-learn, pcalg, adjacency, pcalg-pag"
 INPUT = "a case file (.toml), a data table, a covariance file, or a DAG in any graph format"
 
@@ -90,28 +88,14 @@ def add_time_limit(parser: Any) -> None:
     parser.add_argument("--time-limit", type=amount, metavar="SECONDS", help="then give what is settled, and exit 4")
 
 
-def read_input(options: Namespace, format_is_taken: bool = False) -> tuple[Oracle, Terms]:
+def read_input(options: Namespace, format_is_taken: bool = False) -> rl.Oracle:
     """`format_is_taken` says that --graph-format speaks of another file."""
-    from rcpc_logic.formats.inputs import load
-
-    oracle = load(options.input, format=None if format_is_taken else options.graph_format, **table_options(options))
-    return oracle, terms_of(options, oracle.variables, getattr(oracle, "reading", None))
+    return rl.load(options.input, format=None if format_is_taken else options.graph_format, **table_options(options))
 
 
-def terms_of(options: Namespace, variables: Sequence[str], data: Mapping[str, Any] | None = None) -> Terms:
-    from rcpc_logic.formats.knowledge import as_knowledge
-
-    return {
-        "knowledge": None if options.knowledge is None else as_knowledge(options.knowledge, variables, data),
-        "assume": options.assume,
-        "axioms": options.axioms,
-        "margin": options.margin,
-        "hidden_causes": options.hidden_causes,
-    }
-
-
-def search_options(options: Namespace) -> dict[str, Any]:
-    return {"max_depth": options.max_depth, "start": options.start, "time_limit": options.time_limit}
+def keywords(options: Namespace, *names: str) -> dict[str, Any]:
+    """These options, for the Python function that has keywords of the same names."""
+    return {name: getattr(options, name) for name in names}
 
 
 def amount(text: str) -> float:

@@ -8,17 +8,16 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+import rcpc_logic as rl
 from rcpc_logic.cli.progress import clear_bar
+from rcpc_logic.formats.files import write_text
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import printable
+from rcpc_logic.render.pictures import PICTURES, picture_text
 
-if TYPE_CHECKING:
-    from rcpc_logic.model.classes import GraphClass
-    from rcpc_logic.model.pattern import Pattern
-    from rcpc_logic.model.results import Inconsistent
-    from rcpc_logic.oracles.base import Oracle
+PICTURE_SUFFIXES = tuple(f".{name}" for name in PICTURES)
 
 
 class Exit(IntEnum):
@@ -41,10 +40,12 @@ def show(options: Namespace, as_json: Callable[[], object], as_text: Callable[[]
     print(json.dumps(as_json()) if options.json else as_text())
 
 
-def show_inconsistent(options: Namespace, error: Inconsistent, source: Oracle | Pattern, graphs: GraphClass) -> Exit:
+def show_inconsistent(options: Namespace, error: rl.Inconsistent, source: rl.Oracle | rl.Pattern) -> Exit:
+    from rcpc_logic.model.classes import class_for
     from rcpc_logic.render.text import inconsistent_text
 
-    conflicts, notes = error.conflicts, error.notes
+    has_hidden = source.hidden_causes if isinstance(source, rl.Pattern) else bool(source.hidden)
+    conflicts, notes, graphs = error.conflicts, error.notes, class_for(options.hidden_causes or has_hidden)
     result = {"status": "inconsistent", "conflicts": [conflict.to_dict() for conflict in conflicts], "notes": notes}
     show(
         options, lambda: result, lambda: inconsistent_text(conflicts, len(source.variables), source.data, notes, graphs)
@@ -59,6 +60,17 @@ def complain(message: str, *more_lines: str) -> None:
             print(*map(printable, [f"rcpc: {message}", *more_lines]), sep="\n", file=sys.stderr, flush=True)
         except OSError:  # the exit code must still be the command's own
             sys.stderr = None
+
+
+def write_picture(path: str, result: Any) -> None:
+    write_text(path, picture_text(result, Path(path).suffix[1:].lower() or "svg"))
+
+
+def write_certificate(path: str, certificate: object) -> None:
+    if certificate is None:
+        complain(f"{path} is not written: the time limit came before anything was proved")
+    else:
+        write_text(path, json.dumps(certificate, separators=(",", ":")) + "\n")
 
 
 def check_suffix(option: str, name: str | None, suffixes: Sequence[str]) -> None:

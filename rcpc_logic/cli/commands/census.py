@@ -7,10 +7,16 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import rcpc_logic as rl
 from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, EXPERIMENT_OPTIONS, add_experiment_options, algorithm_name
-from rcpc_logic.cli.commands.hunt import add_property
-from rcpc_logic.cli.options import whole
-from rcpc_logic.cli.output import Exit, check_outputs, complain, show
+from rcpc_logic.cli.options import keywords, whole
+from rcpc_logic.cli.output import (
+    Exit,
+    check_outputs,
+    complain,
+    show,
+)
+from rcpc_logic.model.classes import GraphClass, class_for
 from rcpc_logic.model.names import printable
 from rcpc_logic.render.text import table_text
 from rcpc_logic.render.words import counted
@@ -18,13 +24,10 @@ from rcpc_logic.render.words import counted
 if TYPE_CHECKING:
     from rcpc_logic.experiments.census import Census
     from rcpc_logic.experiments.tallies import Failure
-    from rcpc_logic.model.classes import GraphClass
-
-SUMMARY = "judge algorithms on every consistent oracle of one size"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_experiment_options(parser)
+    add_experiment_options(parser, default_property="list the unsound and the incomplete")
     parser.add_argument("--variables", type=whole(1), metavar="N")
     models = parser.add_mutually_exclusive_group(required=True)
     models.add_argument(
@@ -40,7 +43,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"{ALGORITHM_HELP}; may repeat (default: all but exact, or rcpc for a property of your own or --beside)",
     )
-    add_property(parser, "(default: list the unsound and the incomplete)")
     parser.add_argument(
         "--ignores-names",
         action="store_true",
@@ -54,16 +56,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     from rcpc_logic.experiments.census import census
-    from rcpc_logic.model.classes import class_for
 
     check_outputs([options.checkpoint], [options.models])
-    keys = ("models", "property", "beside", "ignores_names", "out", *EXPERIMENT_OPTIONS)
-    settings = {key: getattr(options, key) for key in keys}
+    settings = keywords(
+        options, "variables", "family", "models", "property", "ignores_names", "out", *EXPERIMENT_OPTIONS
+    )
     kept = options.checkpoint or _cache()
     try:
-        result = census(
-            options.variables, options.family, algorithms=options.algorithm, checkpoint_file=kept, **settings
-        )
+        result = census(algorithms=options.algorithm, checkpoint_file=kept, **settings)
     except KeyboardInterrupt:
         if kept:
             complain("run the same command again to go on from here")
@@ -108,7 +108,6 @@ def _census_text(census: Census, graphs: GraphClass) -> str:
 def _smallest_texts(census: Census) -> list[str]:
     """Each oracle once, under all that fails on it."""
     from rcpc_logic.experiments.structures import oracle_of
-    from rcpc_logic.formats.case import case_text
 
     failures: dict[str, list[Failure]] = {}
     for name in census.algorithms:
@@ -122,7 +121,7 @@ def _smallest_texts(census: Census) -> list[str]:
         found = census.realisations[structure]
         if found.reason:
             lines.append(f"It is abstract: {found.reason}.")
-        texts.append(_comments(lines) + case_text(oracle_of(census.variables, structure)).rstrip())
+        texts.append(_comments(lines) + rl.case_text(oracle_of(census.variables, structure)).rstrip())
         if found.case:
             texts.append(_comments([f"A {found.family} distribution with just those facts:"]) + found.case.rstrip())
     return texts

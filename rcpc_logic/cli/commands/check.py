@@ -11,8 +11,6 @@ from rcpc_logic.formats.files import parse_json, read_text
 from rcpc_logic.model.errors import InputError, located
 from rcpc_logic.render import text
 
-SUMMARY = "check a certificate, without a SAT solver"
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("certificate", metavar="CERTIFICATE")

@@ -6,13 +6,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from typing import Any
 
+import rcpc_logic as rl
 from rcpc_logic.cli.algorithm_options import algorithm_name
-from rcpc_logic.cli.options import add_input, add_search_options, read_input, search_options
+from rcpc_logic.cli.options import TERMS, add_input, add_search_options, keywords, read_input
 from rcpc_logic.cli.output import Exit, show
 from rcpc_logic.model.results import Report
 from rcpc_logic.render import comparisons
-
-SUMMARY = "put all the algorithms beside the exact pattern, or all the assumptions side by side"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,11 +30,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.api.verdicts import NO_DAG, compare
+    from rcpc_logic.api.verdicts import NO_DAG
 
-    oracle, terms = read_input(options)
-    chosen = {"algorithms": options.algorithm, "assumptions": options.assumptions}
-    results = compare(oracle, **chosen, **terms, **search_options(options))
+    settings = keywords(options, *TERMS, "assumptions", "max_depth", "start", "time_limit")
+    results = rl.compare(read_input(options), algorithms=options.algorithm, **settings)
     reports = [result for result in results.values() if isinstance(result, Report)]
     if options.assumptions:
         show(options, lambda: _assumptions_json(results), lambda: comparisons.assumptions_text(results))

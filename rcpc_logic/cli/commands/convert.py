@@ -5,11 +5,14 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from rcpc_logic.cli.options import FORMATS
-from rcpc_logic.cli.output import Exit, check_outputs, complain, show
+from rcpc_logic.cli.output import (
+    Exit,
+    check_outputs,
+    complain,
+    show,
+)
 from rcpc_logic.formats.files import read_text
 from rcpc_logic.model.errors import located
-
-SUMMARY = "turn a graph from one format into another"
 
 
 def add_arguments(parser: ArgumentParser) -> None:

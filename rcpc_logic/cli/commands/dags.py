@@ -10,22 +10,18 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from rcpc_logic.cli.options import add_input, read_input, terms_of, whole
+import rcpc_logic as rl
+from rcpc_logic.cli.options import TERMS, add_input, keywords, read_input, whole
 from rcpc_logic.cli.output import Exit, complain
 from rcpc_logic.cli.progress import clear_bar
 from rcpc_logic.formats.files import read_text
 from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.clock import checkpoint, limited
 from rcpc_logic.model.errors import OutOfTime, located
-from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.render.words import counted
 
 if TYPE_CHECKING:
-    from rcpc_logic.api.judges import Terms
     from rcpc_logic.judging.judge import Judge
-    from rcpc_logic.oracles.base import Oracle
-
-SUMMARY = "list or count the consistent DAGs, or those that extend a partly directed graph"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,8 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Exit:
     from rcpc_logic.api.exact import lister_for
 
-    source, terms = read_input_or_graph(options)
-    judge = lister_for(source, **terms)
+    judge = lister_for(read_input_or_graph(options), **keywords(options, *TERMS))
     with limited(options.time_limit):
         if not options.count or options.limit is not None:
             return _list(options, judge)
@@ -82,18 +77,14 @@ def _state_proviso(judge: Judge) -> None:
         complain(f"provided that {proviso}:")
 
 
-def read_input_or_graph(options: Namespace) -> tuple[Oracle | Pattern, Terms]:
-    graph = _graph_to_extend(options)
-    return read_input(options) if graph is None else (graph, terms_of(options, graph.variables))
+def read_input_or_graph(options: Namespace) -> rl.Oracle | rl.Pattern:
+    """A graph with something left open is to be extended. A DAG is an oracle."""
+    if not options.input.lower().endswith(".toml"):
+        from rcpc_logic.formats.graphs.files import format_of, parse_open_graph
 
-
-def _graph_to_extend(options: Namespace) -> Pattern | None:
-    """INPUT, if it is a graph with something left open. A DAG is an oracle."""
-    if options.input.lower().endswith(".toml"):
-        return None
-    from rcpc_logic.formats.graphs.files import format_of, parse_open_graph
-
-    with located(options.input):
-        text = read_text(options.input)
-        format = options.graph_format or format_of(text, options.input)
-        return parse_open_graph(text, format) if format else None
+        with located(options.input):
+            text = read_text(options.input)
+            format = options.graph_format or format_of(text, options.input)
+            if format and (graph := parse_open_graph(text, format)):
+                return graph
+    return read_input(options)

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from rcpc_logic.cli.options import add_input, read_input
-from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, complain, show, show_inconsistent
+import rcpc_logic as rl
+from rcpc_logic.cli.options import TERMS, add_input, keywords, read_input
+from rcpc_logic.cli.output import (
+    Exit,
+    check_outputs,
+    check_suffix,
+    show,
+    show_inconsistent,
+    write_certificate,
+)
 from rcpc_logic.formats.files import write_text
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.names import split
-from rcpc_logic.model.results import Inconsistent
-
-SUMMARY = "say how much one variable acts on another, and what to adjust for"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,37 +31,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.api.effects import effect, graph_of, to_dagitty
-    from rcpc_logic.api.judges import question_of
-    from rcpc_logic.formats.graphs.files import format_to_write, write_graph
+    from rcpc_logic.api.effects import graph_of
+    from rcpc_logic.formats.graphs.files import format_to_write
     from rcpc_logic.render.effect_text import effects_text
 
     check_outputs((options.certificate, options.out), (options.input, options.knowledge))
     check_suffix("--certificate", options.certificate, (".json",))
     format = format_to_write(options.out, options.graph_format) if options.out else None
-    oracle, terms = read_input(options, format_is_taken=bool(options.out))
+    oracle = read_input(options, format_is_taken=bool(options.out))
     adjust = options.adjust and [name for names in options.adjust for name in _names(names, oracle.variables)]
+    settings = keywords(options, *TERMS, "cause", "outcome", "reference", "time_limit")
     try:
-        result = effect(
-            oracle,
-            options.cause,
-            options.outcome,
-            adjust=adjust,
-            reference=options.reference,
-            certificate=bool(options.certificate),
-            time_limit=options.time_limit,
-            **terms,
-        )
-    except Inconsistent as error:
-        return show_inconsistent(options, error, oracle, question_of(oracle, **terms).graphs)
+        result = rl.effect(oracle, adjust=adjust, certificate=bool(options.certificate), **settings)
+    except rl.Inconsistent as error:
+        return show_inconsistent(options, error, oracle)
     if format == "dagitty":
-        write_text(options.out, to_dagitty(result))
+        write_text(options.out, rl.to_dagitty(result))
     elif format:
-        write_graph(graph_of(result), options.out, format)
-    if options.certificate and result.certificate is None:
-        complain(f"{options.certificate} is not written: the time limit came first")
-    elif options.certificate:
-        write_text(options.certificate, json.dumps(result.certificate, separators=(",", ":")) + "\n")
+        rl.write_graph(graph_of(result), options.out, format)
+    if options.certificate:
+        write_certificate(options.certificate, result.certificate)
     show(options, result.to_dict, lambda: effects_text(result))
     return Exit.REFUTED if result.verdict in ("unsupported", "contradicted") else Exit.DONE
 

@@ -9,8 +9,6 @@ from rcpc_logic.formats.files import parse_json, read_text, write_text
 from rcpc_logic.model.claims import Claim, notation
 from rcpc_logic.model.errors import located
 
-SUMMARY = "write one claim of a certificate as DIMACS with a DRUP proof"
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("certificate", metavar="CERTIFICATE")

@@ -5,25 +5,29 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+import rcpc_logic as rl
 from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, EXPERIMENT_OPTIONS, add_experiment_options, algorithm_name
-from rcpc_logic.cli.options import add_time_limit, whole
-from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, show
+from rcpc_logic.cli.options import add_time_limit, keywords, whole
+from rcpc_logic.cli.output import (
+    Exit,
+    check_outputs,
+    check_suffix,
+    show,
+)
 from rcpc_logic.formats.files import write_text
+from rcpc_logic.model.classes import class_for
 from rcpc_logic.model.names import printable
 from rcpc_logic.render.words import counted
 
 if TYPE_CHECKING:
     from rcpc_logic.experiments.hunt import Hunt
 
-SUMMARY = "search for an oracle on which an algorithm is unsound, is incomplete, or lacks another property"
-
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_experiment_options(parser)
+    add_experiment_options(parser, default_property="sound")
     parser.add_argument(
         "--algorithm", type=algorithm_name, default="rcpc", metavar="NAME", help=f"{ALGORITHM_HELP} (default: rcpc)"
     )
-    add_property(parser, "(default: sound)")
     parser.add_argument(
         "--family", choices=("linear", "discrete", "semigraphoid"), action="append", help="may repeat (default: all)"
     )
@@ -35,47 +39,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_time_limit(parser)
 
 
-def add_property(parser: ArgumentParser, default: str) -> None:
-    parser.add_argument(
-        "--property",
-        type=algorithm_name,
-        metavar="NAME",
-        help=f"sound, complete, same, refines, or module:function of an oracle and a report {default}",
-    )
-    parser.add_argument(
-        "--beside", type=algorithm_name, metavar="NAME", help="the algorithm to compare with, for same and refines"
-    )
-
-
 def run(options: Namespace) -> Exit:
     from rcpc_logic.experiments.hunt import hunt
-    from rcpc_logic.formats.case import case_text
 
     check_outputs([options.out])
     check_suffix("--out", options.out, [".toml"])
-    settings = (
-        "beside",
-        "family",
-        "examples",
-        "max_variables",
-        "seed",
-        "only_faithful",
-        "time_limit",
-        *EXPERIMENT_OPTIONS,
-    )
-    result = hunt(options.algorithm, options.property or "sound", **{key: getattr(options, key) for key in settings})
+    search = keywords(options, "family", "examples", "max_variables", "seed", "only_faithful", "time_limit")
+    result = hunt(options.algorithm, options.property or "sound", **search, **keywords(options, *EXPERIMENT_OPTIONS))
     show(options, result.to_dict, lambda: _hunt_text(result, options))
     if result.oracle is None:
         return Exit.UNDECIDED if result.timed_out else Exit.DONE
     if options.out:
-        write_text(options.out, case_text(result.oracle))
+        write_text(options.out, rl.case_text(result.oracle))
     return Exit.REFUTED
 
 
 def _hunt_text(result: Hunt, options: Namespace) -> str:
     from rcpc_logic.experiments.setting import Setting
-    from rcpc_logic.formats.case import case_text
-    from rcpc_logic.model.classes import class_for
 
     tried = f"{counted(result.examples, 'oracle')} (seed {result.seed})"
     if result.oracle is None:
@@ -107,4 +87,4 @@ def _hunt_text(result: Hunt, options: Namespace) -> str:
         lines.append(f"`rcpc verify {file} --algorithm {result.algorithm}{terms}` replays it.")
     if result.cancellations:
         lines[-1] += f" `rcpc paths {file}` lists all that cancels."
-    return "\n".join(map(printable, lines)) + f"\n\n{case_text(result.oracle).rstrip()}"
+    return "\n".join(map(printable, lines)) + f"\n\n{rl.case_text(result.oracle).rstrip()}"

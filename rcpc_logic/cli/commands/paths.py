@@ -4,24 +4,17 @@ from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from itertools import tee
+from typing import Any
 
+import rcpc_logic as rl
 from rcpc_logic.cli.options import FORMATS, add_time_limit, whole
-from rcpc_logic.cli.output import Exit, check_outputs, check_suffix
+from rcpc_logic.cli.output import PICTURE_SUFFIXES, Exit, check_outputs, check_suffix, write_picture
 from rcpc_logic.cli.progress import clear_bar
-from rcpc_logic.formats.files import write_text
 from rcpc_logic.model.clock import limited
-from rcpc_logic.render.pictures import PICTURES, picture_text
-
-if TYPE_CHECKING:
-    from rcpc_logic.cancellation.results import Connection, Unfaithfulness
-
-SUMMARY = "show which paths cancel in a model that has its own DAG"
-
-Item = TypeVar("Item")
+from rcpc_logic.render import path_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,40 +29,36 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.formats.inputs import load
 
     check_outputs([options.out], [options.input])
-    check_suffix("--out", options.out, [f".{name}" for name in PICTURES])
-    oracle = load(options.input, format=options.graph_format)
+    check_suffix("--out", options.out, PICTURE_SUFFIXES)
+    oracle = rl.load(options.input, format=options.graph_format)
     with limited(options.time_limit):
         result = _list_unfaithful(oracle, options) if options.statement is None else _list_paths(oracle, options)
     if options.out:
-        write_text(options.out, picture_text(result, Path(options.out).suffix[1:].lower() or "svg"))
+        write_picture(options.out, result)
     return Exit.UNDECIDED if result.stopped == "time-limit" else Exit.DONE
 
 
-def _list_unfaithful(oracle: object, options: Namespace) -> Unfaithfulness:
+def _list_unfaithful(oracle: object, options: Namespace) -> rl.Unfaithfulness:
     from rcpc_logic.api.cancellation import stream_unfaithful
-    from rcpc_logic.render import path_text
 
     result, stream = stream_unfaithful(oracle, options.limit)
-    kept: list[Any] = []
+    found, kept = tee(stream)
     if options.json:
-        _begin_json("unfaithful", _keeping(stream, kept))
+        _begin_json("unfaithful", found)
     else:
-        _print(path_text.cancellation_lines(result, _keeping(stream, kept)))
+        _print(path_text.cancellation_lines(result, found))
     result = replace(result, unfaithful=tuple(kept), stopped=stream.stopped)
     _print([_end_json("unfaithful", result.to_dict())] if options.json else path_text.unfaithfulness_ending(result))
     return result
 
 
-def _list_paths(oracle: object, options: Namespace) -> Connection:
+def _list_paths(oracle: object, options: Namespace) -> rl.Connection:
     from rcpc_logic.api.cancellation import stream_paths
-    from rcpc_logic.render import path_text
 
     result, stream = stream_paths(oracle, options.statement, options.limit)
-    kept: list[Any] = []
-    paths = _keeping(stream, kept) if options.out else stream
+    paths, kept = tee(stream) if options.out else (stream, ())
     if options.json:
         _begin_json("paths", paths)
     else:
@@ -80,12 +69,6 @@ def _list_paths(oracle: object, options: Namespace) -> Connection:
         [_end_json("paths", result.to_dict())] if options.json else path_text.connection_ending(result, stream.count)
     )
     return replace(result, paths=tuple(kept))
-
-
-def _keeping(items: Iterable[Item], kept: list[Item]) -> Iterator[Item]:
-    for item in items:
-        kept.append(item)
-        yield item
 
 
 def _print(lines: Iterable[str]) -> None:

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+import rcpc_logic as rl
 from rcpc_logic.cli.commands.dags import read_input_or_graph
-from rcpc_logic.cli.options import add_input
+from rcpc_logic.cli.options import TERMS, add_input, keywords
 from rcpc_logic.cli.output import Exit, show, show_inconsistent
-from rcpc_logic.model.classes import class_for
-from rcpc_logic.model.results import Inconsistent
 from rcpc_logic.render.plan_text import plan_text
-
-SUMMARY = "say which experiments would settle the open directions"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,12 +16,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.api.planning import plan
 
-    source, terms = read_input_or_graph(options)
+    source = read_input_or_graph(options)
     try:
-        result = plan(source, **terms, time_limit=options.time_limit)
-    except Inconsistent as error:
-        return show_inconsistent(options, error, source, class_for(options.hidden_causes))
+        result = rl.plan(source, **keywords(options, *TERMS, "time_limit"))
+    except rl.Inconsistent as error:
+        return show_inconsistent(options, error, source)
     show(options, result.to_dict, lambda: plan_text(result))
     return Exit.DONE

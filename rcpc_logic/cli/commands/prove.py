@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from rcpc_logic.cli.options import add_time_limit, whole
-from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, show
+import rcpc_logic as rl
+from rcpc_logic.cli.options import add_time_limit, keywords, whole
+from rcpc_logic.cli.output import (
+    Exit,
+    check_outputs,
+    check_suffix,
+    show,
+)
 from rcpc_logic.formats.files import write_text
 from rcpc_logic.model.names import printable
-
-SUMMARY = "prove rules sound or complete on every oracle up to a size, or find the smallest counterexample"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,13 +35,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.proving.proofs import prove
 
     proof_files = [f"{options.cnf}.cnf", f"{options.cnf}.drup"] if options.cnf else []
     check_outputs([options.out, *proof_files])
     check_suffix("--out", options.out, [".toml"])
-    settings = {key: getattr(options, key) for key in ("rule", "variables", "assume", "family", "time_limit")}
-    proof = prove(options.algorithm, options.property, cnf=bool(options.cnf), **settings)
+    settings = keywords(options, "rule", "variables", "assume", "family", "time_limit")
+    proof = rl.prove(options.algorithm, options.property, cnf=bool(options.cnf), **settings)
     lines = [str(proof)]
     if proof.counterexample and options.out:
         write_text(options.out, proof.counterexample.case)

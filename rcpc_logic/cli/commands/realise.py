@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from rcpc_logic.cli.options import FORMATS, amount, whole
-from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, show
+import rcpc_logic as rl
+from rcpc_logic.cli.options import FORMATS, amount, keywords, whole
+from rcpc_logic.cli.output import (
+    Exit,
+    check_outputs,
+    check_suffix,
+    show,
+)
 from rcpc_logic.formats.files import write_text
-
-SUMMARY = "find an exact distribution that has just the independences of a complete table"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,13 +26,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from rcpc_logic.api.realisation import realise
-    from rcpc_logic.formats.inputs import load
 
     check_outputs([options.out], [options.input])
     check_suffix("--out", options.out, [".toml"])
-    oracle = load(options.input, format=options.graph_format)
-    result = realise(oracle, options.family, effort=options.effort, seed=options.seed, time_limit=options.time_limit)
+    oracle = rl.load(options.input, format=options.graph_format)
+    result = rl.realise(oracle, **keywords(options, "family", "effort", "seed", "time_limit"))
     text = str(result)
     if (case := result.case) and options.out:
         write_text(options.out, case)

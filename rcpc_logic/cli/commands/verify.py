@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-import json
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
+import rcpc_logic as rl
 from rcpc_logic.cli.algorithm_options import ALGORITHM_HELP, algorithm_name
-from rcpc_logic.cli.options import add_input, add_search_options, input_arguments, read_input
-from rcpc_logic.cli.output import Exit, check_outputs, check_suffix, complain, exit_for, show
+from rcpc_logic.cli.options import TERMS, add_input, add_search_options, input_arguments, keywords, read_input
+from rcpc_logic.cli.output import (
+    PICTURE_SUFFIXES,
+    Exit,
+    check_outputs,
+    check_suffix,
+    exit_for,
+    show,
+    write_certificate,
+    write_picture,
+)
 from rcpc_logic.formats.files import write_text
 from rcpc_logic.model.clock import limited
 from rcpc_logic.render import text
-from rcpc_logic.render.pictures import PICTURES, picture_text
-
-SUMMARY = "give a verdict on each claim of a graph, and say what it missed"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,29 +53,26 @@ def run(options: Namespace) -> Exit:
     check_outputs((options.certificate, options.report, options.out), (options.input, options.graph, options.knowledge))
     check_suffix("--certificate", options.certificate, (".json",))
     check_suffix("--report", options.report, (".html", ".htm"))
-    check_suffix("--out", options.out, [f".{name}" for name in PICTURES])
-    oracle, terms = read_input(options, format_is_taken=bool(options.graph))
-    question = question_of(oracle, **terms)
+    check_suffix("--out", options.out, PICTURE_SUFFIXES)
+    oracle = read_input(options, format_is_taken=bool(options.graph))
+    question = question_of(oracle, **keywords(options, *TERMS))
     graph: object = options.algorithm or default_algorithm(question)
     subject = f"{options.graph or graph} on {options.input}"
     if options.graph:
-        from rcpc_logic.formats.graphs.files import read_graph
-
-        graph = read_graph(options.graph, options.graph_format, oracle.variables)
+        graph = rl.read_graph(options.graph, options.graph_format, oracle.variables)
     with limited(options.time_limit):
         judge, pattern = subject_of(question, graph, options.max_depth, options.start, options.as_cpdag)
-        wanted = {"certificate": bool(options.certificate), "ancestors": options.ancestors}
-        report = report_on(judge, pattern, claims=options.claim, **wanted)
-    if options.certificate and report.certificate is None:
-        complain(f"{options.certificate} is not written: the time limit came before anything was proved")
-    elif options.certificate:
-        write_text(options.certificate, json.dumps(report.certificate, separators=(",", ":")) + "\n")
+        report = report_on(
+            judge, pattern, claims=options.claim, certificate=bool(options.certificate), ancestors=options.ancestors
+        )
+    if options.certificate:
+        write_certificate(options.certificate, report.certificate)
     if options.report:
         from rcpc_logic.api.pages import report_page
 
         write_text(options.report, report_page(judge, report, subject, _explain_command(options, report.hidden_causes)))
     if options.out:
-        write_text(options.out, picture_text(report, Path(options.out).suffix[1:].lower() or "svg"))
+        write_picture(options.out, report)
     show(options, report.to_dict, lambda: text.report_text(report, subject))
     if options.require_complete and report.status != "inconsistent" and report.missed:
         return Exit.REFUTED
