@@ -8,10 +8,10 @@ from dataclasses import KW_ONLY, dataclass, fields
 from importlib.util import find_spec
 from typing import Any, Self
 
-from rcpc_logic.algorithms.procedures import PROCEDURES, run
-from rcpc_logic.api.discovery import discover
-from rcpc_logic.api.inputs import KnowledgeLike, read_inputs
-from rcpc_logic.api.judges import Terms
+from rcpc_logic.algorithms.procedures import PROCEDURES, Runs
+from rcpc_logic.api.discovery import discover, with_unused_knowledge
+from rcpc_logic.api.inputs import KnowledgeLike
+from rcpc_logic.api.judges import Terms, question_of
 from rcpc_logic.api.verdicts import verify
 from rcpc_logic.formats.inputs import load
 from rcpc_logic.formats.tables.frames import from_data
@@ -112,8 +112,9 @@ class CausalDiscovery:
         return Terms(knowledge=self.knowledge, assume=self.assume, margin=self.margin, hidden_causes=self.hidden_causes)
 
     def _run_procedure(self) -> None:
-        _, knowledge = read_inputs(self.oracle_, self.knowledge)
-        self.pattern_, skeleton = run(self.algorithm, self.oracle_, knowledge, self.max_depth)
+        question, procedure = question_of(self.oracle_, knowledge=self.knowledge), PROCEDURES[self.algorithm]
+        graph = Runs(self.oracle_, question.knowledge, self.max_depth, None).graph(procedure.search, procedure.phases)
+        self.pattern_, skeleton = with_unused_knowledge(graph.pattern(), question), graph.skeleton
         names, gaps = self.oracle_.names, gaps_of(skeleton.neighbours)
         for gap, given in zip(gaps, skeleton.recorded_sets(gaps), strict=True):
             if given is not None:

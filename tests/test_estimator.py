@@ -22,6 +22,13 @@ def test_a_procedure():
     assert estimator.set_params(assume="adjacency-faithful").verify().fit is None
 
 
+def test_a_procedure_says_which_knowledge_it_left_unused():
+    knowledge = {"holds": ["rain ~> slippery"]}
+    pattern = rl.CausalDiscovery("cpc", knowledge=knowledge).fit(TABLE).pattern_
+    assert any("rain ~> slippery" in note and "--algorithm exact uses it in full" in note for note in pattern.notes)
+    assert pattern.notes == rl.cpc(TABLE, knowledge=knowledge).notes
+
+
 def test_the_exact_pattern_under_its_options():
     estimator = rl.CausalDiscovery("exact", ignore=["slippery"], margin=3).fit(TABLE)
     assert set(estimator.pattern_.margins) == {("rain", "wet"), ("sprinkler", "wet")}

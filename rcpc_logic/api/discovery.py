@@ -50,7 +50,7 @@ def discover(
     except CutShort as cut:
         if time_limit is None:  # the limit is that of a caller, who did not ask for half a graph
             raise
-        return _with_unused_knowledge(cut.pattern, question)
+        return with_unused_knowledge(cut.pattern, question)
 
 
 def _is_default(term: object) -> bool:
@@ -66,18 +66,18 @@ def runner_of(question: Question, max_depth: int | None, start: str | None) -> C
         if algorithm == "exact":
             return judge_of(question).exact()
         if isinstance(algorithm, str) and algorithm in PROCEDURES:
-            return _with_unused_knowledge(runs.pattern(PROCEDURES[algorithm]), question)
+            return with_unused_knowledge(runs.pattern(PROCEDURES[algorithm]), question)
         options = {"knowledge": knowledge, "max_depth": max_depth, "start": start}
-        # It is loaded where it runs, so that a slow import counts against the time limit.
-        importable = isinstance(algorithm, str) and ":" in algorithm and "+" not in algorithm
-        found = run_function(name_of(algorithm), algorithm if importable else _function_of(algorithm), oracle, options)
         from_rules = isinstance(algorithm, str) and "+" in algorithm
-        return _with_unused_knowledge(found, question) if from_rules else found
+        # It is loaded where it runs, so that a slow import counts against the time limit.
+        importable = isinstance(algorithm, str) and ":" in algorithm and not from_rules
+        found = run_function(name_of(algorithm), algorithm if importable else _function_of(algorithm), oracle, options)
+        return with_unused_knowledge(found, question) if from_rules else found
 
     return run
 
 
-def _with_unused_knowledge(pattern: Pattern, question: Question) -> Pattern:
+def with_unused_knowledge(pattern: Pattern, question: Question) -> Pattern:
     """The built-in algorithms know only of required and forbidden arrows."""
     notes = tuple(
         f'the knowledge that "{known.constraint}" was '
