@@ -4,13 +4,13 @@ python scripts/calibrate_experiments.py [--seeds 2] [--first-seed 2000] [--kinds
 """
 
 import argparse
-import time
 from collections import Counter, defaultdict
 from itertools import product
 
 import numpy as np
 
 import rcpc_logic as rl
+from measuring import timed
 from simulations import DOSES, Setting, simulate
 
 KINDS = "gaussian,heavy-tailed,non-linear,missing,mixed,categorical"
@@ -50,17 +50,12 @@ def gies(frame):
     return {(a, b) for a, b, kind in andrey.gies(values, was_set).structure.oriented_edges() if kind == "directed"}
 
 
-def timed(method, frame):
-    start = time.process_time()
-    return method(frame), time.process_time() - start
-
-
 def measure(setting):
     table = simulate(setting)
     told = can_be_told(table)
-    tally = Counter(told=len(told), plain=timed(ours, simulate(setting._replace(experiments=None)).frame)[1])
+    tally = Counter(told=len(told), plain=timed(ours, simulate(setting._replace(experiments=None)).frame)[0])
     for method in (ours, gies) if setting.kind not in ("missing", "mixed", "categorical") else (ours,):
-        arrows, seconds = timed(method, table.frame)
+        seconds, arrows = timed(method, table.frame)
         counts = {"found": len(arrows & told), "drawn": len(arrows), "wrong": len(arrows - set(table.arrows))}
         tally.update({(method, key): value for key, value in (counts | {"seconds": seconds}).items()})
     return tally

@@ -52,7 +52,7 @@ def pybnesian(data, test, categorical, algorithm):
     return run, lambda graph: graph.arcs() + graph.edges()
 
 
-def timed(library, path, **job):
+def best_of_a_turn(library, path, **job):
     call, edges_of = {"rcpc": rcpc, "andrey": andrey, "pybnesian": pybnesian}[library](np.load(path), **job)
     times = []
     while sum(times) < SECONDS_A_TURN:
@@ -65,5 +65,5 @@ def timed(library, path, **job):
 if __name__ == "__main__":
     for line in sys.stdin:
         with contextlib.redirect_stdout(sys.stderr):
-            result = timed(**json.loads(line))
+            result = best_of_a_turn(**json.loads(line))
         print(json.dumps(result), flush=True)
