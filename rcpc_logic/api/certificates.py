@@ -14,6 +14,7 @@ from rcpc_logic.checker.result import Check
 from rcpc_logic.formats.files import PathLike, parse_json, read_text
 from rcpc_logic.formats.inputs import load_for_certificate
 from rcpc_logic.formats.knowledge import as_knowledge
+from rcpc_logic.formats.tables.sources import is_table
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.render.data_words import option_lines
@@ -27,7 +28,9 @@ def check(
         content = parse_json(read_text(certificate)) if isinstance(certificate, str | os.PathLike) else certificate
     except InputError as error:
         return Check(False, f"reading: {error}")
-    return check_content(content, None if against is None else _as_recorded(against, content), knowledge)
+    if is_table(against):  # it is read with the certificate's options, as a file is
+        against = load_for_certificate(against, content)
+    return check_content(content, None if against is None else read_oracle(against), knowledge)
 
 
 def check_content(content: Any, oracle: Oracle | None, knowledge: KnowledgeLike) -> Check:
@@ -41,13 +44,6 @@ def check_content(content: Any, oracle: Oracle | None, knowledge: KnowledgeLike)
         return replace(result, reading=_option_lines(data.get("options"))) if result.valid else result
     except InputError as error:
         return Check(False, f"the table's options: {error}")
-
-
-def _as_recorded(against: object, certificate: object) -> Oracle:
-    """A bare table is read with the certificate's options, as a file is."""
-    from rcpc_logic.formats.tables.sources import is_table
-
-    return load_for_certificate(against, certificate) if is_table(against) else read_oracle(against)
 
 
 def _option_lines(options: object) -> tuple[str, ...]:

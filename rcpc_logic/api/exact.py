@@ -38,11 +38,7 @@ def dags(oracle: object, *, classes: bool = False, **terms: Unpack[Terms]) -> It
     """
     judge = lister_for(oracle, **terms)
     blank = Pattern(judge.oracle.variables).over(judge.graphs)
-
-    def graph(arrows: Arrows) -> networkx.DiGraph:
-        return blank.with_arrows(arrows).to_networkx()
-
-    return map(graph, judge.dags(classes))
+    return (blank.with_arrows(arrows).to_networkx() for arrows in judge.dags(classes))
 
 
 def count_dags(

@@ -75,11 +75,11 @@ def _rejections(premises: Premises, oracle: Sample) -> FactTable:
     with step("skeleton"):
         found = _pairs(find_skeleton(oracle, premises.known).adjacent)
         require(found == premises.skeleton, "it is not the one that the data give")
-    strict, questions, rows = oracle.at_level(float(premises.threshold or 0)), [], []
+    threshold, questions, rows = float(premises.threshold or 0), [], []
     for x, neighbours in enumerate(from_arrows(oracle.size, found)):
         sets = list(subsets(neighbours))
         questions += [(x, given) for given in sets]
-        rows.append(strict.dependence_table(x, sets) & ~unpack([neighbours | 1 << x], oracle.size))
+        rows.append(oracle.dependence_table(x, sets, threshold) & ~unpack([neighbours | 1 << x], oracle.size))
     return FactTable(Rows(oracle.size, questions), np.where(np.concatenate(rows), np.int8(DEPENDENT), np.int8(UNKNOWN)))
 
 

@@ -73,7 +73,9 @@ def _load(path: PathLike, format: str | None, keywords: Mapping[str, Any], scree
         if Path(path).suffix.lower() in _NOT_TEXT:
             if format:
                 raise InputError("--graph-format reads a matrix from a text file; save this one as CSV")
-            return _read_data(path, None, keywords, screened)
+            from rcpc_logic.formats.tables import binary
+
+            return binary.load(path, keywords, screened)
         text = read_text(path)
         oracle: Oracle
         if Path(path).suffix.lower() == ".toml" or re.search(r"^variables\s*=", text[:20_000], re.MULTILINE):
@@ -84,24 +86,21 @@ def _load(path: PathLike, format: str | None, keywords: Mapping[str, Any], scree
             from rcpc_logic.formats.graphs import files as graphs
 
             if (format := format or graphs.format_of(text, path)) is None:
-                return _read_data(path, text, keywords, screened)
+                return _parse_data(text, keywords, screened)
             oracle = graphs.parse_oracle(text, format)
         if keywords:
             raise InputError("--test, --alpha and the options about columns are for data, and this input is exact")
         return oracle
 
 
-def _read_data(path: PathLike, text: str | None, keywords: Mapping[str, Any], screened: bool) -> Oracle:
+def _parse_data(text: str, keywords: Mapping[str, Any], screened: bool) -> Oracle:
     from rcpc_logic.formats.graphs.tetrad_knowledge import HEADING
-    from rcpc_logic.formats.tables import binary, covariance
+    from rcpc_logic.formats.tables import covariance
     from rcpc_logic.formats.tables import text as tables
     from rcpc_logic.formats.tables.options import TableOptions
     from rcpc_logic.formats.tables.problems import asking_once
 
     options = TableOptions.of(keywords)
-    if text is None:
-        read = binary.opened(path, Path(path).suffix.lower())
-        return asking_once(lambda options: read(options, screened), options)
     options.refuse_sheet()
     knowledge = HEADING.search(text)
     if not covariance.is_covariance(matrix := text[: knowledge.start()] if knowledge else text):

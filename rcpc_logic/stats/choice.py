@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -22,12 +22,12 @@ from rcpc_logic.model.constants import (
 )
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import quote
-from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.stats.gaussian import FisherZ, covariance_of
 from rcpc_logic.stats.likelihood import EstimatedFisherZ, trusted_estimate
 from rcpc_logic.stats.sample import Sample
-from rcpc_logic.stats.table import Column, features_of
+from rcpc_logic.stats.table import Column, count_rows, features_of
 
 TESTS = ("fisher-z", "g2", "chi2", "mixed")
 
@@ -63,18 +63,15 @@ def _for_mixed(column: Column, fixed: bool) -> Column:
 
 
 class DataTable(Sample):
-    """A table whose test is chosen when the first question is put to it. Verdicts by cost put none."""
+    """A table whose test is made when the first question is put to it. Verdicts by cost put none."""
 
-    columns: Mapping[str, Column]
-
-    def __init__(self, columns: Mapping[str, Column], alpha: float) -> None:
-        super().__init__(list(columns), "default", alpha, len(next(iter(columns.values())).values))
-        _described(self, columns if _fit_strata(columns) else {**columns, **mere_codes(columns)})
-        self.note_constants(np.array([columns[name].levels < 2 for name in self.names.sorted]))
+    def __init__(self, columns: Mapping[str, Column], alpha: float, make_test: Callable[[], Sample]) -> None:
+        super().__init__(list(columns), "default", alpha, count_rows(columns))
+        self.columns, self._make_test = columns, make_test
 
     @cached_property
     def test(self) -> Sample:
-        return default_test(self.columns, self.alpha)
+        return self._make_test()
 
     @cached_property
     def data(self) -> dict[str, Any]:  # type: ignore[override]
@@ -84,11 +81,8 @@ class DataTable(Sample):
     def cheap_batch(self) -> int:  # type: ignore[override]
         return self.test.cheap_batch
 
-    def at_level(self, alpha: float) -> Sample:
-        return self.test.at_level(alpha)
-
-    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
-        return self.test.ask(x, y, given)
+    def accepts(self, x: Ints, y: Ints, given: Ints, alpha: float) -> Bools:
+        return self.test.accepts(x, y, given, alpha)
 
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
         return self.test.p_values(x, y, given)
@@ -96,8 +90,8 @@ class DataTable(Sample):
     def marginal_graph(self) -> Bools:
         return self.test.marginal_graph()
 
-    def dependence_table(self, x: int, sets: Sequence[int]) -> Bools:
-        return self.test.dependence_table(x, sets)
+    def dependence_table(self, x: int, sets: Sequence[int], alpha: float) -> Bools:
+        return self.test.dependence_table(x, sets, alpha)
 
     def closeness(self, x: Ints, y: Ints) -> Floats | None:
         return self.test.closeness(x, y)
@@ -106,7 +100,15 @@ class DataTable(Sample):
         self.test.expect(pools, tests)
 
 
-def default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
+def data_table(columns: Mapping[str, Column], alpha: float) -> Sample:
+    if not _fit_strata(columns):
+        columns = {**columns, **mere_codes(columns)}
+    table = DataTable(columns, alpha, partial(_default_test, columns, alpha))
+    table.note_constants(np.array([columns[name].levels < 2 for name in table.names.sorted]))
+    return _described(table, columns)
+
+
+def _default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
     if _fit_strata(columns):
         from rcpc_logic.stats.ordered import TrendOrTable
 

@@ -12,10 +12,10 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import chdtrc
 
-from rcpc_logic.oracles.arrays import Answers, Floats, Ints
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.counting import G_SQUARED, PEARSON, Counter
 from rcpc_logic.stats.sample import Sample
-from rcpc_logic.stats.table import Column
+from rcpc_logic.stats.table import Column, count_rows
 
 STATISTICS = {"chi2": PEARSON, "g2": G_SQUARED}
 
@@ -24,18 +24,18 @@ class Contingency(Sample):
     cheap_batch = 1024  # about a millisecond of small tables
 
     def __init__(self, columns: Mapping[str, Column], test: str, alpha: float, statistic: int) -> None:
-        super().__init__(list(columns), test, alpha, len(next(iter(columns.values())).values))
+        super().__init__(list(columns), test, alpha, count_rows(columns))
         self.counter = Counter([columns[name] for name in self.names.sorted], statistic)
         self.note_constants(self.counter.levels == 1)
         self._marginal = np.zeros((self.size, self.size), np.float32)
 
-    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
+    def accepts(self, x: Ints, y: Ints, given: Ints, alpha: float) -> Bools:
         """A p-value costs as much as counting, so a statistic that is surely significant is taken as infinite."""
         sums = self._sums(x, y, given)
         # Laurent and Massart (2000), Lemma 1: a chi-square passes this bound with a chance under exp(-depth).
-        depth, statistic, freedom = math.log(2) - math.log(self.alpha), sums[0], sums[1]
+        depth, statistic, freedom = math.log(2) - math.log(alpha), sums[0], sums[1]
         statistic[statistic > freedom + 2 * np.sqrt(freedom * depth) + 2 * depth] = np.inf
-        return (self.p_of(x, y, sums) > self.alpha).view(np.int8)
+        return self.p_of(x, y, sums) > alpha
 
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
         return self.p_of(x, y, self._sums(x, y, given))

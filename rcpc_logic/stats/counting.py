@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.compiled import compiled
 from rcpc_logic.oracles.arrays import Bools, Bytes, Floats, Ints
-from rcpc_logic.stats.table import Column
+from rcpc_logic.stats.table import Column, row_keys
 
 PEARSON, G_SQUARED, GUARDED = range(3)
 """The statistics. Pearson's overstates a coincidence of rare levels, and G-squared a table with few rows in each cell.
@@ -91,7 +91,7 @@ class Counter:
         """Where the table of each set of variables starts among those kept. Any that are not there are counted."""
         if self._kept_cells > _CELLS_KEPT:
             self._kept_cells, self._starts = 0, {}
-        keys = sets.view(f"V{sets.shape[1] * sets.itemsize}").ravel().tolist()
+        keys = row_keys(sets).tolist()
         new = {key: at for at, key in enumerate(keys) if key not in self._starts}
         sets = sets[list(new.values())]
         starts = np.cumsum(np.append(self._kept_cells, self.levels[sets].prod(axis=1)))

@@ -7,7 +7,7 @@ costed on the rows in which its child was left alone (Hauser and Bühlmann 2012)
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from rcpc_logic.model.errors import InputError
 from rcpc_logic.oracles.arrays import Bools, Ints
 from rcpc_logic.stats.choice import DataTable
 from rcpc_logic.stats.sample import Sample
-from rcpc_logic.stats.table import Column
+from rcpc_logic.stats.table import Column, row_keys
 
 
 class Regimes(NamedTuple):
@@ -34,35 +34,34 @@ class Regimes(NamedTuple):
         return cls(of_vertex, [~np.frombuffer(rows, bool) for rows in list(numbers)[1:]])
 
 
-class ExperimentTable(DataTable):
-    """Its tests use only the rows in which nothing was set. The others do not come from the same distribution."""
+Tester = Callable[[Mapping[str, Column]], Sample]
 
-    intervened: Bools
 
-    def __init__(self, whole: Sample, intervened: Bools, tested: Callable[[Mapping[str, Column]], Sample]) -> None:
-        """`tested` gives the test of some columns, as it gave `whole`."""
-        assert whole.columns is not None
-        Sample.__init__(self, whole.variables, "default", whole.alpha, whole.rows)
-        self.columns, self.notes, self.intervened, self._tested = whole.columns, whole.notes, intervened, tested
-        counts = zip(self.names.sorted, intervened.sum(axis=1).tolist(), strict=True)
-        self.reading = whole.reading | {"rows_set": {name: count for name, count in counts if count}}
+def with_experiments(whole: Sample, intervened: Bools, tested: Tester) -> Sample:
+    """`tested` gives the test of some columns, as it gave `whole`."""
+    assert whole.columns is not None
+    table = DataTable(whole.columns, whole.alpha, partial(_test_of_observed_rows, whole.columns, intervened, tested))
+    counts = zip(table.names.sorted, intervened.sum(axis=1).tolist(), strict=True)
+    table.reading = whole.reading | {"rows_set": {name: count for name, count in counts if count}}
+    table.notes, table.intervened = whole.notes, intervened
+    return table
 
-    @cached_property
-    def test(self) -> Sample:
-        observed = self.intervened.sum(axis=0) == 0
-        columns = {name: column.at(observed) for name, column in self.columns.items()}
-        if (rows := min(len(column.present) for column in columns.values())) < MIN_ROWS:
-            raise InputError(
-                f"a test of independence can use only the rows in which nothing was set, and some column has {rows} "
-                f"of those, where {MIN_ROWS} are needed. --algorithm exact with --assume frugal uses all the rows"
-            )
-        test = self._tested(columns)
-        test = test.test if isinstance(test, DataTable) else test
-        test.testing["rows_tested"] = test.rows
-        return test
+
+def _test_of_observed_rows(whole: Mapping[str, Column], intervened: Bools, tested: Tester) -> Sample:
+    """Rows in which something was set do not come from the same distribution as the rest."""
+    observed = intervened.sum(axis=0) == 0
+    columns = {name: column.at(observed) for name, column in whole.items()}
+    if (rows := min(len(column.present) for column in columns.values())) < MIN_ROWS:
+        raise InputError(
+            f"a test of independence can use only the rows in which nothing was set, and some column has {rows} "
+            f"of those, where {MIN_ROWS} are needed. --algorithm exact with --assume frugal uses all the rows"
+        )
+    test = tested(columns)
+    test = test.test if isinstance(test, DataTable) else test
+    test.testing["rows_tested"] = test.rows
+    return test
 
 
 def experiments_of(intervened: Bools) -> Ints:
     """A number for each row, the same where the same variables were set."""
-    packed = np.ascontiguousarray(np.packbits(intervened, axis=0).T)
-    return np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)[1]
+    return np.unique(row_keys(np.packbits(intervened, axis=0).T), return_inverse=True)[1]

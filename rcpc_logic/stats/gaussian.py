@@ -11,7 +11,7 @@ import numpy as np
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.errors import InputError
 from rcpc_logic.model.names import joined
-from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.sample import Sample
 
 NEGLIGIBLE = 1e-11
@@ -59,21 +59,21 @@ class FisherZ(Sample):
         if np.count_nonzero(extreme) > self.size:
             raise self._degenerate(np.argwhere(np.triu(extreme, 1))[0].tolist())
 
-    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
-        return (self.squared_correlation(x, y, given) < self._threshold(given.shape[1])).view(np.int8)
+    def accepts(self, x: Ints, y: Ints, given: Ints, alpha: float) -> Bools:
+        return self.squared_correlation(x, y, given) < self._threshold(given.shape[1], alpha)
 
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
         return fisher_p(self.squared_correlation(x, y, given), self._freedom(given.shape[1]))
 
     def marginal_graph(self) -> Bools:
-        adjacent = np.abs(self.correlation) >= math.sqrt(self._threshold(0))
+        adjacent = np.abs(self.correlation) >= math.sqrt(self._threshold(0, self.alpha))
         np.fill_diagonal(adjacent, False)
         return np.asarray(adjacent & adjacent.T)
 
     def closeness(self, x: Ints, y: Ints) -> Floats:
         return np.abs(self._cells[x * self.size + y])
 
-    def dependence_table(self, x: int, sets: Sequence[int]) -> Bools:
+    def dependence_table(self, x: int, sets: Sequence[int], alpha: float) -> Bools:
         """Each neighbour doubles the table: every set so far, and the same set with that neighbour."""
         neighbours = members(sets[-1])
         rows = self.correlation[[*neighbours, x]][None]
@@ -82,7 +82,7 @@ class FisherZ(Sample):
             slopes = rows[:, 0] / np.maximum(rows[:, 0, neighbour, None], NEGLIGIBLE)
             variances = np.concatenate([variances, variances - slopes * rows[:, 0]])
             rows = np.concatenate([rows[:, 1:], rows[:, 1:] - rows[:, 1:, neighbour, None] * slopes[:, None]])
-        thresholds = np.array([self._threshold(length) for length in range(len(neighbours) + 1)])
+        thresholds = np.array([self._threshold(length, alpha) for length in range(len(neighbours) + 1)])
         needed = thresholds[np.bitwise_count(np.arange(len(sets)))] * variances[:, x]
         return np.asarray((rows[:, 0] ** 2 >= needed[:, None] * variances) & (variances > NEGLIGIBLE))
 
@@ -91,9 +91,9 @@ class FisherZ(Sample):
             raise self.too_few_rows(given)
         return self.rows - given - 3
 
-    def _threshold(self, given: int) -> float:
+    def _threshold(self, given: int, alpha: float) -> float:
         """The squared partial correlation at which p is alpha. Comparing with it saves computing each p."""
-        return math.tanh(NormalDist().inv_cdf(self.alpha / 2) / math.sqrt(self._freedom(given))) ** 2
+        return math.tanh(NormalDist().inv_cdf(alpha / 2) / math.sqrt(self._freedom(given))) ** 2
 
     def squared_correlation(self, x: Ints, y: Ints, given: Ints) -> Floats:
         step = max(256, _CELLS_AT_ONCE // (given.shape[1] + 2) ** 2)

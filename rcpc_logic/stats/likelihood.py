@@ -17,7 +17,7 @@ from rcpc_logic.model.constants import (
     MOST_HOLES_A_ROW,
     ROWS_A_FEATURE,
 )
-from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, FisherZ, fisher_p
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.table import Column, features_of
@@ -53,16 +53,16 @@ class EstimatedFisherZ(Sample):
         self._as_if_complete = FisherZ(self.names.sorted, estimate.covariance, self.rows, alpha)
         self._estimate = estimate
 
-    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
+    def accepts(self, x: Ints, y: Ints, given: Ints, alpha: float) -> Bools:
         """Rows are counted only where their number matters."""
         squared, holes = self._as_if_complete.squared_correlation(x, y, given), self._estimate.holes
         with np.errstate(divide="ignore", over="ignore"):
-            needed = (NormalDist().inv_cdf(self.alpha / 2) / np.arctanh(np.sqrt(squared))) ** 2
+            needed = (NormalDist().inv_cdf(alpha / 2) / np.arctanh(np.sqrt(squared))) ** 2
         most = self.rows - given.shape[1] - 3
         independent = needed > most
         doubtful = ~independent & (needed >= most - holes[x] - holes[y] - holes[given].sum(axis=1))
         independent[doubtful] = needed[doubtful] > self._freedom(x[doubtful], y[doubtful], given[doubtful])
-        return independent.view(np.int8)
+        return independent
 
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
         return fisher_p(self._as_if_complete.squared_correlation(x, y, given), self._freedom(x, y, given))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.oracles.arrays import Bools, Floats, Ints
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints, batches
 from rcpc_logic.stats.gaussian import NEGLIGIBLE
+from rcpc_logic.stats.table import row_keys
 
 _CELLS_AT_ONCE = 1 << 16  # what the processor's cache holds
 
@@ -25,10 +25,8 @@ class CompleteRows:
 
     def correlations(self, chosen: Ints) -> tuple[Floats, Ints]:
         """For each row of features in `chosen`: their correlations as [test, feature, feature], and the cases used."""
-        ordered = np.ascontiguousarray(np.sort(chosen, axis=1))
-        _, first, which = np.unique(
-            ordered.view(f"V{ordered[0].nbytes}").ravel(), return_index=True, return_inverse=True
-        )
+        ordered = np.sort(chosen, axis=1)
+        _, first, which = np.unique(row_keys(ordered), return_index=True, return_inverse=True)
         matrices, cases = self._of_sets(ordered[first])  # once for each set, whichever two of it are tested
         place = np.argsort(np.argsort(chosen, axis=1), axis=1)
         return matrices[which[:, None, None], place[:, :, None], place[:, None]], cases[which]
@@ -37,10 +35,7 @@ class CompleteRows:
         count, width = chosen.shape
         with_constant = np.column_stack([chosen, np.full(count, len(self._features) - 1)])
         sums = np.empty((count, width + 1, width + 1))
-        step = max(1, _CELLS_AT_ONCE // ((width + 1) * self._features.shape[1]))
-        for start in range(0, count, step):
-            checkpoint()
-            part = slice(start, start + step)
+        for part in batches(count, max(1, _CELLS_AT_ONCE // ((width + 1) * self._features.shape[1]))):
             values = self._features[with_constant[part]]
             values *= self._present[chosen[part]].all(axis=1, keepdims=True).astype(float)
             np.matmul(values, values.transpose(0, 2, 1), out=sums[part])
@@ -52,8 +47,7 @@ class CompleteRows:
 
 
 def _shortened(features: Floats, present: Bools) -> tuple[Floats, Bools]:
-    packed = np.ascontiguousarray(np.packbits(present, axis=0).T)
-    _, pattern, cases = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True, return_counts=True)
+    _, pattern, cases = np.unique(row_keys(np.packbits(present, axis=0).T), return_inverse=True, return_counts=True)
     kept = np.ones(len(pattern), bool)
     for common in np.flatnonzero(cases > len(features)):
         alike = np.flatnonzero(pattern == common)

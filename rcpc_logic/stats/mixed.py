@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import fdtrc, fdtri
 
 from rcpc_logic.model.constants import MIN_ROWS
-from rcpc_logic.oracles.arrays import Answers, Floats, Ints
+from rcpc_logic.oracles.arrays import Bools, Floats, Ints
 from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.stats.gaussian import NEGLIGIBLE, correlation_of, covariance_of, fisher_p
 from rcpc_logic.stats.likelihood import Estimate
@@ -23,7 +23,7 @@ from rcpc_logic.stats.rare import poisson_ratio, tempered
 from rcpc_logic.stats.regression import Blocks, batches, rank, regress_out, regress_rows_out, whiten
 from rcpc_logic.stats.sample import Sample
 from rcpc_logic.stats.summaries import Summaries
-from rcpc_logic.stats.table import Column, features_of
+from rcpc_logic.stats.table import Column, count_rows, features_of, row_keys
 
 _NEARLY_EXACT = 0.999  # such a squared correlation gets the full test, which refuses an exact fit
 _LEAST_SPARE_ROWS = 50  # with fewer, the bound from the summaries is too weak to help
@@ -53,7 +53,7 @@ class LinearTest(Sample):
     def __init__(
         self, columns: Mapping[str, Column], test: str, alpha: float, estimate: Estimate | None = None
     ) -> None:
-        super().__init__(list(columns), test, alpha, len(next(iter(columns.values())).values))
+        super().__init__(list(columns), test, alpha, count_rows(columns))
         by_name = [columns[name] for name in self.names.sorted]
         self._numeric = np.array([column.kind != "categorical" for column in by_name])
         self._blocks = Blocks(np.array([column.width for column in by_name]))
@@ -80,21 +80,21 @@ class LinearTest(Sample):
         if not given or (self._numeric[x] and self._numeric[y]):
             raise self.determined([x, y, *given])
 
-    def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
+    def accepts(self, x: Ints, y: Ints, given: Ints, alpha: float) -> Bools:
         widths, doubtful = self._blocks.widths, np.arange(len(x))
         if self._complete_rows is None and given.size:
             # Each test's F times its degrees of freedom is at least the share times the spare rows.
             spare = self._rows_for(x, y, given) - 1 - np.sort(widths)[-given.shape[1] - 2 :].sum()
             freedom = widths[x] * widths[y]
             degrees = np.flatnonzero(np.bincount(freedom))
-            critical = degrees / fdtri(max(spare.min(), _LEAST_SPARE_ROWS), degrees, self.alpha)
+            critical = degrees / fdtri(max(spare.min(), _LEAST_SPARE_ROWS), degrees, alpha)
             squared = self.summaries.squared_correlation(x, y, given)
             clear = self.least_share(squared, x, y) * spare > critical[degrees.searchsorted(freedom)]
             clear &= spare >= _LEAST_SPARE_ROWS
             doubtful = np.flatnonzero(~clear | (squared > _NEARLY_EXACT))
-        answers = np.zeros(len(x), np.int8)
-        answers[doubtful] = self.p_values(x[doubtful], y[doubtful], given[doubtful]) > self.alpha
-        return answers
+        accepted = np.zeros(len(x), bool)
+        accepted[doubtful] = self.p_values(x[doubtful], y[doubtful], given[doubtful]) > alpha
+        return accepted
 
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
         """Costly tests are remembered: a dense search puts most of them twice, once from each end."""
@@ -102,10 +102,8 @@ class LinearTest(Sample):
             return self._tested(x, y, given)
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
-        tests = np.column_stack([np.minimum(x, y), np.maximum(x, y), np.sort(given, axis=1)]).astype(
-            np.int32, order="C"
-        )
-        keys = tests.view(f"V{tests.shape[1] * tests.itemsize}").ravel().tolist()
+        tests = np.column_stack([np.minimum(x, y), np.maximum(x, y), np.sort(given, axis=1)])
+        keys = row_keys(tests.astype(np.int32)).tolist()
         new = {key: at for at, key in enumerate(keys) if key not in self._known}
         at = np.array(list(new.values()), np.intp)
         self._known.update(zip(new, self._tested(x[at], y[at], given[at]).tolist(), strict=True))

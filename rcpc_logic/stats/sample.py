@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -13,7 +12,7 @@ from rcpc_logic.model.constants import MIN_ROWS
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.facts import Fact, Statement, named
 from rcpc_logic.model.names import joined
-from rcpc_logic.oracles.arrays import Answers, Bools, Floats, Ints, by_size, unpack
+from rcpc_logic.oracles.arrays import BATCH, Answers, Bools, Floats, Ints, batches, by_size, unpack
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.stats.table import Column
 
@@ -86,20 +85,22 @@ class Sample(Oracle):
     def p_values(self, x: Ints, y: Ints, given: Ints) -> Floats:
         raise NotImplementedError
 
+    def accepts(self, x: Ints, y: Ints, given: Ints, alpha: float) -> Bools:
+        """Which p-values are above `alpha`. A subclass may tell that sooner than it works them out."""
+        return self.p_values(x, y, given) > alpha
+
     def ask(self, x: Ints, y: Ints, given: Ints) -> Answers:
-        return (self.p_values(x, y, given) > self.alpha).view(np.int8)
+        return self.accepts(x, y, given, self.alpha).view(np.int8)
 
-    def at_level(self, alpha: float) -> Sample:
-        """The same test at another level."""
-        other = copy.copy(self)
-        other.alpha = alpha
-        for answered in ("answers", "table"):
-            vars(other).pop(answered, None)
-        return other
-
-    def dependence_table(self, x: int, sets: Sequence[int]) -> Bools:
-        """Which variables depend on x given each of `sets`: all the subsets of the last, in order."""
-        return unpack(self.dependents([(x, given) for given in sets]), self.size)
+    def dependence_table(self, x: int, sets: Sequence[int], alpha: float) -> Bools:
+        """At this level, which variables depend on x given each of `sets`: all the subsets of the last, in order."""
+        table = ~unpack([given | 1 << x for given in sets], self.size)
+        for positions, given in by_size(sets):
+            for part in batches(len(positions), max(1, BATCH // self.size)):
+                rows, y = table[positions[part]].nonzero()
+                if len(y):
+                    table[positions[part][rows], y] = ~self.accepts(np.full_like(y, x), y, given[part][rows], alpha)
+        return table
 
     def p_each(self, statements: Sequence[Statement]) -> Floats:
         """`p_values`, for sets of mixed sizes."""

@@ -11,7 +11,7 @@ import numpy as np
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.oracles.arrays import Floats, Ints
 from rcpc_logic.oracles.pools import Pools
-from rcpc_logic.stats.all_subsets import SubsetSums
+from rcpc_logic.stats.all_subsets import SubsetValues
 from rcpc_logic.stats.gaussian import NEGLIGIBLE
 from rcpc_logic.stats.regression import Blocks, batches, given_each_subset, regress_out
 
@@ -29,15 +29,13 @@ class Summaries:
         beside = correlation @ weights
         self._correlation = np.block([[correlation, beside], [beside.T, weights.T @ beside]])
         self._first, self._blocks = len(correlation), blocks
-        self._stored = SubsetSums(len(blocks.widths))
+        self._stored = SubsetValues(len(blocks.widths))
 
     def marginal(self, x: Ints, y: Ints) -> Floats:
         return self._correlation[self._first + x, self._first + y]
 
     def squared_correlation(self, x: Ints, y: Ints, given: Ints) -> Floats:
-        squared = np.full(len(x), np.nan)
-        stored, sums = self._stored.look_up(x, y, given)
-        squared[stored] = sums[0]
+        squared = self._stored.look_up(x, y, given)
         left = np.flatnonzero(np.isnan(squared))
         for part in map(left.take, batches(self._blocks.widths[given[left]].sum(axis=1))):
             ends = self._first + np.array([x[part], y[part]])
@@ -56,7 +54,7 @@ class Summaries:
                 features = np.append(self._blocks.features(widest_first), [self._first + x, self._first + y])
                 matrix = self._correlation[features[:, None], features]
                 left = given_each_subset(matrix, self._blocks.widths[widest_first[0]].tolist())
-                self._stored.add(x, y, pool, _squared(left)[None])
+                self._stored.add(x, y, pool, _squared(left))
 
 
 def _best_predicted(correlation: Floats, inside: slice) -> Floats:

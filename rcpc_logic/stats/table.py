@@ -6,7 +6,7 @@ import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -180,6 +180,15 @@ class ContinuousColumns(Mapping[str, Column]):
 
     def __len__(self) -> int:
         return len(self._positions)
+
+
+def count_rows(columns: Mapping[str, Column]) -> int:
+    return len(next(iter(columns.values())).values)
+
+
+def row_keys(matrix: NDArray[Any]) -> NDArray[np.void]:
+    """Each row as one item, by which rows are sorted or looked up far sooner than cell by cell."""
+    return np.ascontiguousarray(matrix).view(f"V{matrix.shape[1] * matrix.itemsize}").ravel()
 
 
 def features_of(columns: Sequence[Column]) -> Floats:

@@ -3,6 +3,7 @@
 import gzip
 import shlex
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -129,6 +130,14 @@ def in_workbook(path):
 def test_each_kind_of_file_gives_the_clean_table(tmp_path, name, write):
     write(tmp_path / name)
     same(rl.load(tmp_path / name), SMALL)
+
+
+@pytest.mark.parametrize("name", ["doses.xls", "doses.ods"])
+def test_the_other_kinds_of_workbook(name):
+    """xlwt and odfpy wrote these cells, under a title and an empty row."""
+    row = np.arange(12)
+    cells = {"dose": row * 7 % 12 + 0.25, "treated": row % 3 == 0, "response": row * row % 13 / 8}
+    same(rl.load(Path(__file__).with_name(name)), pd.DataFrame(cells))
 
 
 def test_a_header_of_the_wrong_length_is_no_title(tmp_path, rcpc):

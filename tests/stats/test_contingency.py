@@ -75,14 +75,14 @@ def test_a_batch_gets_the_answers_of_its_tests_alone_even_at_the_threshold(test,
         with monkeypatch.context() as patch:
             patch.setattr(counting, "_CELLS_BY_BITS", cells_by_bits)
             for alpha in np.outer(p[(p > 1e-200) & (p < 0.99)], [1 - 1e-6, 1 + 1e-6]).ravel().tolist():
-                assert (oracle.at_level(alpha).ask(x, y, given) == (p > alpha)).all()
+                assert (oracle.accepts(x, y, given, alpha) == (p > alpha)).all()
 
 
-def test_stored_sums_answer_whichever_end_comes_first():
-    stored = all_subsets.SubsetSums(5)
-    stored.add(3, 0, [1, 2], np.array([[10.0, 11, 12, 13]]))
-    here, sums = stored.look_up(np.array([3, 0, 0, 1]), np.array([0, 3, 3, 3]), np.array([[1], [2], [4], [2]]))
-    assert (here.tolist(), sums.tolist()) == ([0, 1], [[12, 11]])
+def test_stored_values_answer_whichever_end_comes_first():
+    stored = all_subsets.SubsetValues(5)
+    stored.add(3, 0, [1, 2], np.array([10.0, 11, 12, 13]))
+    values = stored.look_up(np.array([3, 0, 0, 1]), np.array([0, 3, 3, 3]), np.array([[1], [2], [4], [2]]))
+    np.testing.assert_array_equal(values, [12, 11, np.nan, np.nan])
 
 
 def test_the_trend_is_mantels():

@@ -56,7 +56,15 @@ def test_an_estimate_counts_only_the_rows_complete_for_each_test():
         p = p_of(peer, *statement)
         assert p_of(oracle, *statement) == pytest.approx(p, rel=1e-6)
         for alpha in (p * 0.999, p * 1.001) if 1e-12 < p < 0.99 else ():
-            assert oracle.at_level(alpha).independent(*statement) == (p > alpha)
+            assert rl.from_data(frame, alpha=float(alpha)).independent(*statement) == (p > alpha)
+
+
+@pytest.mark.parametrize("test", [None, "fisher-z", "mixed"])
+def test_a_table_of_dependences_follows_the_p_values_at_its_own_level(test):
+    oracle, sets, alpha = rl.from_data(gaussian(rows=150), test), [0, 2, 4, 6], 0.3
+    expected = [[oracle.p_each([(0, y, given)])[0] <= alpha for y in (3, 4)] for given in sets]
+    assert oracle.dependence_table(0, sets, alpha)[:, 3:].tolist() == expected
+    assert (oracle.dependence_table(0, sets, alpha) != oracle.dependence_table(0, sets, oracle.alpha)).any()
 
 
 def test_a_wide_table_with_a_hole_in_every_row():

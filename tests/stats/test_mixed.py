@@ -61,7 +61,7 @@ def test_the_shortcut_for_clear_dependences_changes_no_answer(test, holes, all_s
     p = p_values(x, y, given)
     monkeypatch.setattr(oracle, "p_values", lambda x, y, given: asked.extend(x) or p_values(x, y, given))
     for alpha in p[(p > 1e-30) & (p < 0.9)] * 0.999:
-        assert (oracle.at_level(alpha).ask(x, y, given) == (p > alpha)).all()
+        assert (oracle.accepts(x, y, given, alpha) == (p > alpha)).all()
     asked.clear()
     oracle.ask(x, y, given)
     assert len(x) - len(asked) > (p < 0.01).sum() / 2

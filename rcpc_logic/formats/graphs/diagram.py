@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any, Literal
 
 from rcpc_logic.model.errors import InputError, LimitError, shown
-from rcpc_logic.model.graphs import closure
+from rcpc_logic.model.graphs import adjacent, closure, skeleton_of
 from rcpc_logic.model.mags import inducing_paths
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.model.pattern import Pattern
@@ -111,12 +111,9 @@ class Diagram:
 
 def _not_of_a_mag(pattern: Pattern) -> Iterator[str]:
     yield from pattern.faults
-    parents, spouses = pattern.masks("directed"), [0] * len(pattern.variables)
-    for a, b in map(pattern.names.numbers, pattern.bidirected):
-        spouses[a] |= 1 << b
-        spouses[b] |= 1 << a
+    parents, spouses = pattern.masks("directed"), skeleton_of(pattern.masks("bidirected"))
     for path in inducing_paths(spouses, [closure(parents, 1 << vertex) for vertex in range(len(parents))]):
-        if not (parents[path[0]] >> path[-1] | parents[path[-1]] >> path[0]) & 1:
+        if not adjacent(parents, path[0], path[-1]):
             yield f"path {joined(pattern.names.at(path), ' <-> ')}, whose ends no set separates"
 
 

@@ -2,53 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from rcpc_logic.formats.files import PathLike
 from rcpc_logic.formats.tables import text
 from rcpc_logic.formats.tables.frames import table_oracle
 from rcpc_logic.formats.tables.options import TableOptions
-from rcpc_logic.formats.tables.problems import Problem
+from rcpc_logic.formats.tables.problems import Problem, asking_once
 from rcpc_logic.formats.tables.sources import labelled
 from rcpc_logic.model.constants import MAX_LEVELS
 from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.stats.sample import Sample
 
-Reader = Callable[[TableOptions, bool], Sample]
-"""Makes an oracle of a file that is in memory already, given the options and whether to screen it."""
+
+def load(path: PathLike, keywords: Mapping[str, Any], screened: bool) -> Sample:
+    options, content = TableOptions.of(keywords), _content(path, Path(path).suffix.lower())
+    if isinstance(content, dict):
+        return asking_once(partial(_from_workbook, content, screened=screened), options)
+    options.refuse_sheet()
+    return asking_once(partial(table_oracle, *labelled(content, None), screened=screened), options)
 
 
-def opened(path: PathLike, suffix: str) -> Reader:
+def _content(path: PathLike, suffix: str) -> Any:
+    """A data frame, or a workbook's sheets by name."""
     import pandas
 
     try:
         with open(path, "rb") as file:  # so that pandas takes no name for an address to fetch
             if suffix in (".parquet", ".pq"):
-                return partial(_from_frame, _parquet(file))
+                return _parquet(file)
             if suffix in (".feather", ".arrow"):
-                return partial(_from_frame, pandas.read_feather(file))
+                return pandas.read_feather(file)
             if suffix in (".dta", ".sav", ".zsav"):
                 import pyreadstat
 
                 read = pyreadstat.read_dta if suffix == ".dta" else pyreadstat.read_sav
-                return partial(_from_frame, _with_categories(*read(file)))
-            sheets = pandas.read_excel(file, None, header=None, dtype=object, na_filter=False, engine="calamine")
-            return partial(_from_workbook, sheets)
+                return _with_categories(*read(file))
+            return pandas.read_excel(file, None, header=None, dtype=object, na_filter=False, engine="calamine")
     except ImportError:
         raise InputError(f"reading a {suffix} file needs: pip install 'rcpc-logic[files]'") from None
     except MemoryError:
         raise
     except Exception as error:  # each library has its own kinds of error for a damaged file
         raise InputError(f"cannot read it as a {suffix} file: {getattr(error, 'strerror', None) or error}") from None
-
-
-def _from_frame(frame: Any, options: TableOptions, screened: bool) -> Sample:
-    options.refuse_sheet()
-    return table_oracle(*labelled(frame, None), options, screened)
 
 
 def _parquet(file: Any) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def _rows(text: str) -> Iterator[list[str]]:
 
 
 def _sample_size(rows: Iterator[list[str]]) -> int | None:
-    for _, row in zip(range(_TITLES_ALLOWED + 1), rows, strict=False):
+    for row in islice(rows, _TITLES_ALLOWED + 1):
         if len(row) == 1 and re.fullmatch(r"\d{1,15}", row[0]):
             return int(row[0])
     return None
@@ -40,7 +41,7 @@ def is_covariance(text: str) -> bool:
     if _sample_size(rows) is None or len(names := next(rows, [])) < 2:
         return False
     # A table under a title such as "2024" starts alike, but has neither a short first row nor so few rows.
-    return len(next(rows, [])) == 1 or len(list(zip(range(len(names)), rows, strict=False))) < len(names)
+    return len(next(rows, [])) == 1 or len(list(islice(rows, len(names)))) < len(names)
 
 
 def parse(text: str, options: TableOptions, screened: bool) -> Sample:

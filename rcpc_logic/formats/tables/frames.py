@@ -16,17 +16,17 @@ from rcpc_logic.formats.tables import design, determined, screening
 from rcpc_logic.formats.tables.columns import MISSING, Text, merged, read_columns, typed
 from rcpc_logic.formats.tables.options import TableKeywords, TableOptions
 from rcpc_logic.formats.tables.problems import Problem, asking_once, for_each_column, refuse
-from rcpc_logic.formats.tables.sources import Source, cells_of, declared_kind, each_column, labelled
+from rcpc_logic.formats.tables.sources import Source, cells_of, declared_kind, each_column, labelled, may_hold_text
 from rcpc_logic.formats.tables.square import matrix_in, not_a_table
 from rcpc_logic.model.constants import COPIES_THAT_MATTER, DEFAULT_ALPHA, MIN_ROWS, NO_ACCIDENT
 from rcpc_logic.model.errors import InputError, shown
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Bools
-from rcpc_logic.stats.choice import DataTable, has_light_tails, named_test
-from rcpc_logic.stats.experiments import ExperimentTable
+from rcpc_logic.stats.choice import data_table, has_light_tails, named_test
+from rcpc_logic.stats.experiments import with_experiments
 from rcpc_logic.stats.gaussian import FisherZ, correlation_of
 from rcpc_logic.stats.sample import Sample
-from rcpc_logic.stats.table import Column, ContinuousColumns, skew_and_kurtosis
+from rcpc_logic.stats.table import Column, ContinuousColumns, count_rows, skew_and_kurtosis
 
 _UNNAMED = ("", "Unnamed: 0")  # the second is what pandas makes of the first
 _INDEX = re.compile(r"__index_level_\d+__")  # what pyarrow makes of a frame's row labels
@@ -188,7 +188,7 @@ def _column_by_column(labels: Sequence[str], source: Sequence[Any], options: Tab
     oracle = tested(columns)
     if set_in.keys() & columns.keys():
         intervened = np.array([set_in.get(name, np.zeros(oracle.rows, bool)) for name in oracle.names.sorted])
-        oracle = ExperimentTable(oracle, intervened, tested)
+        oracle = with_experiments(oracle, intervened, tested)
     oracle.notes += (
         *screening.repeated_rows(columns),
         *screening.seldom_together(columns),
@@ -207,7 +207,7 @@ def _column_by_column(labels: Sequence[str], source: Sequence[Any], options: Tab
 def _tested(columns: Mapping[str, Column], options: TableOptions, fixed: frozenset[str]) -> Sample:
     if options.test:
         return named_test(columns, options.test, options.alpha, fixed)
-    return DataTable(columns, options.alpha)
+    return data_table(columns, options.alpha)
 
 
 def _dependences(
@@ -236,7 +236,7 @@ def _variables(labels: Sequence[str], sources: Sequence[Any], options: TableOpti
         raise InputError(f"found the row {options.skip_rows[-1]:,} to skip, but there are only {len(sources[0]):,}")
     for at, (label, source) in enumerate(zip(labels, sources, strict=True)):
         labels_rows = ((at == 0 and label in _UNNAMED) or _INDEX.fullmatch(label)) and label not in options.columns
-        if screened and label not in options.categorical and _may_hold_text(source):
+        if screened and label not in options.categorical and may_hold_text(source):
             cells = cells_of(np.fromiter(np.asarray(source, object), object), options.skip_rows)
             problems += screening.total_labels(label, cells, at in chosen and not labels_rows)
         if at not in chosen:
@@ -259,15 +259,6 @@ def _variables(labels: Sequence[str], sources: Sequence[Any], options: TableOpti
     return dict(variables)
 
 
-def _may_hold_text(source: Any) -> bool:
-    if isinstance(source, np.ndarray):
-        return source.dtype.kind in "OU"
-    return isinstance(source, list | tuple) or any(
-        word in str(getattr(source, "dtype", None) or getattr(source, "type", "")).lower()
-        for word in ("object", "str", "categor")
-    )
-
-
 def _not_row_labels(label: str, cells: NDArray[Any]) -> Iterator[Problem]:
     """Labels count up, or else are whole numbers or words that mostly differ."""
     numeric = cells.dtype.kind in "iuf"
@@ -284,7 +275,7 @@ def _not_row_labels(label: str, cells: NDArray[Any]) -> Iterator[Problem]:
 def _kept_rows(columns: dict[str, Column], options: TableOptions) -> tuple[dict[str, Column], Bools]:
     """The columns without the rows that no test can use, and which rows are kept."""
     if not any(column.has_holes for column in columns.values()):
-        Sample.check_rows(rows := len(next(iter(columns.values())).values))
+        Sample.check_rows(rows := count_rows(columns))
         return columns, np.ones(rows, bool)
     holes = np.array([column.missing for column in columns.values()])
     lost = np.asarray(holes.any(axis=0) if options.complete_rows else holes.all(axis=0))

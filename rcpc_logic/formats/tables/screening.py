@@ -21,29 +21,18 @@ from rcpc_logic.model.constants import (
 )
 from rcpc_logic.model.errors import shown
 from rcpc_logic.model.names import joined
-from rcpc_logic.stats.table import Column
+from rcpc_logic.stats.table import Column, count_rows
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?( général)?:?|sum|summe|gesamt(ergebnis)?", re.IGNORECASE)
 _SUMMARY = re.compile(r"mean|average|median|all|overall", re.IGNORECASE)
 _ROWS_AT_THE_EDGE = (0, -1, -2, -3)  # where totals stand
 _ROUNDED_TOTAL = 0.005  # a total of the unrounded cells may differ by this share
-_CODES = np.array(
-    [
-        sign * float(code)
-        for sign in (-1, 1)
-        for digits in range(1, 10)
-        for nines in ["9" * digits]
-        for code in (
-            nines,
-            f"{nines}.9",
-            f"{nines}.99",
-            f"{nines}8",
-            f"{nines}7",
-            "8" * (digits + 1),
-            "7" * (digits + 1),
-        )
-    ]
-)
+_NINES = ["9" * digits for digits in range(1, 10)]
+_POSITIVE_CODES = [
+    *(nines + ending for nines in _NINES for ending in ("", ".9", ".99", "8", "7")),
+    *(digit * length for digit in "78" for length in range(2, 11)),
+]
+_CODES = np.array([sign * float(code) for code in _POSITIVE_CODES for sign in (-1, 1)])
 _NEVER_MEASURED = -999
 _BY_CHANCE = 1e-3
 
@@ -116,7 +105,7 @@ def check_no_missing_code(name: str, column: Column) -> None:
 
 
 def seldom_together(columns: Mapping[str, Column]) -> Iterator[str]:
-    rows = len(next(iter(columns.values())).values)
+    rows = count_rows(columns)
     holes = sorted(rows - len(column.present) for column in columns.values())
     if rows - sum(holes[-2:]) >= MIN_ROWS:
         return
@@ -132,7 +121,7 @@ def seldom_together(columns: Mapping[str, Column]) -> Iterator[str]:
 
 def repeated_rows(columns: Mapping[str, Column]) -> Iterator[str]:
     """Rows repeat by chance among few categories, but not among measurements, nor all equally often."""
-    rows = len(next(iter(columns.values())).values)
+    rows = count_rows(columns)
     if any(
         2 * len(c.present) > rows and c.levels > len(c.present) * (1 - COPIES_THAT_MATTER / 2) for c in columns.values()
     ):

@@ -111,6 +111,12 @@ def declared_kind(column: Any) -> Literal["ordered", "categorical"] | None:
     return "ordered" if hasattr(column, "cat") and getattr(column.dtype, "ordered", False) else "categorical"
 
 
+def may_hold_text(column: Any) -> bool:
+    if isinstance(column, np.ndarray):
+        return column.dtype.kind in "OU"
+    return isinstance(column, list | tuple) or any(word in _type_name(column) for word in ("object", "str", "categor"))
+
+
 def _type_name(column: Any) -> str:
     if isinstance(column, np.ndarray):
         return ""

@@ -68,18 +68,18 @@ def sampled(question: Question, oracle: Sample) -> Sampled:
         graphs=question.graphs,
         pairs=pairs,
         edges=pairs,
-        table=_rejections(oracle.at_level(threshold), pairs),
+        table=_rejections(oracle, pairs, threshold),
         search=search,
         threshold=threshold,
     )
 
 
-def _rejections(oracle: Sample, neighbours: Sequence[int]) -> FactTable:
+def _rejections(oracle: Sample, neighbours: Sequence[int], threshold: float) -> FactTable:
     questions, blocks = [], []
     for x, mask in enumerate(neighbours):
         checkpoint("dependences", x, oracle.size)
         sets = list(subsets(mask))
-        dependent = oracle.dependence_table(x, sets) & ~unpack([mask | 1 << x], oracle.size)
+        dependent = oracle.dependence_table(x, sets, threshold) & ~unpack([mask | 1 << x], oracle.size)
         questions += [(x, given) for given in sets]
         blocks.append(np.where(dependent, np.int8(DEPENDENT), np.int8(UNKNOWN)))
     return FactTable(Rows(oracle.size, questions), np.concatenate(blocks))
