@@ -11,6 +11,7 @@ from rcpc_logic.model import notebook
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.names import Names, joined, quote
 from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.model.plain import plain_fields
 
 Stop = Literal["limit", "time-limit"]
 
@@ -76,12 +77,7 @@ class Cancellation:
         return frozenset(path.nodes for path in self.paths)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            **self.fact.to_dict(),
-            "paths": [path.to_dict() for path in self.paths],
-            "more_paths": self.more_paths,
-            "breaks": [breach.to_dict() for breach in self.breaks],
-        }
+        return self.fact.to_dict() | plain_fields(self, "paths", "more_paths", "breaks")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,8 +105,7 @@ class Unfaithfulness(Listing):
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "unfaithful": [cancellation.to_dict() for cancellation in self.unfaithful],
-            "breaks": [breach.to_dict() for breach in self.breaks],
+            **plain_fields(self, "unfaithful", "breaks"),
             "exhaustive": self.tried is None,
             **({"tried": self.tried} if self.tried else {}),
             "stopped": self.stopped,
@@ -130,7 +125,7 @@ class SetFact(NamedTuple):
         return f"{joined(self.x)} _||_ {joined(self.y)}" + (f" | {joined(self.given)}" if self.given else "")
 
     def to_dict(self) -> dict[str, Any]:
-        return {"x": list(self.x), "y": list(self.y), "given": list(self.given), "independent": self.independent}
+        return plain_fields(self, *self._fields)
 
     def __str__(self) -> str:
         sides = " and ".join(f"{{{joined(side)}}}" if len(side) > 1 else joined(side) for side in (self.x, self.y))
@@ -143,11 +138,6 @@ def fact_of(names: Names, left: int, right: int, given: int, independent: bool) 
     if len(x) == len(y) == 1:
         return Fact(x[0], y[0], names.of(given), independent)
     return SetFact(x, y, names.of(given), independent)
-
-
-def tested(fact: Fact | SetFact) -> tuple[str, ...]:
-    """The variables of both sides."""
-    return (fact.x, fact.y) if isinstance(fact, Fact) else fact.x + fact.y
 
 
 class Condition(NamedTuple):
@@ -164,11 +154,8 @@ class Condition(NamedTuple):
     def to_dict(self) -> dict[str, Any]:
         return {
             "condition": "cancelled-paths" if self.y else "independences",
-            "x": list(self.x),
-            "y": list(self.y),
             "variable": self.x[0] if len(self.x) == 1 else None,
-            "facts": [fact.to_dict() for fact in self.facts],
-            "all_along": self.all_along,
+            **plain_fields(self, *self._fields),
         }
 
 
@@ -200,14 +187,8 @@ class Connection(Listing):
     def to_dict(self) -> dict[str, Any]:
         return {
             **self.fact.to_dict(),
-            "d_separated": self.d_separated,
-            "uf_separated": self.uf_separated,
-            "paths": [path.to_dict() for path in self.paths],
-            "breaks": [breach.to_dict() for breach in self.breaks],
-            "distribution": self.distribution,
-            "theorem_a1_fails": self.theorem_a1_fails,
-            "theorem_a2": [condition.to_dict() for condition in self.theorem_a2],
-            "theorem_a2_exhaustive": self.theorem_a2_exhaustive,
+            **plain_fields(self, "d_separated", "uf_separated", "paths", "breaks", "distribution"),
+            **plain_fields(self, "theorem_a1_fails", "theorem_a2", "theorem_a2_exhaustive"),
             **({} if self.covariance is None else {"covariance": exact_text(self.covariance)}),
             "stopped": self.stopped,
         }

@@ -51,5 +51,10 @@ def wrapped(text: str, first: str = "", indent: int = 0) -> list[str]:
     )
 
 
+def prose(sentences: Iterable[str]) -> list[str]:
+    """Each starts a line, and is indented where it runs on."""
+    return [line for sentence in sentences for line in wrapped(sentence, "", 2)]
+
+
 def page(blocks: Iterable[Sequence[str]]) -> str:
     return "\n\n".join("\n".join(map(printable, block)) for block in blocks if block)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rcpc_logic.model.names import joined, printable, quote
+from rcpc_logic.render.words import some
 
 _NAMES_SHOWN = 8  # about a line; the JSON has them all
 _COLUMN_KINDS = {"categorical": "As categories", "ordered": "As ordered", "normal_scores": "By normal scores"}
@@ -78,6 +79,4 @@ def option_lines(options: Mapping[str, Any], in_full: bool = False) -> list[str]
 
 
 def _some(names: Sequence[str]) -> str:
-    if len(names) <= _NAMES_SHOWN + 1:
-        return joined(names)
-    return f"{joined(names[:_NAMES_SHOWN])} and {len(names) - _NAMES_SHOWN:,} more"
+    return some(list(map(quote, names)), _NAMES_SHOWN)

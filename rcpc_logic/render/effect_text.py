@@ -11,7 +11,7 @@ from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.contrasts import Contrast
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.render import words
-from rcpc_logic.render.blocks import listing, page, wrapped
+from rcpc_logic.render.blocks import listing, page, prose, wrapped
 from rcpc_logic.render.data_words import data_lines
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def effects_text(result: Effects) -> str:
     return page(
         [
             _verdict(result),
-            [line for sentence in _answer(result) for line in wrapped(sentence, "", 2)],
+            prose(_answer(result)),
             listing("The effect is clearly not a line, and the slope is only its average. At a few values", curve),
             listing("Possible effects", effects, _EFFECTS_SHOWN) if several else [],
             wrapped(effects[0]) if not several and not result.data and (first.acts or first.estimate) else [],
@@ -109,8 +109,8 @@ def _is_fitted(result: Effects) -> bool:
     return result.data is not None and "test" not in result.data
 
 
-def number_text(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
+def number_text(value: float, spelt_out_below: float = 1e12) -> str:
+    return f"{value:,.0f}" if 100 <= abs(value) < spelt_out_below else f"{value:.3g}"
 
 
 def _level(level: str | float | None) -> str:

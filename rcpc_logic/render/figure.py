@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from rcpc_logic.cancellation.results import Connection, Unfaithfulness, tested
-from rcpc_logic.model.claims import Claim
+from rcpc_logic.cancellation.results import Connection, SetFact, Unfaithfulness
+from rcpc_logic.model.claims import Arrows, Claim
+from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Explanation, Report
+from rcpc_logic.render.layout import neighbours_of
 from rcpc_logic.render.words import described
 
 OneFigure = Pattern | Report | Unfaithfulness | Connection
@@ -119,23 +121,23 @@ class Figure:
         return [*samples, *self.keys], [name for name in ROLES if name in self.roles.values()]
 
 
-_PLAIN: tuple[Mark, Mark] = "tail", "tail"
-_ARROW: tuple[Mark, Mark] = "tail", "head"
-_GROUPS: dict[str, tuple[tuple[Mark, Mark], str, str]] = {
-    "directed": (_ARROW, " -> ", "drawn"),
-    "undirected": (_PLAIN, " - ", "drawn"),
-    "bidirected": (("head", "head"), " <-> ", "drawn"),
-    "partial": (("circle", "head"), " o-> ", "drawn"),
-    "circles": (("circle", "circle"), " o-o ", "drawn"),
-    "possible": (_PLAIN, " ? ", "possible"),
-    "ambiguous": (_PLAIN, " - ", "ambiguous"),
+MARKS_OF: dict[str, tuple[Mark, Mark]] = {
+    "->": ("tail", "head"),
+    "o->": ("circle", "head"),
+    "<->": ("head", "head"),
+    "--o": ("tail", "circle"),
+    "o-o": ("circle", "circle"),
+    "-": ("tail", "tail"),
 }
+"""What each sign draws at its two ends."""
+_PLAIN, _ARROW = MARKS_OF["-"], MARKS_OF["->"]
+_GROUPS = {"directed": "->", "undirected": "-", "bidirected": "<->", "partial": "o->", "circles": "o-o"}
 _SIGNS: dict[int | None, str] = {1: "raises", -1: "lowers"}
-_MARK_KEYS: dict[tuple[Mark, Mark], str] = {
-    _ARROW: "causes",
-    ("circle", "head"): "causes, or shares a hidden cause with",
-    ("head", "head"): "shares a hidden cause with",
-    ("circle", "circle"): "is linked with, in a way left open",
+_MARK_KEYS = {
+    "->": "causes",
+    "o->": "causes, or shares a hidden cause with",
+    "<->": "shares a hidden cause with",
+    "o-o": "is linked with, in a way left open",
 }
 
 
@@ -153,6 +155,28 @@ def place_of(nodes: tuple[str, ...]) -> tuple[str, ...]:
     return min(nodes, nodes[::-1])
 
 
+def lines_of(graph: Arrows) -> list[Line]:
+    """Two opposite arrows are one bidirected edge."""
+    arrows = set(graph)
+    signs = ((arrow, "<->" if arrow[::-1] in arrows else "->") for arrow in graph)
+    return [_line(arrow, sign) for arrow, sign in signs if sign == "->" or arrow[0] < arrow[1]]
+
+
+def roles_in(fact: Fact | SetFact | None) -> dict[str, str]:
+    if fact is None:
+        return {}
+    tested = (fact.x, fact.y) if isinstance(fact, Fact) else fact.x + fact.y
+    return dict.fromkeys(fact.given, "given") | dict.fromkeys(tested, "tested")
+
+
+def nearest(names: Sequence[str], lines: Sequence[Line], size: int) -> list[str]:
+    """`names`, and then what these edges lead to, nearest first, up to `size` in all."""
+    neighbours, found = neighbours_of(line.nodes for line in lines), list(names)
+    for name in found:
+        found += [other for other in dict.fromkeys(neighbours[name]) if other not in found][: max(0, size - len(found))]
+    return found
+
+
 def judged(report: Report) -> list[tuple[Claim, str]]:
     """Each claim with its verdict, and each missed thing with "missed"; the most urgent first."""
     claims = [(claim, str(claim.verdict)) for claim in report.claims] + [(claim, "missed") for claim in report.missed]
@@ -163,17 +187,19 @@ def _mark_keys(pattern: Pattern) -> tuple[Line, ...]:
     """Arrows alone need no key."""
     if not (pattern.partial or pattern.circles or pattern.bidirected) or pattern.clashes:
         return ()
-    used = {marks for key, (marks, *_) in _GROUPS.items() if getattr(pattern, key)}
-    return tuple(Line((), marks, "drawn", words) for marks, words in _MARK_KEYS.items() if marks in used)
+    used = {sign for key, sign in _GROUPS.items() if getattr(pattern, key)}
+    return tuple(Line((), MARKS_OF[sign], "drawn", words) for sign, words in _MARK_KEYS.items() if sign in used)
+
+
+def _line(nodes: tuple[str, ...], sign: str) -> Line:
+    return Line(nodes, MARKS_OF[sign], "drawn", joined(nodes, f" {sign} "))
 
 
 def _pattern_lines(pattern: Pattern) -> dict[tuple[str, ...], Line]:
-    lines = {}
-    for key, (marks, sign, style) in _GROUPS.items():
-        for nodes in getattr(pattern, key):
-            title = joined(nodes, sign) if style == "drawn" else f"{joined(nodes, sign)}: {style}"
-            lines[place_of(nodes)] = Line(nodes, marks, style, title)
-    return lines
+    lines = [_line(nodes, sign) for key, sign in _GROUPS.items() for nodes in getattr(pattern, key)]
+    for style, sign in ("possible", " ? "), ("ambiguous", " - "):
+        lines += (Line(nodes, _PLAIN, style, f"{joined(nodes, sign)}: {style}") for nodes in getattr(pattern, style))
+    return {place_of(line.nodes): line for line in lines}
 
 
 def _report_lines(report: Report) -> list[Line]:
@@ -239,7 +265,7 @@ def _paths_figure(result: Unfaithfulness | Connection) -> Figure:
         paths = tuple(path for cancellation in result.unfaithful for path in cancellation.paths)
         facts = [cancellation.fact for cancellation in result.unfaithful]
     if len(facts) == 1:
-        roles |= dict.fromkeys(facts[0].given, "given") | dict.fromkeys(tested(facts[0]), "tested")
+        roles |= roles_in(facts[0])
     styles = {place_of(edge): "open" for path in paths for edge in pairwise(path.nodes)}
     styles |= {place_of(edge): "cancelled" for path in paths for part in path.cancelled for edge in pairwise(part)}
     lines = [
@@ -251,4 +277,4 @@ def _paths_figure(result: Unfaithfulness | Connection) -> Figure:
     figure = Figure(result.dag.variables, lines, roles)
     if len(figure.names) <= _WHOLE_MODEL or not facts:
         return figure
-    return figure.restricted({name for names in (*styles, *((*tested(f), *f.given) for f in facts)) for name in names})
+    return figure.restricted(set().union(*styles, *map(roles_in, facts)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rcpc_logic.model.fit import Fit
 from rcpc_logic.model.results import Explanation, Report
 from rcpc_logic.render import fit_words, words
-from rcpc_logic.render.blocks import ITEMS_A_PARAGRAPH, listing, page, paragraph, table, wrapped
+from rcpc_logic.render.blocks import ITEMS_A_PARAGRAPH, listing, page, paragraph, prose, table, wrapped
 from rcpc_logic.render.data_words import data_lines
 
 
@@ -14,11 +14,10 @@ def report_text(report: Report, fit: Fit, subject: str) -> str:
     found, known = ([fit_words.arrow_text(fit, claim) for claim in part] for part in fit_words.found_and_known(fit))
     title = fit_words.found_title(fit, noun)
     arrows = listing(title, found, ITEMS_A_PARAGRAPH) + wrapped(fit_words.caution(fit)) if found else wrapped(title)
-    checked = f"Checked: {subject}, {words.counted(len(report.pattern.variables), 'variable')}."
     blocks = [
         [words.headline(report), *arrows],
         listing(fit_words.known_title(fit, noun), known, ITEMS_A_PARAGRAPH),
-        [checked, *data_lines(report.data), *wrapped(fit_words.cost_line(fit))],
+        [words.checked(report, subject), *data_lines(report.data), *wrapped(fit_words.cost_line(fit))],
         listing("Assuming", report.assumptions),
         *(
             listing(title, found, 4) + wrapped(advice, "  ", 2)
@@ -38,7 +37,7 @@ def report_text(report: Report, fit: Fit, subject: str) -> str:
 
 def explanation_text(result: Explanation, fit: Fit) -> str:
     head = f"{words.described(result.claim)} is {result.verdict.upper()}: {fit_words.MEANINGS[result.verdict]}."
-    lines = [line for text in fit_words.explanation_lines(result, fit) for line in wrapped(text, "", 2)]
+    lines = prose(fit_words.explanation_lines(result, fit))
     lines += [line for number, fact in enumerate(result.facts, 1) for line in wrapped(str(fact), f"{number:>3}. ", 7)]
     return page(
         [

@@ -48,7 +48,7 @@ class Layout:
 
 def layered(sizes: Mapping[str, Point], directed: Sequence[Edge], undirected: Sequence[Edge]) -> Layout:
     """Connected parts are laid out one by one, and set side by side in rows."""
-    neighbours = _neighbours([*directed, *undirected])
+    neighbours = neighbours_of(sorted([*directed, *undirected]))
     rank = _ranks(sorted(sizes), directed, undirected)
     parts = []
     for names in sorted(_parts(sorted(sizes), neighbours), key=len, reverse=True):
@@ -64,9 +64,9 @@ def layered(sizes: Mapping[str, Point], directed: Sequence[Edge], undirected: Se
     return layout
 
 
-def _neighbours(edges: Iterable[Edge]) -> dict[str, list[str]]:
+def neighbours_of(edges: Iterable[Sequence[str]]) -> dict[str, list[str]]:
     neighbours = defaultdict(list)
-    for a, b in sorted(edges):
+    for a, b in edges:
         neighbours[a].append(b)
         neighbours[b].append(a)
     return neighbours
@@ -88,7 +88,7 @@ def _parts(names: Sequence[str], neighbours: Mapping[str, list[str]]) -> Iterato
 
 def _ranks(names: Sequence[str], directed: Sequence[Edge], undirected: Sequence[Edge]) -> dict[str, int]:
     """An order that follows the arrows wherever they make no cycle, and otherwise runs along the undirected edges."""
-    found = [name for part in _parts(names, _neighbours(undirected)) for name in part]
+    found = [name for part in _parts(names, neighbours_of(sorted(undirected))) for name in part]
     number = {name: at for at, name in enumerate(found)}
     order, _ = sort_vertices(from_arrows(len(found), ((number[tail], number[head]) for tail, head in directed)))
     return {found[vertex]: at for at, vertex in enumerate(order)}

@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
-
-import networkx
+from itertools import pairwise, permutations
 
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.graphs import directed_part, from_arrows, leads_to, shortest_cycle
 from rcpc_logic.model.kinds import kind_of
-from rcpc_logic.model.names import joined
+from rcpc_logic.model.names import Names
 from rcpc_logic.model.negation import Negation
-from rcpc_logic.model.results import Explanation
-from rcpc_logic.render.figure import Figure, Line, Mark, place_of
+from rcpc_logic.model.results import Explanation, Step
+from rcpc_logic.render.figure import MARKS_OF, Figure, Line, Mark, lines_of, nearest, place_of, roles_in
 
 _MOST_VARIABLES = 12  # of a larger graph, those nearest to the claim are drawn
 _MOST_CASES = 3  # more do not fit across a page
 _MARKS: dict[str, tuple[Mark, Mark]] = {
-    "->": ("tail", "head"),
+    **MARKS_OF,
+    **{sign: MARKS_OF[alike] for sign, alike in {"*->": "o->", "--*": "--o", "~>": "->", "-/-": "-"}.items()},
     "<-": ("head", "tail"),
-    "<->": ("head", "head"),
-    "*->": ("circle", "head"),
-    "--*": ("tail", "circle"),
-    "~>": ("tail", "head"),
 }
 
 
@@ -39,7 +35,7 @@ def panels_of(result: Explanation) -> list[Figure]:
     graphs = [(holds, result.example, "claim"), (fails, result.witness, "witness")]
     graphs += (("One way to direct it", graph, "claim") for graph in result.orientations)
     panels = [
-        Figure(result.variables, list(_lines(graph, _at_claim(graph, claim), style)), title=title)
+        Figure(result.variables, _lines(graph, _at_claim(graph, result), style), title=title)
         for title, graph, style in graphs
         if graph is not None
     ]
@@ -49,50 +45,45 @@ def panels_of(result: Explanation) -> list[Figure]:
         panels += _cases(result)
     if len(result.variables) <= _MOST_VARIABLES:
         return panels
-    near = _nearest(claim.nodes, [line for panel in panels for line in panel.lines])
+    near = nearest(claim.nodes, [line for panel in panels for line in panel.lines], _MOST_VARIABLES)
     return [replace(panel.restricted(near), title=f"{panel.title} (in part)") for panel in panels]
+
+
+def contradictions(steps: Sequence[Step]) -> list[int]:
+    """Their positions. Each is the last step within its supposition."""
+    return [at for at, (step, after) in enumerate(pairwise(steps)) if after.depth < step.depth]
 
 
 def _claim_lines(claim: Claim) -> Iterator[Line]:
     """A negation, a conditional triple, a set and a kind of the user's own have no line, and only their title."""
     signs = kind_of(claim.kind).signs
-    if isinstance(claim, Negation) or not set(signs) <= {*_MARKS, "-", "-/-"}:
+    if isinstance(claim, Negation) or not set(signs) <= _MARKS.keys():
         return
     for pair, sign in zip(pairwise(claim.nodes), signs, strict=False):
         style = {"~>": "claimed-path", "-/-": "claimed-gap"}.get(sign, "claim")
-        yield Line(pair, _MARKS.get(sign, ("tail", "tail")), style, str(claim))
+        yield Line(pair, _MARKS[sign], style, str(claim))
 
 
-def _at_claim(graph: Arrows, claim: Claim) -> Arrows:
+def _at_claim(graph: Arrows, result: Explanation) -> Iterable[tuple[str, ...]]:
     """The edges among the claim's variables, and for an ancestor a directed path either way."""
-    directed = networkx.DiGraph(arrow for arrow in graph if arrow[::-1] not in graph)
-    directed.add_nodes_from(claim.nodes)
-    for ends in (claim.nodes, claim.nodes[::-1]) if claim.kind == "ancestor" else ():
-        if networkx.has_path(directed, *ends):
-            return tuple(pairwise(networkx.shortest_path(directed, *ends)))
-    return tuple(arrow for arrow in graph if set(arrow) <= set(claim.nodes))
+    if result.kind == "ancestor":
+        names = Names(result.variables)
+        parents = directed_part(from_arrows(len(names), map(names.arrow, graph)))
+        for cause, effect in permutations(names.numbers(result.nodes)):
+            if leads_to(parents, effect, cause):
+                return pairwise(names.at(shortest_cycle(parents, effect, cause)))
+    return (arrow for arrow in graph if set(arrow) <= set(result.nodes))
 
 
-def _lines(graph: Arrows, marked: Arrows, style: str) -> Iterator[Line]:
-    arrows, places = set(graph), set(map(place_of, marked))
-    for arrow in graph:
-        if (sign := "<->" if arrow[::-1] in arrows else "->") == "->" or arrow[0] < arrow[1]:
-            yield Line(arrow, _MARKS[sign], style if place_of(arrow) in places else "drawn", joined(arrow, f" {sign} "))
+def _lines(graph: Arrows, marked: Iterable[tuple[str, ...]], style: str) -> list[Line]:
+    places = set(map(place_of, marked))
+    return [line._replace(style=style) if place_of(line.nodes) in places else line for line in lines_of(graph)]
 
 
 def _cases(result: Explanation) -> list[Figure]:
-    """The arrows that are known at each contradiction, which is the last step within its supposition."""
-    steps = result.argument
-    ends = [step for step, after in pairwise(steps) if after.depth < step.depth]
-    panels = []
+    """The arrows that are known at each contradiction."""
+    ends, panels = [result.argument[at] for at in contradictions(result.argument)], []
     for number, step in enumerate(ends, 1):
-        roles = dict.fromkeys(step.fact.given, "given") | dict.fromkeys(step.fact[:2], "tested") if step.fact else {}
-        lines = list(_lines(step.arrows, step.supposed, "supposed"))
-        panels.append(Figure(result.variables, lines, roles, f"Contradiction{f' {number}' * (len(ends) > 1)}"))
+        lines, title = _lines(step.arrows, step.supposed, "supposed"), f"Contradiction{f' {number}' * (len(ends) > 1)}"
+        panels.append(Figure(result.variables, lines, roles_in(step.fact), title))
     return panels if len(panels) <= _MOST_CASES and all(panel.lines for panel in panels) else []
-
-
-def _nearest(nodes: Sequence[str], lines: Sequence[Line]) -> list[str]:
-    joined_by = networkx.Graph(line.nodes for line in lines)
-    joined_by.add_nodes_from(nodes)
-    return [name for layer in networkx.bfs_layers(joined_by, list(nodes)) for name in sorted(layer)][:_MOST_VARIABLES]

@@ -16,7 +16,7 @@ from rcpc_logic.cancellation.results import (
 )
 from rcpc_logic.model.names import joined
 from rcpc_logic.render.blocks import more
-from rcpc_logic.render.words import counted
+from rcpc_logic.render.words import counted, some
 
 _PATHS_A_SENTENCE = 3
 _PATHS_A_STATEMENT = 8
@@ -150,5 +150,4 @@ def breach_phrases(breaches: Sequence[Breach]) -> list[str]:
 
 def _places(breaches: Sequence[Breach], assumption: str) -> str:
     places = [joined(breach.nodes, " - ") for breach in breaches if breach.assumption == assumption]
-    rest = f" and {len(places) - _PLACES_A_LINE:,} more" if len(places) > _PLACES_A_LINE else ""
-    return ", ".join(places[:_PLACES_A_LINE]) + rest
+    return some(places, _PLACES_A_LINE)

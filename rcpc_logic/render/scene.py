@@ -13,6 +13,7 @@ from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.results import Explanation
 from rcpc_logic.render.figure import ROLES, STYLES, Drawable, Figure, Line, Mark, figure_of
 from rcpc_logic.render.layout import Layout, Point, layered
+from rcpc_logic.render.panels import panels_of
 from rcpc_logic.render.sizes import BOX_HEIGHT, LETTER_WIDTH, MARK_SIZE, PADDING, box_size, text_width
 
 MAX_EDGES = 5000
@@ -69,12 +70,7 @@ class Scene:
 
 
 def scene_for(result: Drawable, only: Collection[str] | None) -> Scene:
-    if isinstance(result, Explanation):
-        from rcpc_logic.render.panels import panels_of
-
-        figures = panels_of(result)
-    else:
-        figures = [figure_of(result)]
+    figures = panels_of(result) if isinstance(result, Explanation) else [figure_of(result)]
     return scene_of(*(figure if only is None else figure.restricted(only) for figure in figures))
 
 

@@ -12,7 +12,7 @@ from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Conflict, Explanation, Report
 from rcpc_logic.render import fit_text, words
-from rcpc_logic.render.blocks import LINES_A_LIST, listing, page, paragraph, table, wrapped
+from rcpc_logic.render.blocks import LINES_A_LIST, listing, page, paragraph, prose, table, wrapped
 from rcpc_logic.render.data_words import data_lines
 from rcpc_logic.render.words import counted
 
@@ -33,7 +33,7 @@ def report_text(report: Report, subject: str) -> str:
         return fit_text.report_text(report, report.fit, subject)
     size = len(report.pattern.variables)
     blocks = [
-        [words.headline(report), f"Checked: {subject}, {counted(size, 'variable')}.", *data_lines(report.data)],
+        [words.headline(report), words.checked(report, subject), *data_lines(report.data)],
         listing("Assuming", report.assumptions),
         listing("Faults of the graph itself", report.faults),
     ]
@@ -113,12 +113,8 @@ def explanation_text(result: Explanation) -> str:
     meaning = words.meaning(verdict, result.graphs)
     if verdict == "undecided":
         meaning = "differs from the skeleton that the tests give" if result.facts else "the time limit came first"
-    blocks = [
-        [
-            words.provided(f"{words.described(claim)} is {verdict.upper()}: {meaning}.", result.proviso),
-            *data_lines(result.data),
-        ]
-    ]
+    head = words.provided(f"{words.described(claim)} is {verdict.upper()}: {meaning}.", result.proviso)
+    blocks = [[head, *data_lines(result.data)]]
     lines = words.reason_lines(result)
     if verdict in ("certified", "contradicted"):
         given = "With the skeleton taken as given, these" if result.skeleton_given else "With all else unknown, these"
@@ -136,14 +132,8 @@ def explanation_text(result: Explanation) -> str:
     blocks.append(wrapped(words.OPEN_PATH) if result.routes or steps else [])
     dags = [("It fails in", result.witness), ("It holds in", result.example)]
     dags += zip(("Its direction is open. One way", "The other way", "Or"), result.orientations, strict=False)
-    blocks.append(
-        [
-            line
-            for title, dag in dags
-            if dag is not None
-            for line in wrapped(f"{title}: {words.dag_text(dag, claim)}", "", 2)
-        ]
-    )
+    sentences = (f"{title}: {words.dag_text(dag, claim)}" for title, dag in dags if dag is not None)
+    blocks.append(prose(sentences))
     if result.rule:
         blocks.append(wrapped(f"RCPC draws it by {words.RULES[result.rule]}."))
     return page([*blocks, listing("Assuming", result.assumptions), listing("Notes", result.notes)])

@@ -46,6 +46,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
+def some(texts: Sequence[str], most: int) -> str:
+    """A list within a sentence. It is cut short only where that leaves out several."""
+    if len(texts) <= most + 1:
+        return ", ".join(texts)
+    return f"{', '.join(texts[:most])} and {len(texts) - most:,} more"
+
+
 def meaning(verdict: str, graphs: GraphClass) -> str:
     return MEANINGS[verdict].replace("DAG", graphs.noun)
 
@@ -65,6 +72,10 @@ def provided(answer: str, proviso: str | None) -> str:
     if not proviso:
         return answer
     return f"{answer} That is provided that {proviso}; {what_is_final(proviso)}."
+
+
+def checked(report: Report, subject: str) -> str:
+    return f"Checked: {subject}, {counted(len(report.pattern.variables), 'variable')}."
 
 
 def headline(report: Report) -> str:
@@ -108,10 +119,10 @@ def notes_of(report: Report) -> list[str]:
 
 
 def further_lines(report: Report) -> list[str]:
-    """The claims that were asked about beside the graph's, and that hold."""
-    drawn = (*MARKS, "edge", "gap", "collider", "noncollider")
-    holding = (claim for claim in report.claims if claim.verdict in ("certified", "supported"))
-    return [f"{described(claim)} is {claim.verdict}" for claim in holding if claim.kind not in drawn]
+    """The claims that were asked about beside the graph's, and that hold. Marks and gaps have their own lists."""
+    own = {claim.key for claim in report.pattern.claims()}
+    asked = (claim for claim in report.claims if claim.key not in own and claim.kind not in (*MARKS, "gap"))
+    return [f"{described(claim)} is {claim.verdict}" for claim in asked if claim.verdict in ("certified", "supported")]
 
 
 def tally_rows(report: Report) -> list[list[str]]:
@@ -188,11 +199,7 @@ def reason_lines(result: Explanation) -> list[tuple[str, str]]:
             meaning = _meaning_of_independence(fact, assumed)
         elif routes := result.routes.get(fact):
             paths = ";  ".join(route_text(path, fact, result.graphs) for path in routes)
-            meaning = (
-                f"so this path is there and open:  {paths}"
-                if len(routes) == 1
-                else f"so one of these paths is there and open:  {paths}"
-            )
+            meaning = f"so {'this path' if len(routes) == 1 else 'one of these paths'} is there and open:  {paths}"
         else:
             meaning = "so some path between them is open"
         lines.append((fact.described(len(result.variables)), meaning))

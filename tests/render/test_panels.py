@@ -33,6 +33,13 @@ def test_an_open_arrow_stands_beside_its_witness():
     assert rl.to_tikz(result).count(r"\path[plain]") == 6
 
 
+def test_an_ancestor_is_drawn_as_its_path():
+    chain = rl.Graph(list("ABC"), ["A -> B", "B -> C"])
+    holds, fails = drawn(rl.explain(chain, "A ~> C")).values()
+    assert holds == {"A -> B": "claim", "B -> C": "claim"}
+    assert fails in ({"C -> B": "witness", "B -> A": "witness"}, {"B -> A": "drawn", "B -> C": "drawn"})
+
+
 def test_a_forced_arrow_stands_beside_what_its_argument_refutes():
     panels = drawn(rl.explain(case("alarm-cancelled"), "HR -> CO"))
     assert list(panels.values()) == [{"HR -> CO": "claim"}, {"CO -> HR": "supposed"}]

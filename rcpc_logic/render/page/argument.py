@@ -7,17 +7,17 @@ from itertools import pairwise
 
 from rcpc_logic.model.names import joined
 from rcpc_logic.model.results import Explanation, Step
-from rcpc_logic.render.figure import Figure, Line, place_of
+from rcpc_logic.render.figure import Figure, Line, place_of, roles_in
 from rcpc_logic.render.page.parts import Marked
+from rcpc_logic.render.panels import contradictions
 
 _PICTURES = 2
 _VARIABLES = 12  # more do not fit the panel
 
 
 def step_rows(result: Explanation) -> Iterator[tuple[int, str, Marked | None]]:
-    """Each sentence with its depth. A contradiction, which is the last step within its supposition, is drawn first."""
-    steps = result.argument
-    ends = [at for at, (step, after) in enumerate(pairwise(steps)) if after.depth < step.depth]
+    """Each sentence with its depth. Contradictions are the first to get a picture."""
+    steps, ends = result.argument, contradictions(result.argument)
     drawn = [*ends, *(at for at, step in enumerate(steps) if step.paths and at not in ends)][:_PICTURES]
     for at, step in enumerate(steps):
         yield step.depth, step.text, _picture(step, result) if at in drawn else None
@@ -36,8 +36,8 @@ def _picture(step: Step, result: Explanation) -> Marked | None:
         style = "supposed" if place_of(arrow) in supposed else "drawn"
         lines[place_of(arrow)] = Line(arrow, (tail, "head"), style, joined(arrow, " -> "))
     names = {name for place in lines for name in place}
-    roles = dict.fromkeys(step.fact.given, "given") | dict.fromkeys(step.fact[:2], "tested") if step.fact else {}
     names.update(step.fact[:2] if step.fact else ())
     if not lines or len(names) > _VARIABLES:
         return None
-    return Marked(Figure((), list(lines.values()), roles).restricted(names), step.paths, "the path at issue")
+    figure = Figure((), list(lines.values()), roles_in(step.fact)).restricted(names)
+    return Marked(figure, step.paths, "the path at issue")

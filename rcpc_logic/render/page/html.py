@@ -41,7 +41,7 @@ def page(report: Report, subject: str, materials: Materials, command: Sequence[s
     views = {name: list(cause_blocks(name, causes)) for name, causes in materials.causes.items() if causes}
     data = contents.to_json(figure, whole, parts, views)
     question, answer, further = reasons.header()
-    checked = f"Checked: {subject}, {words.counted(len(report.pattern.variables), 'variable')}."
+    checked = words.checked(report, subject)
     knowledge = [f"It uses your {line}." for line in report.assumptions if line.startswith("knowledge:")]
     return Template(_source("report.html")).substitute(
         title=_text(f"{question} {subject}"),

@@ -50,13 +50,10 @@ def outline(reasons: Reasons, figure: Figure) -> list[Group]:
         findings("edges to add", "Edges to add", "The graph checked has a gap at each of these pairs.", "to add"),
         Group("Undecided", lists["undecided"], "These have no verdict.", tally="undecided"),
     ]
+    wrong = f"The graph checked has these wrong, and the right {noun} is known."
+    triples_tally = "" if any(group.items for group in doubtful) else "triples not to trust"
     amendments = [
-        findings(
-            "corrected",
-            "Correct these",
-            f"The graph checked has these wrong, and the right {noun} is known.",
-            "to correct",
-        ),
+        findings("corrected", "Correct these", wrong, "to correct"),
         findings("missed", "Missed by the graph checked", "These follow too, but it does not say so.", "missed"),
     ]
     groups = [
@@ -66,12 +63,7 @@ def outline(reasons: Reasons, figure: Figure) -> list[Group]:
         Group("Further claims that hold", lists["further"]),
         Group("Edges without a direction", lists["edges"], open=not lists["trusted"]),
         Group("Possible edges", possible, open=False),
-        findings(
-            "refuted triples",
-            "Triples not to trust",
-            unfounded,
-            "" if any(g.items for g in doubtful) else "triples not to trust",
-        ),
+        findings("refuted triples", "Triples not to trust", unfounded, triples_tally),
         findings("missed triples", "Missed triples", "They follow, but the graph checked does not say so.", ""),
         Group("Ambiguous triples", ambiguous, open=False),
         Group("Cancelled paths", cancellations, "Independences that the model's own DAG does not imply."),

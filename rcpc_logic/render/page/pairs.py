@@ -10,20 +10,13 @@ from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.names import quote
 from rcpc_logic.model.results import MARKS, Report
-from rcpc_logic.render.figure import REFUTED, Figure, Line, judged, place_of
+from rcpc_logic.render.figure import MARKS_OF, REFUTED, Figure, Line, judged, place_of
 from rcpc_logic.render.words import described
 
 TRIPLES = ("collider", "noncollider", "conditional collider", "conditional noncollider")
 _OF_THE_GRAPH = (*MARKS, "edge", "gap", *TRIPLES)
 _HOLDING = ("certified", "supported", "missed")
-_SIGNS = {
-    ("tail", "head"): "->",
-    ("circle", "head"): "o->",
-    ("head", "head"): "<->",
-    ("tail", "circle"): "--o",
-    ("circle", "circle"): "o-o",
-    ("tail", "tail"): "-",
-}
+_SIGNS: dict[tuple[str, str], str] = {marks: sign for sign, marks in MARKS_OF.items()}
 _SENTENCES = {
     "->": "{0} causes {1}.",
     "--o": "{0} causes {1}.",

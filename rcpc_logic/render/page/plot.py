@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from html import escape
 
 from rcpc_logic.model.names import printable
+from rcpc_logic.render.effect_text import number_text
 
 Mean = tuple[float | str, float, float]
 """A value or a level of the cause, the mean there, and its standard error."""
@@ -14,6 +15,7 @@ _WIDTH, _HEIGHT = 380, 200
 _LEFT, _RIGHT, _TOP, _BOTTOM = 76, 356, 26, 156  # of the area that holds the points
 _Z = 1.96  # a 95% interval, in standard errors
 _LETTER = 7  # pixels, at most
+_LONGEST_TICK = 1e7  # more digits do not fit beside the axis
 
 
 def plot_svg(means: Sequence[Mean], cause: str, effect: str) -> str:
@@ -48,7 +50,7 @@ def _scaled(value: float, span: tuple[float, float], pixels: tuple[float, float]
 
 
 def _tick(value: float | str) -> str:
-    return value if isinstance(value, str) else f"{value:,.0f}" if 100 <= abs(value) < 1e7 else f"{value:.3g}"
+    return value if isinstance(value, str) else number_text(value, _LONGEST_TICK)
 
 
 def _text(text: str, x: float, y: float, anchor: str, room: float) -> str:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rcpc_logic.model.claims import Arrows, arrow_text
-from rcpc_logic.model.names import joined
 from rcpc_logic.model.pattern import Pattern
-from rcpc_logic.render.figure import Figure, Line, figure_of, place_of
+from rcpc_logic.render.figure import Figure, Line, figure_of, lines_of, nearest, place_of
 from rcpc_logic.render.page.parts import Block, Marked
 from rcpc_logic.render.words import counted
 
@@ -30,7 +29,7 @@ class Comparison:
     def blocks(self, graph: Arrows, nodes: Sequence[str]) -> list[Block]:
         lines = self._compared(graph)
         differing = [line for line in lines if line.style in _CHANGES]
-        names = _grown(_grown(nodes, differing, _DIFFERING_VARIABLES), lines, _CONTEXT_VARIABLES)
+        names = nearest(nearest(nodes, differing, _DIFFERING_VARIABLES), lines, _CONTEXT_VARIABLES)
         figure = Figure(self.base.variables, lines).restricted(names)
         while len(figure.lines) > _UNTANGLED_EDGES:
             names.pop()
@@ -53,16 +52,11 @@ class Comparison:
         return [*blocks, ("aside", f"It has {counted(len(graph), 'arrow')}; `--json` lists them.")]
 
     def _compared(self, graph: Arrows) -> list[Line]:
-        arrows, lines = set(graph), dict(self._lines)
-        found = []
-        for arrow in graph:
-            both_ways = arrow[::-1] in arrows
-            if not both_ways or arrow[0] < arrow[1]:
-                title = joined(arrow, " <-> " if both_ways else " -> ")
-                line = Line(arrow, ("head" if both_ways else "tail", "head"), "drawn", title)
-                drawn = lines.pop(place_of(arrow), None)
-                style = "added" if drawn is None else "turned" if _clash(drawn, line) else "drawn"
-                found.append(line._replace(style=style))
+        lines, found = dict(self._lines), []
+        for line in lines_of(graph):
+            drawn = lines.pop(place_of(line.nodes), None)
+            style = "added" if drawn is None else "turned" if _clash(drawn, line) else "drawn"
+            found.append(line._replace(style=style))
         return found + [line._replace(style="dropped") for line in lines.values() if line.style != "possible"]
 
 
@@ -70,15 +64,3 @@ def _clash(drawn: Line, line: Line) -> bool:
     """An undirected edge and a circle leave their marks open."""
     marks = line.marks if line.nodes == drawn.nodes else line.marks[::-1]
     return "head" in drawn.marks and any(a not in (b, "circle") for a, b in zip(drawn.marks, marks, strict=True))
-
-
-def _grown(names: Sequence[str], lines: Sequence[Line], size: int) -> list[str]:
-    """`names`, and then what these lines lead to, nearest first, up to `size` in all."""
-    neighbours = defaultdict(list)
-    for a, b in (line.nodes for line in lines):
-        neighbours[a].append(b)
-        neighbours[b].append(a)
-    grown = list(names)
-    for name in grown:
-        grown += [other for other in neighbours[name] if other not in grown][: max(0, size - len(grown))]
-    return grown
