@@ -11,7 +11,7 @@ from math import prod
 
 import numpy as np
 
-from rcpc_logic.cancellation.open_paths import Route, open_paths, paths_between
+from rcpc_logic.cancellation.open_paths import Route, open_paths
 from rcpc_logic.cancellation.propagation import Propagation, independent
 from rcpc_logic.cancellation.results import Breach, Cancellation, Connection, Path, Unfaithfulness, fact_of
 from rcpc_logic.cancellation.search import UnfaithfulStatements
@@ -101,7 +101,7 @@ class Analysis:
         model = self.model
         u, t, z = map(self.names.mask, (left, right, given))
         holds, pairs = independent(model, u, t, z), self._pairs_given(z)
-        routes = partial(paths_between, model.graph, self.children, u, t, z)
+        routes = partial(open_paths, model.graph, self.children, u, t, z)
         d_separated = not any(routes())
         uf_separated = holds or not any(routes(lambda start: not pairs.parts(start)))
         propagation = Propagation(model, u, t, z, pairs.parts)
@@ -125,8 +125,9 @@ class Analysis:
         return result, (self._path(route, pairs) for route in routes())
 
     def _cancellation(self, statement: Statement) -> Cancellation:
-        routes = list(islice(open_paths(self.model.graph, self.children, statement), PATHS_A_CANCELLATION + 1))
-        pairs = self._pairs_given(statement[2])
+        x, y, given = statement
+        every = open_paths(self.model.graph, self.children, 1 << x, 1 << y, given)
+        routes, pairs = list(islice(every, PATHS_A_CANCELLATION + 1)), self._pairs_given(given)
         pairs.along(routes)  # in one batch
         paths = [self._path(route, pairs) for route in sorted(routes, key=len)[:PATHS_A_CANCELLATION]]
         fact = named(self.names, statement, True)

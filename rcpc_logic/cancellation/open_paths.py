@@ -1,4 +1,4 @@
-"""The open paths between two vertices of a DAG, one at a time.
+"""The open paths between two sets of vertices of a DAG, one at a time.
 
 A path is extended only where it can still be finished, so the wait for the next one is polynomial.
 """
@@ -10,13 +10,12 @@ from itertools import product
 
 from rcpc_logic.model.bits import members, union
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import closure
 
 Route = tuple[int, ...]
 
 
-def paths_between(
+def open_paths(
     parents: Sequence[int],
     children: Sequence[int],
     left: int,
@@ -24,23 +23,13 @@ def paths_between(
     given: int,
     allowed: Callable[[Route], bool] = lambda start: True,
 ) -> Iterator[Route]:
-    """The open paths from any member of one set to any member of another."""
-    for x, y in product(members(left), members(right)):
-        yield from open_paths(parents, children, (x, y, given), allowed)
+    """From any member of one set to any member of another: depth first, and nearest to the end first.
 
-
-def open_paths(
-    parents: Sequence[int],
-    children: Sequence[int],
-    statement: Statement,
-    allowed: Callable[[Route], bool] = lambda start: True,
-) -> Iterator[Route]:
-    """Depth first, nearest to the end first. A path is left out once a start of it is not `allowed`."""
-    x, y, given = statement
+    A path is left out once a start of it is not `allowed`.
+    """
     may_collide = closure(parents, given)
-    ancestors = closure(parents, 1 << x | 1 << y | given)  # no open path leaves them
 
-    def onward(path: Route, unused: int) -> list[int]:
+    def onward(path: Route, unused: int, y: int) -> list[int]:
         """The vertices that can come next, found by searching back from y."""
         last = path[-1]
         came_down = len(path) > 1 and parents[last] >> path[-2] & 1
@@ -60,13 +49,15 @@ def open_paths(
             falling, rising = falling | new_falling, rising | new_rising
         return found
 
-    waiting: list[tuple[Route, int]] = [((x,), ancestors ^ 1 << x)]
-    while waiting:
-        checkpoint()
-        path, unused = waiting.pop()
-        if not allowed(path):
-            continue
-        if path[-1] == y:
-            yield path
-        else:
-            waiting += [((*path, vertex), unused ^ 1 << vertex) for vertex in reversed(onward(path, unused))]
+    for x, y in product(members(left), members(right)):
+        ancestors = closure(parents, 1 << x | 1 << y | given)  # no open path leaves them
+        waiting: list[tuple[Route, int]] = [((x,), ancestors ^ 1 << x)]
+        while waiting:
+            checkpoint()
+            path, unused = waiting.pop()
+            if not allowed(path):
+                continue
+            if path[-1] == y:
+                yield path
+            else:
+                waiting += [((*path, vertex), unused ^ 1 << vertex) for vertex in reversed(onward(path, unused, y))]

@@ -12,15 +12,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, compress, islice, product
 from typing import TypeVar
 
-import numpy as np
-
-from rcpc_logic.cancellation.open_paths import Route, paths_between
+from rcpc_logic.cancellation.open_paths import Route, open_paths
 from rcpc_logic.cancellation.results import Condition, fact_of
-from rcpc_logic.cancellation.search import d_connected
 from rcpc_logic.model.bits import mask_of, members, subsets
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import ordered
 from rcpc_logic.model.graphs import reverse
+from rcpc_logic.model.walks import Sides, bayes_ball
 from rcpc_logic.oracles.graph import Structural
 
 _MOST_TRIED = 4096  # paths, or choices of sets: every subset of the other variables in a model of 14
@@ -82,16 +80,14 @@ class Propagation:
     def by_independences(self) -> Iterator[Condition]:
         """The second condition, for each smallest X. One with no open path to U or T would only restate U _||_ T."""
         model, names, given = self.model, self.model.names, self.given
-        ends = np.array(members(self.u | self.t))
-        connected = d_connected(model, ends, np.tile(np.array(members(given), np.intp), (len(ends), 1)))
-        near = mask_of(np.flatnonzero(connected.any(axis=0)).tolist())
+        falls, rises = bayes_ball(Sides(model.graph, self.children), self.u | self.t, given)
         free = (1 << model.size) - 1 & ~(self.u | self.t | given)
         for end in self.u, self.t:
             apart = free
             for dependents in model.dependents([(vertex, given) for vertex in members(end)]):
                 apart &= ~dependents
             found: list[int] = []
-            for x in self._screening(apart, near):
+            for x in self._screening(apart, falls | rises):
                 needed = (self.u, self.t, given | x), (end, x, given)
                 if all(smaller & ~x for smaller in found) and all(independent(model, *sets) for sets in needed):
                     found.append(x)
@@ -106,7 +102,7 @@ class Propagation:
             yield from compress(sets, self.model.ask_each([ordered((u, t, self.given | x)) for x in sets]))
 
     def _routes(self, left: int, right: int) -> Iterator[Route]:
-        return paths_between(self.model.graph, self.children, left, right, self.given)
+        return open_paths(self.model.graph, self.children, left, right, self.given)
 
     def _bounded(self, items: Iterable[Item]) -> Iterator[Item]:
         rest = iter(items)

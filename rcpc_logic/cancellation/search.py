@@ -12,7 +12,7 @@ from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement, ordered
 from rcpc_logic.model.graphs import closure, components, skeleton_of
-from rcpc_logic.oracles.arrays import BATCH, Bools, Ints, row_sets, unpack
+from rcpc_logic.oracles.arrays import Bools, Ints, batches, row_sets, unpack
 from rcpc_logic.oracles.graph import Graph, Structural
 from rcpc_logic.oracles.reach import reach
 
@@ -21,7 +21,7 @@ _SETS_A_VARIABLE = 1 << (ALL_SETS_UP_TO - 1)  # a hub gets no more sets than a v
 _CELLS_AT_ONCE = 1 << 22  # of the matrix of who is d-connected to whom; each is a byte
 
 
-def d_connected(model: Structural, x: Ints, given: Ints) -> Bools:
+def _d_connected(model: Structural, x: Ints, given: Ints) -> Bools:
     """[i, y] is whether an open path joins x[i] and y given given[i]."""
     everything = (1 << len(x)) - 1
     free = [everything ^ rows for rows in row_sets(model.size, given)]
@@ -102,18 +102,14 @@ class UnfaithfulStatements:
         questions = ((x, *given) for x in askers for given in combinations(members(self.pools[x]), size))
         while len(batch := np.array(list(islice(questions, _CELLS_AT_ONCE // count)), np.intp)):
             checkpoint(f"sets of {size}")
-            rows, y = np.nonzero(d_connected(self.model, batch[:, 0], batch[:, 1:]) & wanted[batch[:, 0]])
+            rows, y = np.nonzero(_d_connected(self.model, batch[:, 0], batch[:, 1:]) & wanted[batch[:, 0]])
             x, given = batch[rows, 0], batch[rows, 1:]
             # A statement that both of its ends would ask is left to the first.
             new = (x < y) | ~deep_enough[y] | ~pools[y[:, None], given].all(axis=1)
-            yield from self._holding(x[new], y[new], given[new])
-
-    def _holding(self, x: Ints, y: Ints, given: Ints) -> Iterator[Statement]:
-        for start in range(0, len(x), BATCH):
-            checkpoint()
-            part = slice(start, start + BATCH)
-            for at in start + np.flatnonzero(self.model.cancels(x[part], y[part], given[part])):
-                yield ordered((int(x[at]), int(y[at]), mask_of(given[at].tolist())))
+            x, y, given = x[new], y[new], given[new]
+            for part in batches(len(x)):
+                for at in part.start + np.flatnonzero(self.model.cancels(x[part], y[part], given[part])):
+                    yield ordered((int(x[at]), int(y[at]), mask_of(given[at].tolist())))
 
     def _listed(self, model: Graph) -> Iterator[Statement]:
         """A graph names its extra independences, so nothing needs searching."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rcpc_logic.checker.graphs import reachable
+from rcpc_logic.checker.graphs import has_open_walk, reachable
+from rcpc_logic.checker.premises import Known
 
 
 class Edges(NamedTuple):
@@ -20,30 +21,21 @@ def is_invalid(nodes: Sequence[int], used: Edges, feared: Edges, hidden_causes: 
     For one graph, both are its edges. With those known to be present and those not known to be absent, True holds of
     every graph between the two. With these swapped, False does.
     """
-    cause, outcome, *rest = nodes
-    given = set(rest)
+    cause, outcome, *given = nodes
     above = reachable([outcome], lambda v: used.parents[v] - {cause})
     first_steps = used.children[cause] & above
     below = reachable(first_steps, lambda v: used.children[v] - {cause})
-    if below & given:  # each of `below` descends from a variable on a causal path
+    if below.intersection(given):  # each of `below` descends from a variable on a causal path
         return True
     if hidden_causes and not all(_is_visible(cause, child, feared, used) for child in first_steps):
         return True
     # Any other arrow out of the cause starts no causal path, so every open walk that is left is a bias.
-    pending = [(v, False) for v in used.parents[cause]]
-    pending += [(v, True) for v in used.spouses[cause] | used.children[cause] - first_steps]
-    seen = set(pending)
-    while pending:
-        vertex, by_head = pending.pop()
-        if vertex == outcome:
-            return True
-        steps = set() if vertex in given else {(child, True) for child in used.children[vertex]}
-        if (vertex in given) == by_head:
-            steps |= {(v, False) for v in used.parents[vertex]} | {(v, True) for v in used.spouses[vertex]}
-        steps = {step for step in steps - seen if step[0] != cause}
-        pending += steps
-        seen |= steps
-    return False
+    return has_open_walk(
+        Known(cause, outcome, frozenset(given), True),
+        lambda v: used.parents[v] - {cause},
+        lambda v: used.children[v] - (first_steps if v == cause else {cause}),
+        lambda v: used.spouses[v] - {cause},
+    )
 
 
 def _is_visible(tail: int, head: int, used: Edges, feared: Edges) -> bool:

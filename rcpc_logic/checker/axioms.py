@@ -18,7 +18,7 @@ from rcpc_logic.checker.premises import Known, Premises
 from rcpc_logic.checker.steps import item, items, require, step
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.oracles.arrays import Bools, Ints, unpack
-from rcpc_logic.oracles.table import FactTable
+from rcpc_logic.oracles.table import FactTable, all_rows
 
 
 def fact(premises: Premises, lemma: Lemma) -> None:
@@ -126,13 +126,7 @@ def _pairs_and_sets(size: int) -> Iterator[tuple[int, int, Ints]]:
 
 
 def _separations(graph: Graph, size: int) -> Bools:
-    """Question x * 2^size + S starts at x and is given S."""
-    count = 1 << size
-    outside = np.arange(count) >> np.arange(size)[:, None] & 1 == 0
-    starts = [((1 << count) - 1) << x * count for x in range(size)]
-    open_at = [
-        int.from_bytes(np.packbits(np.tile(row, size), bitorder="little").tobytes(), "little") for row in outside
-    ]
-    reached: Sequence[int] = graph.reached(Questions(starts, open_at, (), ()))
-    connected = unpack(reached, size * count).reshape(size, size, count).transpose(1, 2, 0)
-    return ~connected & outside[:, :, None] & outside.T[None]
+    rows, outside = all_rows(size)  # outside[v, given] says that v is not in the set
+    separated = np.zeros((size, 1 << size, size), bool)
+    separated[outside] = ~unpack(graph.reached(Questions(rows.source, rows.free, (), ())), len(rows.questions)).T
+    return separated & outside.T

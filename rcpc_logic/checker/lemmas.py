@@ -50,7 +50,9 @@ class Lemma:
         require(self.literals.issuperset(literals), "the clause says more than its reason gives")
 
     def denies(self, kind: str) -> list[tuple[int, ...]]:
-        return self.premises.denied(self.clause, kind)
+        """What the clause's negative literals of this kind are about."""
+        meanings = (self.premises.meanings[-literal - 1] for literal in self.clause if literal < 0)
+        return [meaning[1:] for meaning in meanings if meaning[0] == kind]
 
     def denies_an_open_walk(self, fact: Known) -> None:
         arrows, bidirected = self.denies("arrow"), self.denies("bidirected")

@@ -90,11 +90,6 @@ class Premises:
     def before(self, x: int, y: int) -> int:
         return self.atom.get(("before", x, y)) or -self.atom["before", y, x]
 
-    def denied(self, clause: Iterable[int], kind: str) -> list[tuple[int, ...]]:
-        """What the clause's negative literals of this kind are about."""
-        meanings = (self.meanings[-literal - 1] for literal in clause if literal < 0)
-        return [meaning[1:] for meaning in meanings if meaning[0] == kind]
-
     def _read_header(self, certificate: Mapping[str, Any]) -> None:
         self.names = Names(items(certificate["variables"]))
         self.size = len(self.names)
@@ -118,15 +113,13 @@ class Premises:
         require(self.axioms in ("none", "semigraphoid", "gaussoid"), "unknown axioms")
         takes_axioms = self.evidence == "facts" and not self.by_rivals and self.size <= _MOST_UNDER_AXIOMS
         require(self.axioms == "none" or takes_axioms, "axioms do not go with this evidence, assumption or size")
-        by_way_of = self.stated + self.used == ("frugal", "adjacency-faithful") and self.evidence in (
-            "facts",
-            "distribution",
-        )
-        require("via" not in certificate or by_way_of, "only frugality may be shown by way of another assumption")
+        self.by_way_of = "via" in certificate
+        is_frugality = self.stated + self.used == ("frugal", "adjacency-faithful")
+        may_go_via = is_frugality and self.evidence in ("facts", "distribution")
+        require(may_go_via or not self.by_way_of, "only frugality may be shown by way of another assumption")
         require(("data" in certificate) == (self.evidence == "tests"), "data go with tests, and tests with data")
         if self.evidence == "graph":  # a Markov graph with no edges but a faithful graph's is equivalent to it
             self.used = ("faithful",)
-        self.by_way_of = "via" in certificate
         self.data, self.threshold = certificate.get("data"), certificate.get("threshold")
         if self.evidence == "tests":
             require(0 < certificate["threshold"] <= certificate["data"]["alpha"] < 1, "the threshold is above alpha")
@@ -214,12 +207,9 @@ class Premises:
                     raise Invalid(f"{edge} has no atom, and nothing rules it out")
 
     def _meaning(self, kind: str, *about: Any) -> tuple[Any, ...]:
-        if kind in ("separated", "independent"):
+        if kind in ("separated", "independent", "adjustment"):
             x, y, *given = self.vertices(list(about))
-            return kind, min(x, y), max(x, y), *sorted(given)
-        if kind == "adjustment":
-            x, y, *given = self.vertices(list(about))
-            return kind, x, y, *sorted(given)
+            return kind, *((x, y) if kind == "adjustment" else sorted((x, y))), *sorted(given)
         x, y = self.vertices(list(about[:2]))
         if kind == "edges":
             require(len(about) == 3 and type(about[2]) is int, "a count of edges has no number")

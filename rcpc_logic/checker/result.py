@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
+
+from rcpc_logic.model.plain import plain_fields
 
 
 @dataclass(frozen=True)
@@ -26,4 +28,4 @@ class Check:
         return self.valid
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self).items()}
+        return plain_fields(self, *vars(self))

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-from rcpc_logic.model.claims import Arrows, Verdict, arrow_lists
+from rcpc_logic.model.claims import Arrows, Verdict
 from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.contrasts import Contrast, Interval
 from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.plain import plain, plain_fields
 
 Distributions = tuple[tuple[Fraction, ...] | None, ...]
 """The outcome's distribution under each setting of the cause. None for a setting that the model says nothing of."""
@@ -36,12 +37,12 @@ class PossibleEffect:
     curve: tuple[Contrast, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        result = {"acts": self.acts, "adjustment": self.adjustment, "estimate": _plain(self.estimate)}
+        result = plain_fields(self, "acts", "adjustment", "estimate")
         if isinstance(self.estimate, Fraction | tuple):
-            result["exact"] = _plain(self.estimate, str)
+            result["exact"] = plain(self.estimate, str)
         if self.contrasts:
-            result |= {key: _plain(getattr(self, key)) for key in ("interval", "robustness", "rows", "contrasts")}
-        return result | ({"curve": _plain(self.curve)} if self.curve else {}) | {"dag": arrow_lists(self.dag)}
+            result |= plain_fields(self, "interval", "robustness", "rows", "contrasts")
+        return result | plain_fields(self, *(["curve"] if self.curve else []), "dag")
 
 
 @dataclass(frozen=True)
@@ -104,12 +105,4 @@ class Effects:
         keys += ["interval", "robustness", "contrasts", "data"] if self.data else []
         keys += [] if self.adjust is None else ["adjust", "verdict", "witness", "flaw"]
         keys += ["assumptions", "notes", *(["proviso"] if self.proviso else [])]
-        return {key: _plain(getattr(self, key)) for key in keys}
-
-
-def _plain(value: Any, fraction: type = float) -> Any:
-    if isinstance(value, tuple):
-        return [_plain(member, fraction) for member in value]
-    if isinstance(value, Contrast | PossibleEffect | Flaw):
-        return value.to_dict()
-    return fraction(value) if isinstance(value, Fraction) else value
+        return plain_fields(self, *keys)

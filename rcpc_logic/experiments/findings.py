@@ -26,6 +26,11 @@ class Finding(NamedTuple):
     title: str
     details: tuple[str, ...] = ()
 
+    @property
+    def fault(self) -> str:
+        """The count under which a census puts it."""
+        return "errors" if self.kind in ("error", "unreadable") else self.kind
+
 
 def attempt(run: Run, algorithm: Algorithm) -> Pattern | Finding:
     """The algorithm's pattern, or why there is none."""

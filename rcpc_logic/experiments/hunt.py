@@ -24,6 +24,7 @@ from rcpc_logic.formats.case import case_text
 from rcpc_logic.model.classes import class_for
 from rcpc_logic.model.clock import checkpoint, limited
 from rcpc_logic.model.errors import InputError, OutOfTime
+from rcpc_logic.model.plain import plain_fields
 from rcpc_logic.oracles.base import Oracle
 
 _FEWEST_VARIABLES = 3  # with fewer there is no triple
@@ -58,16 +59,13 @@ class Hunt:
 
     def to_dict(self) -> dict[str, Any]:
         found = self.oracle and {
-            "kind": self.kind,
-            "details": list(self.details),
-            "cancellations": list(self.cancellations),
-            "family": self.family,
+            **plain_fields(self, "kind", "details", "cancellations", "family"),
             "real_distribution": self.real,
             "variables": list(self.oracle.variables),
             "case": case_text(self.oracle),
         }
         keys = ("algorithm", "property", "beside", "seed", "examples", "timed_out")
-        return {**{key: getattr(self, key) for key in keys}, "counterexample": found}
+        return plain_fields(self, *keys) | {"counterexample": found}
 
 
 @dataclass(frozen=True)

@@ -24,15 +24,6 @@ from rcpc_logic.model.pattern import EDGE_KEYS, TRIPLE_KEYS, Pattern
 from rcpc_logic.model.results import MARKS, Report
 from rcpc_logic.oracles.base import Oracle
 
-FAULTS = {
-    "unsound": "unsound",
-    "incomplete": "incomplete",
-    "failed": "failed",
-    "error": "errors",
-    "unreadable": "errors",
-}
-"""The count under which each kind of finding goes."""
-
 
 class Failure(NamedTuple):
     """Failures sort from the smallest oracle up."""
@@ -100,12 +91,12 @@ class Tallier:
         size = count_edges(oracle.size, structure), structure.count("0")
         for name, copy, pattern, finding, oracles in runs:
             findings = [finding] if finding else []
-            scores = {FAULTS[finding.kind]: 1} if finding else {}
+            scores = {finding.fault: 1} if finding else {}
             if pattern is not None:
                 scores |= self._scores(reports[pattern], forced)
                 findings += self._listed(name, reports[pattern])
             counts.update({f"{name} {key}": score * oracles for key, score in scores.items()})
-            failures += [Failure(*size, copy, name, FAULTS[kind], title, details) for kind, title, details in findings]
+            failures += [Failure(*size, copy, name, found.fault, found.title, found.details) for found in findings]
 
     def _listed(self, name: str, report: Report) -> list[Finding]:
         """Without details, since the report may be in another labelling's names. `with_details` adds them."""

@@ -13,7 +13,7 @@ from rcpc_logic.api.realisation import MAX_VARIABLES as MAX_REALISED
 from rcpc_logic.api.realisation import realise
 from rcpc_logic.api.stopping import within_limit
 from rcpc_logic.api.verdicts import verify
-from rcpc_logic.experiments.findings import missed_lines, unsound_lines
+from rcpc_logic.experiments.findings import REALISING_EFFORT, missed_lines, unsound_lines
 from rcpc_logic.formats.case import case_text
 from rcpc_logic.model.axioms import Axioms
 from rcpc_logic.model.claims import arrow_text
@@ -22,6 +22,7 @@ from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, not_among
 from rcpc_logic.model.facts import named
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.names import listed, printable
+from rcpc_logic.model.plain import plain_fields
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.proving.prover import Failure, Prover, Unsettled, sound_at_every_size
 from rcpc_logic.proving.world import World
@@ -30,7 +31,6 @@ MAX_VARIABLES = 12  # each further variable takes about four times as long
 PROPERTIES = ("sound", "complete")
 ASSUMPTIONS = ("adjacency-faithful", "faithful")
 FAMILIES = ("semigraphoid", "gaussoid")
-_EFFORT_TO_REALISE = 2  # a short search, so as not to hold up the answer; `rcpc realise` tries harder
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,8 @@ class Counterexample:
         return case_text(self.oracle)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            **{key: getattr(self, key) for key in ("kind", "family", "real_distribution", "case")},
-            **{key: list(getattr(self, key)) for key in ("details", "cancellations", "variables")},
-            **{key: list(map(list, getattr(self, key))) for key in ("dag", "knowledge")},
-        }
+        keys = ("kind", "family", "real_distribution", "case", "details", "cancellations", "variables")
+        return plain_fields(self, *keys, "dag", "knowledge")
 
 
 @dataclass(frozen=True)
@@ -91,11 +88,7 @@ class Proof:
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("algorithm", "property", "assume", "family", "proved", "variables", "timed_out", "unsettled")
-        return {
-            **{key: getattr(self, key) for key in keys},
-            "every_size": list(self.every_size),
-            "counterexample": self.counterexample and self.counterexample.to_dict(),
-        }
+        return plain_fields(self, *keys, "every_size", "counterexample")
 
     def replay(self, file: str) -> str:
         """The command that shows the failure, once the counterexample's case is in this file."""
@@ -222,7 +215,7 @@ def _importable_name(rule: Rule) -> str:
 def _replayed(failure: Failure, rules: Sequence[Rule], proof: Proof) -> Counterexample:
     """The verifier, which shares nothing with the encoding, names the failing claim and its witness."""
     graph = failure.oracle
-    model = realise(graph, effort=_EFFORT_TO_REALISE) if graph.size <= MAX_REALISED else None
+    model = realise(graph, effort=REALISING_EFFORT) if graph.size <= MAX_REALISED else None
     oracle = model.model if model and model.model else graph
     oracle.title = f"{proof.algorithm} is {failure.kind}"
     oracle.knowledge = Knowledge(failure.known) if failure.known else None

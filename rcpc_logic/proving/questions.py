@@ -37,10 +37,8 @@ class Questions:
         self.world, self.marks = world, world.true_marks()
         self._rules, self._graph = list(rules), UnknownGraph(world, self.marks)
         self._walks = [Walks(world, self.marks, surely) for surely in (True, False)]
-        self._pattern_atoms = [
-            *world.edges.values(),
-            *(literal for group in self.marks[:3] for literal in group.values()),
-        ]
+        groups = world.edges, self.marks.arrows, self.marks.colliders, self.marks.noncolliders
+        self._pattern_atoms = [literal for group in groups for literal in group.values()]
         self._tested, self._closed = cache(self._test), cache(self._closed_under)
         self.fires = cache(self._fires)
 
@@ -76,9 +74,8 @@ class Questions:
         The triples are those of CPC's test, unless R5 may have added to them.
         """
         world, conditions = self.world, [self._closed(rule) for rule in self._rules[:rules]]
-        for triple, outcomes in self._tested(defined.cpc_test).items():
-            for said, marked in zip(outcomes, self._marks_of(triple), strict=True):
-                conditions.append(world.any([-said, marked]) if "R5" in self._rules else -world.differ(said, marked))
+        for said, marked in self._said_and_marked(defined.cpc_test):
+            conditions.append(world.any([-said, marked]) if "R5" in self._rules else -world.differ(said, marked))
         return world.all(conditions)
 
     def undirected(self, a: int, b: int) -> int:
@@ -126,27 +123,20 @@ class Questions:
             for said, false in zip(outcomes, (-world.collides(*triple), world.collides(*triple)), strict=True)
         ]
 
-    def _marks_of(self, triple: Triple) -> tuple[int, int]:
-        return self.marks.colliders[triple], self.marks.noncolliders[triple]
+    def _said_and_marked(self, test: defined.TripleTest) -> Iterator[tuple[int, int]]:
+        """For each triple, as a collider and as a non-collider: whether the test says so, and whether the marks do."""
+        for triple, outcomes in self._tested(test).items():
+            yield from zip(outcomes, (self.marks.colliders[triple], self.marks.noncolliders[triple]), strict=True)
 
     def _closed_under(self, rule: Rule) -> int:
         """That the rule draws no further true mark. That it draws no false one is a question of its own."""
         world = self.world
         if rule == "R5":
-            return world.all(
-                [
-                    world.any([-said, marked])
-                    for triple, outcomes in self._tested(defined.r5).items()
-                    for said, marked in zip(outcomes, self._marks_of(triple), strict=True)
-                ]
-            )
-        stays_silent = [
-            self._survives(rule, b, a) if isinstance(rule, ByContradiction) else -self.fires(rule, a, b)
-            for a, b in world.edges
-        ]
-        clauses = [
-            world.any([-self.undirected(*pair), silent]) for pair, silent in zip(world.edges, stays_silent, strict=True)
-        ]
+            return world.all([world.any([-said, marked]) for said, marked in self._said_and_marked(defined.r5)])
+        clauses = []
+        for a, b in world.edges:
+            silent = self._survives(rule, b, a) if isinstance(rule, ByContradiction) else -self.fires(rule, a, b)
+            clauses.append(world.any([-self.undirected(a, b), silent]))
         return world.all([*clauses, *map(self._closed, MEEK_RULES if rule == "R6" else ())])
 
     def _survives(self, rule: ByContradiction, tail: int, head: int) -> int:

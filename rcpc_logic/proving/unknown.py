@@ -13,7 +13,7 @@ from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, not_among, shown
 from rcpc_logic.model.facts import Statement, ordered
-from rcpc_logic.model.graphs import Pair
+from rcpc_logic.model.graphs import Pair, Triple
 from rcpc_logic.proving.circuit import FALSE, TRUE, Circuit
 from rcpc_logic.proving.world import Marks, Unknowns
 
@@ -150,12 +150,10 @@ class UnknownGraph(Vocabulary):
         return self._truth(self._unknowns.edge(self._number(a), self._number(b)))
 
     def collider(self, a: str, b: str, c: str) -> UnknownTruth:
-        first, last = sorted((self._number(a), self._number(c)))
-        return self._truth(self._marks.colliders.get((first, self._number(b), last), FALSE))
+        return self._truth(self._marks.colliders.get(self._triple(a, b, c), FALSE))
 
     def noncollider(self, a: str, b: str, c: str) -> UnknownTruth:
-        first, last = sorted((self._number(a), self._number(c)))
-        return self._truth(self._marks.noncolliders.get((first, self._number(b), last), FALSE))
+        return self._truth(self._marks.noncolliders.get(self._triple(a, b, c), FALSE))
 
     def leads(self, a: str, b: str) -> UnknownTruth:
         return self._truth(self._paths[self._number(a), self._number(b)], math.inf)
@@ -164,7 +162,7 @@ class UnknownGraph(Vocabulary):
         unknowns, names = self._unknowns, self._names
         edges = list(permutations(unknowns.vertices, 2))
         steps = {
-            ((a, b), (b, c)): self._literal(self.edge(names[b], names[c]) & turn(names[a], names[b], names[c]))
+            ((a, b), (b, c)): (self.edge(names[b], names[c]) & turn(names[a], names[b], names[c])).literal
             for (a, b), c in product(edges, unknowns.vertices)
             if c != b
         }
@@ -247,6 +245,10 @@ class UnknownGraph(Vocabulary):
         }
         return UnknownRange(self._unknowns, guards, math.inf)
 
+    def _triple(self, a: str, b: str, c: str) -> Triple:
+        first, last = sorted((self._number(a), self._number(c)))
+        return first, self._number(b), last
+
     def _number(self, name: str) -> int:
         if not isinstance(name, str):
             raise Unprovable(f"it gives {shown(name)} where the name of one variable is expected")
@@ -256,6 +258,3 @@ class UnknownGraph(Vocabulary):
 
     def _truth(self, literal: int, picks: float = 0) -> UnknownTruth:
         return UnknownTruth(self._unknowns, literal, picks)
-
-    def _literal(self, truth: Truth) -> int:
-        return as_unknown(self._unknowns, truth).literal

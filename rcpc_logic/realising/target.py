@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
 from random import Random
 
@@ -11,7 +11,9 @@ import numpy as np
 
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.facts import Statement
+from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.oracles.base import Oracle
+from rcpc_logic.search.orders import CheapestOrders, widened
 
 _SLACKS = (0, 0, 1, 2, 100)  # arrows that an order may waste at a step; sparse orders work most often, but not always
 
@@ -22,7 +24,6 @@ class Target:
     def __init__(self, oracle: Oracle, rng: Random) -> None:
         self.names, self.size, self.answers, self.rng = oracle.names, oracle.size, oracle.answers, rng
         self.independences, self.dependences = (sorted(oracle.table.known(holds)) for holds in (True, False))
-        self._fewest_arrows = cache(self._count_fewest_arrows)
         self.boundary = cache(self._find_boundary)
         self.order: Sequence[int] = getattr(oracle, "order", None) or self._draw_order(0)
 
@@ -46,18 +47,22 @@ class Target:
                 among ^= 1 << other
         return among
 
+    @cached_property
+    def _fewest_arrows(self) -> Floats:
+        """Among each set of vertices, in any order of them."""
+        sets = range(1 << self.size - 1)
+        costs = [[self.boundary(v, widened(index, v)).bit_count() for index in sets] for v in range(self.size)]
+        return CheapestOrders(np.array(costs, float)).first
+
     def _arrows_if_last(self, vertex: int, placed: int) -> int:
         before = placed ^ 1 << vertex
-        return self.boundary(vertex, before).bit_count() + self._fewest_arrows(before)
-
-    def _count_fewest_arrows(self, placed: int) -> int:
-        return min((self._arrows_if_last(vertex, placed) for vertex in members(placed)), default=0)
+        return self.boundary(vertex, before).bit_count() + int(self._fewest_arrows[before])
 
     def _draw_order(self, slack: int) -> list[int]:
         order: list[int] = []
         left = (1 << self.size) - 1
         while left:
-            allowed = self._fewest_arrows(left) + slack
+            allowed = self._fewest_arrows[left] + slack
             order.insert(0, self.rng.choice([v for v in members(left) if self._arrows_if_last(v, left) <= allowed]))
             left ^= 1 << order[0]
         return order
