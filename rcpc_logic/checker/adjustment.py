@@ -16,10 +16,10 @@ class Edges(NamedTuple):
 
 
 def is_invalid(nodes: Sequence[int], used: Edges, feared: Edges, hidden_causes: bool) -> bool:
-    """Whether the set fails, where a reason may use the `used` edges and must hold despite the `feared` ones.
+    """Whether the set fails, where a reason may use the `used` edges and must hold even with the `feared` ones.
 
-    For one graph, both are its edges. With those known to be present and those not known to be absent, True holds of
-    every graph between the two. With these swapped, False does.
+    For one graph, both are its edges. If `used` has the edges known to be present and `feared` all that may be, then
+    True holds of every graph between the two. If it is the other way round, then False holds of every such graph.
     """
     cause, outcome, *given = nodes
     above = reachable([outcome], lambda v: used.parents[v] - {cause})

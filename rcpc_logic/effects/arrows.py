@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rcpc_logic.effects.estimation import Estimate, Rows, estimate, widened
+from rcpc_logic.effects.estimation import Estimate, UsableRows, estimate, widened
 from rcpc_logic.effects.regression import NotEstimable
 from rcpc_logic.effects.sets import on_causal_paths
 from rcpc_logic.model.adjustment import AdjustmentSet
@@ -65,7 +65,7 @@ def evidence_points(sample: Sample, dag: Arrows, tail: str, head: str) -> list[t
     theirs, and the plain standard error. For a head of categories, the mean is the share of the first event."""
     if sample.columns is not None:
         with suppress(NotEstimable):
-            rows = Rows(sample, tail, head, _other_parents(dag, tail, head))
+            rows = UsableRows(sample, tail, head, _other_parents(dag, tail, head))
             by_level = rows.cause.kind == "categorical"
             edges = np.quantile(rows.x, np.arange(1, _BINS) / _BINS)
             bins = rows.x if by_level or rows.cause.levels <= _BINS else np.searchsorted(edges, rows.x)

@@ -45,7 +45,7 @@ def estimate(
     """`between` has the variables that may pass the effect on. May raise NotEstimable."""
     if sample.columns is None:
         return _from_covariances(sample, cause, outcome, given)
-    rows = Rows(sample, cause, outcome, given, between)
+    rows = UsableRows(sample, cause, outcome, given, between)
     if rows.cause.kind == "categorical":
         return Estimate(tuple(_by_level(rows, reference_of(sample, cause, reference))), len(rows.x))
     line = rows.fit(rows.x[:, None])
@@ -80,7 +80,7 @@ def reference_of(sample: Sample, cause: str, named: str | None) -> int:
     return int(column.distinct[0 if column.levels == 2 else column.counts.argmax()])
 
 
-class Rows:
+class UsableRows:
     """Those that are complete, and in which an experimenter set neither the outcome nor anything `between`."""
 
     def __init__(self, sample: Sample, cause: str, outcome: str, given: Sequence[str], between: int = 0) -> None:
@@ -128,7 +128,7 @@ class Rows:
         return Regression(self.outcomes, terms, self.controls, self.groups)
 
 
-def _by_level(rows: Rows, reference: int) -> Iterator[Contrast]:
+def _by_level(rows: UsableRows, reference: int) -> Iterator[Contrast]:
     """Each level has slopes of its own, so that the effect is the mean over all rows even if it varies (Lin 2013)."""
     labels, levels = rows.cause.labels, [int(code) for code in rows.cause.distinct if code != reference]
     indicators = (rows.x[:, None] == levels) * 1.0
@@ -149,7 +149,7 @@ def _by_level(rows: Rows, reference: int) -> Iterator[Contrast]:
             yield _contrast(fit, weights, at, event, labels[level], labels[reference], by_row)
 
 
-def _curve(rows: Rows, line: Regression) -> Iterator[Contrast]:
+def _curve(rows: UsableRows, line: Regression) -> Iterator[Contrast]:
     """The effect at a few of the cause's values, beside its median, if it is clearly not a line."""
     if not (bends := _bends(rows.x, rows.x)).shape[1] or not rows.suffice(len(_KNOTS) - 1):
         return

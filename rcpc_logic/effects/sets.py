@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from rcpc_logic.model.adjustment import AdjustmentSet, Walk
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.classes import GraphClass
@@ -60,19 +58,20 @@ class SetChooser:
         return AdjustmentSet(self._class, self._cause, self._outcome, given)
 
     def _nearest(self, wanted: int) -> int | None:
-        if not self._clauses or not all(self._clauses):
-            return None if self._clauses else wanted
+        """The set that the clauses allow and that, greedily, has most of `wanted` and least of the rest."""
+        if not self._clauses:
+            return wanted
+        if [] in self._clauses:
+            return None
         from pysat.solvers import Glucose4
 
-        spoken_of = mask_of(abs(literal) - 1 for clause in self._clauses for literal in clause)
-        wishes = [v + 1 for v in members(spoken_of & wanted)] + [-(v + 1) for v in members(spoken_of & ~wanted)]
-        granted: list[int] = []
-        with Glucose4(bootstrap_with=[*self._clauses, *self._barred(spoken_of)]) as sat:
+        mentioned = mask_of(abs(literal) - 1 for clause in self._clauses for literal in clause)
+        barred = [[-(v + 1)] for v in members(mentioned & self._forbidden)]
+        preferred = [v + 1 for v in members(mentioned & wanted)] + [-(v + 1) for v in members(mentioned & ~wanted)]
+        chosen: list[int] = []
+        with Glucose4(bootstrap_with=self._clauses + barred) as sat:
             if not sat.solve():
                 return None
-            for wish in wishes:
-                granted.append(wish if sat.solve([*granted, wish]) else -wish)
-        return wanted & ~spoken_of | mask_of(literal - 1 for literal in granted if literal > 0)
-
-    def _barred(self, among: int) -> Sequence[list[int]]:
-        return [[-(vertex + 1)] for vertex in members(among & self._forbidden)]
+            for literal in preferred:
+                chosen.append(literal if sat.solve([*chosen, literal]) else -literal)
+        return wanted & ~mentioned | mask_of(literal - 1 for literal in chosen if literal > 0)

@@ -15,8 +15,8 @@ from rcpc_logic.api.discovery import ALGORITHMS, Algorithm, name_of, runner_of
 from rcpc_logic.api.realisation import realise
 from rcpc_logic.api.user_algorithms import Function
 from rcpc_logic.experiments.findings import REALISING_EFFORT, Finding, attempt
-from rcpc_logic.experiments.generate.plans import Cancelled
 from rcpc_logic.experiments.generate.recipes import Population, Recipe, fewest_variables, population
+from rcpc_logic.experiments.generate.specification import Cancelled
 from rcpc_logic.experiments.properties import Property
 from rcpc_logic.experiments.setting import CLASSES, Setting
 from rcpc_logic.experiments.workers import in_order

@@ -7,7 +7,7 @@ from itertools import permutations, product
 from typing import Any, NamedTuple
 
 from rcpc_logic.api.judges import judge_of
-from rcpc_logic.experiments.generate.plans import Cancelled
+from rcpc_logic.experiments.generate.specification import Cancelled
 from rcpc_logic.judging.question import Question
 from rcpc_logic.model.classes import DAGS, MAGS, GraphClass
 from rcpc_logic.model.graphs import Pair, ancestors, from_arrows, sort_vertices

@@ -18,7 +18,7 @@ from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.graph import Graph
 from rcpc_logic.proving.audit import Function, audit, blaming, refusal, traced, variables_read
 from rcpc_logic.proving.circuit import TRUE
-from rcpc_logic.proving.questions import Question, Questions
+from rcpc_logic.proving.obligations import Obligation, Obligations
 from rcpc_logic.proving.unknown import UnknownGraph
 from rcpc_logic.proving.world import World
 
@@ -47,7 +47,7 @@ class Prover:
         self.world, self._rules = world, rules
         self.failure: Failure | None = None
         self.refuted: list[int] = []
-        self._questions = Questions(world, rules)
+        self._obligations = Obligations(world, rules)
         self._fewer_edges = TRUE
         self._excluded = 0
 
@@ -57,24 +57,24 @@ class Prover:
                 audit(rule, self.world.size)
                 self._compare_with_real_graphs(rule)
         not_excluded = self.world.atom()
-        for question in self._questions.soundness():
-            self._ask(question, not_excluded, self._false_mark)
+        for obligation in self._obligations.soundness():
+            self._ask(obligation, not_excluded, self._false_mark)
         if completeness and self.failure is None:
-            for arrow, goal in self._questions.missed_arrows():
+            for arrow, goal in self._obligations.missed_arrows():
                 replay = partial(self._missed, self.world.names.at(arrow))
-                self._ask(Question("completeness", [goal]), self.world.atom(), replay)
+                self._ask(Obligation("completeness", [goal]), self.world.atom(), replay)
 
-    def _ask(self, question: Question, not_excluded: int, replay: Callable[[], Failure | None]) -> None:
-        world, solve = self.world, self._questions.solve
-        for done, goal in enumerate(question.goals):
-            checkpoint(f"{question.rule} on {world.size} variables", done, len(question.goals))
+    def _ask(self, obligation: Obligation, not_excluded: int, replay: Callable[[], Failure | None]) -> None:
+        world, solve = self.world, self._obligations.solve
+        for done, goal in enumerate(obligation.goals):
+            checkpoint(f"{obligation.rule} on {world.size} variables", done, len(obligation.goals))
             if solve([goal, self._fewer_edges]):
-                goal = world.all([goal, question.premise(), not_excluded])
+                goal = world.all([goal, obligation.premise(), not_excluded])
                 while solve([goal, self._fewer_edges]):
                     if failure := replay():
                         self._keep_simplest(failure, goal, replay)
                     else:
-                        self._exclude(question.rule, not_excluded)
+                        self._exclude(obligation.rule, not_excluded)
             self.refuted.append(goal)
 
     def _keep_simplest(self, failure: Failure | None, goal: int, replay: Callable[[], Failure | None]) -> None:
@@ -86,7 +86,7 @@ class Prover:
             self.failure = failure
             kept = [literal for literal in world.dependences.values() if world.holds(literal)]
             one_more = world.any([literal for literal in world.dependences.values() if not world.holds(literal)])
-            failure = replay() if self._questions.solve([goal, *dag, *kept, one_more]) else None
+            failure = replay() if self._obligations.solve([goal, *dag, *kept, one_more]) else None
 
     def _exclude(self, rule: str, not_excluded: int) -> None:
         self._excluded += 1
@@ -110,7 +110,7 @@ class Prover:
             )
 
         def candidates() -> Iterator[Arrows]:
-            yield from ((), world.drawn(self._questions.marks.arrows))
+            yield from ((), world.drawn(self._obligations.marks.arrows))
             for size in range(1, len(dag) + 1):
                 yield from combinations(dag, size)
 
@@ -132,15 +132,15 @@ class Prover:
 
     def _compare_with_real_graphs(self, rule: Function) -> None:
         """The last guard: on some graphs, the function itself must say what its formula says."""
-        world, questions, rng = self.world, self._questions, random.Random(0)
+        world, obligations, rng = self.world, self._obligations, random.Random(0)
         formulas: dict[tuple[str, ...], int]
         if isinstance(rule, ByContradiction):
-            function, formulas = rule.test, {(): traced(rule.test, UnknownGraph(world, questions.marks)).literal}
+            function, formulas = rule.test, {(): traced(rule.test, UnknownGraph(world, obligations.marks)).literal}
         else:
             pairs = [pair for a, b in world.edges for pair in ((a, b), (b, a))]
-            function, formulas = rule, {world.names.at(pair): questions.fires(rule, *pair) for pair in pairs}
+            function, formulas = rule, {world.names.at(pair): obligations.fires(rule, *pair) for pair in pairs}
         for _ in range(_GRAPHS_COMPARED):
-            questions.solve(self._random_pattern(rng))
+            obligations.solve(self._random_pattern(rng))
             graph = self._real_graph()
             for names, formula in formulas.items():
                 if not names or names[1] in graph.undirected(names[0]):
@@ -155,7 +155,7 @@ class Prover:
 
     def _random_pattern(self, rng: random.Random) -> list[int]:
         """Literals that fix a DAG, some of its arrows, and most of its non-colliders."""
-        world, marks = self.world, self._questions.marks
+        world, marks = self.world, self._obligations.marks
         dag = {pair for pair in world.edges if rng.random() < 2 / 3}
         skeleton = dag | {(v, u) for u, v in dag}
         chosen = {literal: pair in dag for pair, literal in world.edges.items()}
@@ -167,7 +167,7 @@ class Prover:
 
     def _real_graph(self) -> PartialGraph:
         """With the marks of the last solution."""
-        world, marks = self.world, self._questions.marks
+        world, marks = self.world, self._obligations.marks
         graph = PartialGraph.of_skeleton(Runs(world.oracle(), Knowledge(world.drawn(marks.arrows))))
         for triple in world.triples:
             if world.holds(marks.colliders[triple]) or world.holds(marks.noncolliders[triple]):
@@ -184,8 +184,8 @@ def sound_at_every_size(rules: Sequence[Rule], audited_size: int) -> list[str]:
     for rule in rules:
         function = MEEK.get(rule) if isinstance(rule, str) else rule
         if function and (size := variables_read(function, audited_size)):
-            questions = Questions(World(size, True, "semigraphoid"), [])
-            if not any(questions.solve([goal]) for goal in questions.false_arrows(rule)):
+            obligations = Obligations(World(size, True, "semigraphoid"), [])
+            if not any(obligations.solve([goal]) for goal in obligations.false_arrows(rule)):
                 names.append(rule_name(rule))
     return names
 

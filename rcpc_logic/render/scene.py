@@ -51,7 +51,7 @@ class Box(NamedTuple):
     left_out: int = 0
 
 
-class Sample(NamedTuple):
+class LegendEntry(NamedTuple):
     """An entry of the legend, whose label starts at `label`."""
 
     stroke: Stroke
@@ -62,7 +62,7 @@ class Sample(NamedTuple):
 class Scene:
     strokes: list[Stroke]
     boxes: list[Box]
-    sample_lines: list[Sample]
+    sample_lines: list[LegendEntry]
     sample_boxes: list[Box]
     width: float
     height: float
@@ -217,7 +217,7 @@ def _add_legend(scene: Scene, samples: Sequence[Line], roles: Sequence[str]) -> 
 
     for line in samples:
         left, y = place(_SAMPLE_LENGTH + LETTER_WIDTH + text_width(line.title))
-        scene.sample_lines.append(Sample(sample_stroke(line, left, y), (left + _SAMPLE_LENGTH + LETTER_WIDTH, y)))
+        scene.sample_lines.append(LegendEntry(sample_stroke(line, left, y), (left + _SAMPLE_LENGTH + LETTER_WIDTH, y)))
     for name in roles:
         width = text_width(ROLES[name].label) + PADDING
         left, y = place(width)

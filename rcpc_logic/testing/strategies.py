@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rcpc_logic.experiments.generate.plans import Cancelled
 from rcpc_logic.experiments.generate.recipes import Pick, check_sizes, draw_dag, population
+from rcpc_logic.experiments.generate.specification import Cancelled
 from rcpc_logic.experiments.setting import CLASSES
 from rcpc_logic.model.classes import GraphClass, class_for
 from rcpc_logic.model.facts import named

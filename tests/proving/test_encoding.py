@@ -12,8 +12,8 @@ import rcpc_logic as rl
 import twin
 from rcpc_logic.algorithms import rules
 from rcpc_logic.algorithms.vocabulary import Vocabulary
+from rcpc_logic.proving.obligations import Obligations
 from rcpc_logic.proving.prover import Prover
-from rcpc_logic.proving.questions import Questions
 from rcpc_logic.proving.unknown import UnknownGraph
 from rcpc_logic.proving.world import World
 from rcpc_logic.testing import census_oracles
@@ -212,8 +212,8 @@ def test_a_wrong_test_of_triples_would_be_noticed(name, test, found, monkeypatch
     monkeypatch.setattr(rules, name, test)
 
     def fails(size):
-        questions = Questions(World(size, False, "semigraphoid"), ["R5"])
-        return any(questions.solve([goal]) for question in questions.soundness() for goal in question.goals)
+        obligations = Obligations(World(size, False, "semigraphoid"), ["R5"])
+        return any(obligations.solve([goal]) for obligation in obligations.soundness() for goal in obligation.goals)
 
     assert (fails(found - 1), fails(found)) == (False, True)
 
@@ -221,13 +221,13 @@ def test_a_wrong_test_of_triples_would_be_noticed(name, test, found, monkeypatch
 @pytest.mark.parametrize("surely", [True, False])
 def test_the_atom_of_a_walk_cannot_differ_from_its_definition(surely):
     world = World(4, False, "semigraphoid")
-    questions = Questions(world, [])
-    graph = UnknownGraph(world, questions.marks)
+    obligations = Obligations(world, [])
+    graph = UnknownGraph(world, obligations.marks)
     for x, y in combinations("ABCD", 2):
         for given in subsets(sorted(set("ABCD") - {x, y})):
             lazy, defined = graph.connects(x, y, given, surely), Vocabulary.connects(graph, x, y, given, surely)
-            assert not questions.solve([world.differ(lazy.literal, defined.literal)])
-            assert questions.solve([lazy.literal]) and questions.solve([-lazy.literal])
+            assert not obligations.solve([world.differ(lazy.literal, defined.literal)])
+            assert obligations.solve([lazy.literal]) and obligations.solve([-lazy.literal])
 
 
 def test_the_pattern_in_which_a_real_run_ends_is_among_the_solutions():
@@ -242,8 +242,8 @@ def test_the_pattern_in_which_a_real_run_ends_is_among_the_solutions():
 
     rule_list = [*rl.RCPC_RULES, cut_off]
     world = World(4, False, "semigraphoid")
-    questions = Questions(world, rule_list)
-    finished, marks = questions.reached(len(rule_list)), questions.marks
+    obligations = Obligations(world, rule_list)
+    finished, marks = obligations.reached(len(rule_list)), obligations.marks
     for oracle in census_oracles(4, "semigraphoid", labelled=False):
         dag = min(twin.Twin.of(oracle).dags(), key=sorted)
         order = list(nx.topological_sort(twin.digraph(oracle.variables, dag)))
@@ -258,13 +258,13 @@ def test_the_pattern_in_which_a_real_run_ends_is_among_the_solutions():
                 real.append(
                     (graph.dependent(order[x], order[y], [order[v] for v in range(4) if given >> v & 1]), literal)
                 )
-            assert questions.solve([finished, *(literal if holds else -literal for holds, literal in real)])
+            assert obligations.solve([finished, *(literal if holds else -literal for holds, literal in real)])
 
 
 def test_every_word_means_the_same_on_a_real_graph():
     world = World(5, False, "semigraphoid")
     prover, rng = Prover(world, []), random.Random(0)
-    questions = prover._questions
+    obligations = prover._obligations
 
     def said(graph):
         names = graph.variables
@@ -284,7 +284,7 @@ def test_every_word_means_the_same_on_a_real_graph():
                 yield from (word(a, b, c) for word in (graph.collider, graph.noncollider, graph.unshielded))
             yield graph.walk(a, b, "A", graph.noncollider)
 
-    formulas = list(said(UnknownGraph(world, questions.marks)))
+    formulas = list(said(UnknownGraph(world, obligations.marks)))
     for _ in range(15):
-        assert questions.solve(prover._random_pattern(rng))
+        assert obligations.solve(prover._random_pattern(rng))
         assert list(said(prover._real_graph())) == [world.holds(formula.literal) for formula in formulas]

@@ -12,7 +12,7 @@ from functools import cache
 from itertools import product
 from random import Random
 
-from rcpc_logic.experiments.generate.plans import ATTEMPTS, Plan
+from rcpc_logic.experiments.generate.specification import ATTEMPTS, Specification
 from rcpc_logic.model.graphs import skeleton_of, unshielded_triples
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.discrete import Discrete
@@ -23,21 +23,21 @@ Chances = dict[tuple[int, ...], int]
 """For each state of a bit's inputs, the chance that it is 1, in tenths."""
 
 
-def discrete(plan: Plan, rng: Random) -> Oracle | None:
-    middles = sorted({plan.whole.names[b] for _, b, _ in unshielded_triples(skeleton_of(plan.whole.graph))})
-    if plan.cancelled != "nothing" and not middles:
+def discrete(spec: Specification, rng: Random) -> Oracle | None:
+    middles = sorted({spec.whole.names[b] for _, b, _ in unshielded_triples(skeleton_of(spec.whole.graph))})
+    if spec.cancelled != "nothing" and not middles:
         return None
-    parents = {name: [tail for tail, head in plan.arrows if head == name] for name in plan.variables}
+    parents = {name: [tail for tail, head in spec.arrows if head == name] for name in spec.variables}
     for _ in range(2 * ATTEMPTS):  # an attempt costs half as much as a linear one
-        split = rng.sample(middles, min(len(middles), plan.cancellations, _MOST_SPLIT))
-        bits = {name: 2 if name in split else 1 for name in plan.variables}
+        split = rng.sample(middles, min(len(middles), spec.cancellations, _MOST_SPLIT))
+        bits = {name: 2 if name in split else 1 for name in spec.variables}
         tables = {}
-        for name in plan.variables:
-            may_be_parity = len(parents[name]) > 1 and (name in split or plan.cancelled == "edges")
+        for name in spec.variables:
+            may_be_parity = len(parents[name]) > 1 and (name in split or spec.cancelled == "edges")
             widths = [bits[parent] for parent in parents[name]]
             rows = _rows(rng, bits[name], widths, parity=may_be_parity and rng.random() < 0.5)
             tables[name] = {"parents": parents[name], "rows": rows}
-        if plan.is_met_by(oracle := plan.observed(Discrete(plan.variables, tables))):
+        if spec.is_met_by(oracle := spec.observed(Discrete(spec.variables, tables))):
             return oracle
     return None
 

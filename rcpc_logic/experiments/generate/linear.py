@@ -10,7 +10,7 @@ from random import Random
 
 import numpy as np
 
-from rcpc_logic.experiments.generate.plans import ATTEMPTS, Plan
+from rcpc_logic.experiments.generate.specification import ATTEMPTS, Specification
 from rcpc_logic.model.bits import members, others
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Pair, core, reverse, skeleton_of
@@ -26,21 +26,21 @@ _TARGETS_LOOKED_AT = 120  # for one attempt; most have no second open path to ca
 Weights = dict[Pair, Fraction]
 
 
-def linear(plan: Plan, rng: Random) -> Oracle | None:
-    candidates = _Candidates(plan)
-    if plan.cancelled != "nothing" and not candidates.targets:
+def linear(spec: Specification, rng: Random) -> Oracle | None:
+    candidates = _Candidates(spec)
+    if spec.cancelled != "nothing" and not candidates.targets:
         return None
     for attempt in range(ATTEMPTS):
         steps = 4 * (1 + attempt)  # of a weight, from 1/4 to 1. Plain ones read best, but cancel by accident
         weights = {
             arrow: Fraction(rng.choice((-1, 1)) * rng.randint(steps // 4, steps), steps) for arrow in candidates.arrows
         }
-        wanted = max(1, plan.cancellations - attempt // 2)  # each one more risks cancelling an edge too
-        if plan.cancelled != "nothing" and not _cancel(plan.whole.size, weights, candidates.draw(rng), wanted):
+        wanted = max(1, spec.cancellations - attempt // 2)  # each one more risks cancelling an edge too
+        if spec.cancelled != "nothing" and not _cancel(spec.whole.size, weights, candidates.draw(rng), wanted):
             continue
-        if _well_conditioned(plan.whole.size, weights):
-            named = dict(zip(plan.arrows, weights.values(), strict=True))
-            if plan.is_met_by(oracle := plan.observed(Linear(plan.variables, named))):
+        if _well_conditioned(spec.whole.size, weights):
+            named = dict(zip(spec.arrows, weights.values(), strict=True))
+            if spec.is_met_by(oracle := spec.observed(Linear(spec.variables, named))):
                 return oracle
     return None
 
@@ -48,11 +48,11 @@ def linear(plan: Plan, rng: Random) -> Oracle | None:
 class _Candidates:
     """Statements on cycles, each with an arrow at one of its ends whose weight could make it hold."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._parents, on_cycles = plan.whole.graph, core(skeleton_of(plan.whole.graph), 2)
+    def __init__(self, spec: Specification) -> None:
+        self._parents, on_cycles = spec.whole.graph, core(skeleton_of(spec.whole.graph), 2)
         self._children = reverse(self._parents)
-        self.arrows = [plan.whole.names.arrow(arrow) for arrow in plan.arrows]
-        self.targets = [(x, y, given) for x, y, given in plan.targets() if on_cycles >> x & on_cycles >> y & 1]
+        self.arrows = [spec.whole.names.arrow(arrow) for arrow in spec.arrows]
+        self.targets = [(x, y, given) for x, y, given in spec.targets() if on_cycles >> x & on_cycles >> y & 1]
         self._movable = [(tail, head) for tail, head in self.arrows if on_cycles >> tail & on_cycles >> head & 1]
 
     def draw(self, rng: Random) -> Iterator[tuple[Statement, Pair]]:

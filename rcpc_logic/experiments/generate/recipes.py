@@ -13,8 +13,8 @@ from typing import NamedTuple, TypeVar
 
 from rcpc_logic.experiments.generate.discrete import discrete
 from rcpc_logic.experiments.generate.linear import linear
-from rcpc_logic.experiments.generate.plans import Arrow, Cancelled, Plan
 from rcpc_logic.experiments.generate.semigraphoid import semigraphoid
+from rcpc_logic.experiments.generate.specification import Arrow, Cancelled, Specification
 from rcpc_logic.model.errors import InputError, not_among
 from rcpc_logic.oracles.base import Oracle
 
@@ -55,8 +55,8 @@ class Recipe(NamedTuple):
 
     def build(self) -> Oracle | None:
         """An oracle that is Markov to the DAG, or None if none was found in which the right things cancel."""
-        plan = Plan(self.variables, self.arrows, self.hidden, self.cancelled, self.cancellations)
-        if (oracle := FAMILIES[self.family](plan, random.Random(self.seed))) is not None:
+        spec = Specification(self.variables, self.arrows, self.hidden, self.cancelled, self.cancellations)
+        if (oracle := FAMILIES[self.family](spec, random.Random(self.seed))) is not None:
             oracle.source = f"Generated: {self._description()}"
         return oracle
 

@@ -16,8 +16,8 @@ from rcpc_logic.render.data_words import data_lines
 from rcpc_logic.render.figure import ROLES, STYLES
 from rcpc_logic.render.page.closeups import LARGEST, close_ups
 from rcpc_logic.render.page.contents import Contents
-from rcpc_logic.render.page.findings import Findings
 from rcpc_logic.render.page.materials import Materials
+from rcpc_logic.render.page.on_data import ReasonsOnData
 from rcpc_logic.render.page.outline import outline
 from rcpc_logic.render.page.reasons import Reasons
 from rcpc_logic.render.page.variables import cause_blocks
@@ -30,7 +30,7 @@ _SCRIPTS = ("elements.js", "figures.js", "picture.js", "panel.js", "main.js")
 
 
 def page(report: Report, subject: str, materials: Materials, command: Sequence[str] | None) -> str:
-    reasons = Findings(report, report.fit, materials) if report.fit else Reasons(report, materials)
+    reasons = ReasonsOnData(report, report.fit, materials) if report.fit else Reasons(report, materials)
     figure = reasons.figure()
     variables = [*report.pattern.variables, *(materials.model.hidden if materials.model else ())]
     groups = outline(reasons, figure)

@@ -1,7 +1,7 @@
 """What a generated oracle must be like.
 
 Random parameters almost never cancel, so each family constructs its extra independences, and then checks the whole
-table against the plan.
+table against the specification.
 """
 
 from __future__ import annotations
@@ -22,11 +22,11 @@ Arrow = tuple[str, str]
 Cancelled = Literal["nothing", "paths", "edges"]
 """With "paths" the oracle is adjacency-faithful but not faithful. With "edges" it is neither."""
 
-ATTEMPTS = 12  # at one plan. After so many, another DAG is the better bet
+ATTEMPTS = 12  # at one specification. After so many, another DAG is the better bet
 _AIMED_FOR_EACH_PLAIN = 3  # targets that make a triple ambiguous are what sets the algorithms apart
 
 
-class Plan:
+class Specification:
     """A DAG, and what should cancel in it. Hidden names sort last, so a vertex has one number with or without them."""
 
     def __init__(

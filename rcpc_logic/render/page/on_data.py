@@ -37,7 +37,7 @@ _KEYS = {
 }
 
 
-class Findings(Reasons):
+class ReasonsOnData(Reasons):
     def __init__(self, report: Report, fit: Fit, materials: Materials) -> None:
         super().__init__(report, materials)
         self.fit, self.meanings = fit, fit_words.MEANINGS

@@ -22,7 +22,7 @@ from rcpc_logic.proving.world import Marks, World
 CPC_TEST = "CPC's test"
 
 
-class Question(NamedTuple):
+class Obligation(NamedTuple):
     """The rule fails if one of the `goals` can hold along with the `premise`, which is costly and often needless."""
 
     rule: str
@@ -30,7 +30,7 @@ class Question(NamedTuple):
     premise: Callable[[], int] = lambda: TRUE
 
 
-class Questions:
+class Obligations:
     """`marks` is the pattern on which the rules are tried: any marks that are true."""
 
     def __init__(self, world: World, rules: Sequence[Rule]) -> None:
@@ -42,17 +42,17 @@ class Questions:
         self._tested, self._closed = cache(self._test), cache(self._closed_under)
         self.fires = cache(self._fires)
 
-    def soundness(self) -> Iterator[Question]:
+    def soundness(self) -> Iterator[Obligation]:
         """The built-in rules run interleaved, so they get no premise. A user's rule waits for those before it."""
-        yield Question(CPC_TEST, self._false_triples(defined.cpc_test))
+        yield Obligation(CPC_TEST, self._false_triples(defined.cpc_test))
         built_in = {rule for rule in self._rules if isinstance(rule, str)}
         if "R6" in built_in or any(isinstance(rule, ByContradiction) for rule in self._rules):
             built_in.update([*MEEK_RULES, "R6"])
         for name in sorted(built_in):
-            yield Question(name, self._false_triples(defined.r5) if name == "R5" else self.false_arrows(name))
+            yield Obligation(name, self._false_triples(defined.r5) if name == "R5" else self.false_arrows(name))
         for place, rule in enumerate(self._rules):
             if not isinstance(rule, str):
-                yield Question(rule_name(rule), self.false_arrows(rule), partial(self.reached, place))
+                yield Obligation(rule_name(rule), self.false_arrows(rule), partial(self.reached, place))
 
     def missed_arrows(self) -> Iterator[tuple[Pair, int]]:
         world, finished = self.world, self.reached(len(self._rules))
