@@ -17,7 +17,7 @@ import numpy as np
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import MAX_POOL, MAX_SETS_ASKED, NEAREST_POOL, SEARCHED_AS_PC_DOES, SETS_OF_A_SIZE
-from rcpc_logic.model.graphs import Dag, Pair, blocks, components, moralised, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import Dag, Pair, bidirected_part, blocks, components, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.mags import with_hidden_parents
 from rcpc_logic.oracles.arrays import INDEPENDENT, cells_of, unpack
 from rcpc_logic.oracles.base import Oracle
@@ -38,17 +38,28 @@ def try_edges(oracle: Oracle, graph: Dag) -> EdgeTrial:
     if oracle.faithful:
         return EdgeTrial({}, [])
     separators, untried = _near(oracle, graph)
-    separators |= _far(oracle, untried) if untried else {}
+    separators |= _far(oracle, graph, untried) if untried else {}
     return EdgeTrial(separators, [pair for pair in untried if pair not in separators])
 
 
-def _far(oracle: Oracle, edges: Sequence[Pair]) -> dict[Pair, int]:
-    """The sets that PC would find. It starts from the complete graph, so they may lie anywhere."""
-    if oracle.size <= SEARCHED_AS_PC_DOES:
+def _far(oracle: Oracle, graph: Dag, edges: Sequence[Pair]) -> dict[Pair, int]:
+    """The sets that PC would find. It starts from the complete graph, so they may lie anywhere.
+
+    While PC keeps every edge of a Markov DAG, each other pair goes once the sets are as large as its ends' parents.
+    After that, PC tries only sets of neighbours, as `_near` has done.
+    """
+    if oracle.size > SEARCHED_AS_PC_DOES:
+        return _by_one_variable(oracle, edges)
+    most_parents = None if any(bidirected_part(graph)) else max(map(int.bit_count, graph))
+    search = find_skeleton(oracle, max_depth=most_parents, most_sets=SETS_OF_A_SIZE)
+    if most_parents is not None and not search.adjacent[unpack(graph, oracle.size)].all():
         search = find_skeleton(oracle, most_sets=SETS_OF_A_SIZE)
-        gone = [(x, y) for x, y in edges if not search.adjacent[x, y]]
-        return {pair: given for pair, given in zip(gone, search.recorded_sets(gone), strict=True) if given is not None}
-    # A single variable can separate the ends of an edge only if both depend on it.
+    gone = [(x, y) for x, y in edges if not search.adjacent[x, y]]
+    return {pair: given for pair, given in zip(gone, search.recorded_sets(gone), strict=True) if given is not None}
+
+
+def _by_one_variable(oracle: Oracle, edges: Sequence[Pair]) -> dict[Pair, int]:
+    """A single variable can separate the ends of an edge only if both depend on it."""
     ends = sorted({end for pair in edges for end in pair})
     related = dict(zip(ends, oracle.suspects([(end, 0) for end in ends]), strict=True))
     row, single = cells_of([related[x] & related[y] for x, y in edges], oracle.size)
