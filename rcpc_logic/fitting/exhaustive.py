@@ -1,8 +1,9 @@
 """The cheapest of all DAGs that meet a condition.
 
 A DAG is an order in which each variable takes its parents from those before it. So the programme over orders finds it,
-once each variable has its cheapest parents within each set. `search/orders.py` explains the programme, and runs it for
-exact inputs, which must not load a compiler. Here the loops are compiled, in `subsets.py`.
+once each variable has its cheapest parents within each set. `search/orders.py` has the programme. Run forwards and
+backwards, it gives the least cost of all that comes before a variable and after it, and between the two that variable
+can be held to any condition. The loops are compiled, in `subsets.py`.
 """
 
 from __future__ import annotations
@@ -40,7 +41,7 @@ class Exhaustive:
         self.first, self._rest = np.full((2, 1 << self.size), math.inf)
         """The least cost of each set, placed first; and of the vertices outside it, placed after it."""
         subsets.place_first(self._within, self.first)
-        subsets.place_rest(self._within, self._rest)
+        subsets.place_first(self._within[:, ::-1], self._rest[::-1])  # backwards, each set stands for its complement
         self._bounds = np.empty(max(1, len(self.first) // subsets.BLOCK))
         subsets.bound_blocks(self.first, self._rest, self._bounds)
         self.cost = self.first.item(-1)

@@ -8,22 +8,13 @@ import numpy as np
 
 from rcpc_logic.model.compiled import in_place, inner
 from rcpc_logic.oracles.arrays import Floats, Ints
+from rcpc_logic.search import orders
 
 BLOCK = 32  # sets with one lower bound between them
 _U = np.uint64  # an unsigned index needs no test for counting from the end, so a loop over it can be vectorised
 
 
-@inner
-def _squeezed(sets: int, vertex: int) -> int:
-    return sets & (1 << vertex) - 1 | sets >> vertex + 1 << vertex
-
-
-@inner
-def _lowest(number: int) -> int:
-    bit = 0
-    while not number >> bit & 1:
-        bit += 1
-    return bit
+place_first, _squeezed = in_place(orders.place_first), inner(orders.squeezed)
 
 
 @inner
@@ -51,33 +42,6 @@ def spread_minima(costs: Floats) -> None:
             for index in range(half):
                 upper[index] = _less(lower[index], upper[index])
             half *= 2
-
-
-@in_place
-def place_first(within: Floats, first: Floats) -> None:
-    """The least cost of each set, placed first. It comes in as infinite.
-
-    Once the sets below `start` are known, the block before it extends to the block after it by one vertex.
-    """
-    first[0] = 0
-    for start in range(1, len(first)):
-        vertex = _lowest(start)
-        before, after = _U(start - (1 << vertex)), _U(start)
-        costs, at = within[vertex], _U(start >> vertex + 1 << vertex)
-        for index in range(_U(1 << vertex)):
-            first[after + index] = _less(first[after + index], first[before + index] + costs[at + index])
-
-
-@in_place
-def place_rest(within: Floats, rest: Floats) -> None:
-    """Likewise, the least cost of the vertices outside each set, placed after it."""
-    rest[len(rest) - 1] = 0
-    for start in range(len(rest) - 1, 0, -1):
-        vertex = _lowest(start)
-        before, after = _U(start - (1 << vertex)), _U(start)
-        costs, at = within[vertex], _U(start >> vertex + 1 << vertex)
-        for index in range(_U(1 << vertex)):
-            rest[before + index] = _less(rest[before + index], rest[after + index] + costs[at + index])
 
 
 @in_place

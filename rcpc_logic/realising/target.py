@@ -13,7 +13,7 @@ from rcpc_logic.model.bits import members
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.oracles.arrays import Floats
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.search.orders import CheapestOrders, widened
+from rcpc_logic.search.orders import least_costs, widened
 
 _SLACKS = (0, 0, 1, 2, 100)  # arrows that an order may waste at a step; sparse orders work most often, but not always
 
@@ -52,7 +52,7 @@ class Target:
         """Among each set of vertices, in any order of them."""
         sets = range(1 << self.size - 1)
         costs = [[self.boundary(v, widened(index, v)).bit_count() for index in sets] for v in range(self.size)]
-        return CheapestOrders(np.array(costs, float)).first
+        return least_costs(np.array(costs, float))
 
     def _arrows_if_last(self, vertex: int, placed: int) -> int:
         before = placed ^ 1 << vertex
