@@ -37,7 +37,7 @@ def on_three_variables() -> Iterator[rl.Graph]:
 
 
 def obeying(axioms: str) -> list[rl.Graph]:
-    return [model for model in on_three_variables() if first_broken(3, model.table.known(True), axioms) is None]
+    return [model for model in on_three_variables() if first_broken(model.separating_sets(), axioms) is None]
 
 
 def keeps_its_edges(model: rl.Graph) -> bool:

@@ -94,14 +94,12 @@ def _complete(oracle: Oracle) -> Oracle:
 
 
 def _search(oracle: Oracle, family: str | None, effort: int, seed: int) -> Realisation:
-    size, names, holding = oracle.size, oracle.names, oracle.table.known(True)
-    if broken := first_broken(size, holding):
+    names, holding = oracle.names, oracle.separating_sets()
+    if broken := first_broken(holding):
         reason = f"no distribution has just these independences: {broken.broken_words(names)}"
         return Realisation(reason=reason, broken=broken.to_dict(names))
     families = [family] if family else list(_SEARCHES)
-    if "linear" in families and (
-        broken := first_broken(size, holding, "gaussoid") or first_broken_gaussian_law(size, holding)
-    ):
+    if "linear" in families and (broken := first_broken(holding, "gaussoid") or first_broken_gaussian_law(holding)):
         if family:
             reason = f"no linear Gaussian model has just these independences: {broken.broken_words(names)}"
             return Realisation(reason=reason, broken=broken.to_dict(names))

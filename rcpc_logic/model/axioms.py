@@ -13,16 +13,20 @@ All statements here have their smaller end first.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import combinations, permutations
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import combinations, permutations, product
 from typing import Any, Literal, NamedTuple
 
-from rcpc_logic.model.bits import mask_of, members, others, subsets
+from rcpc_logic.model.bits import first, mask_of, members, others, subsets
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement, named, ordered
 from rcpc_logic.model.names import Names
 
 Axioms = Literal["semigraphoid", "gaussoid"]
+Deriving = Literal["semigraphoid", "intersection", "composition"]
+Sets = list[list[int]]
+"""Statements by their two ends, either way round: bit S of the entry is set for the statement given S."""
 
 # Five more laws of regular Gaussians, from the same paper, as premises and a conclusion. "ijk" is i _||_ j | k, and
 # every statement may also be given a set L. With them, the axioms leave just the Gaussian tables on four variables.
@@ -38,7 +42,7 @@ _GAUSSIAN_LAWS = (
 class Instance(NamedTuple):
     """Where all the `premises` hold, so does one of the `conclusions`. Only weak transitivity has two of those."""
 
-    axiom: Literal["semigraphoid", "intersection", "composition", "weak transitivity", "Gaussian"]
+    axiom: Deriving | Literal["weak transitivity", "Gaussian"]
     premises: tuple[Statement, ...]
     conclusions: tuple[Statement, ...]
 
@@ -83,7 +87,7 @@ def instances_from(
                         "composition" if given == rest else "intersection", (statement, alike), (conclusion,)
                     )
         if axioms == "gaussoid" and holds(toggled):
-            yield Instance("weak transitivity", (statement, toggled), (ordered((x, k, rest)), ordered((y, k, rest))))
+            yield _weakly_transitive(x, y, k, rest)
 
 
 def instances(size: int, axioms: Axioms = "semigraphoid") -> Iterator[Instance]:
@@ -93,20 +97,72 @@ def instances(size: int, axioms: Axioms = "semigraphoid") -> Iterator[Instance]:
             yield from instances_from((x, y, given), size, (x, y, given).__lt__, axioms)
 
 
-def first_broken(size: int, holding: Collection[Statement], axioms: Axioms = "semigraphoid") -> Instance | None:
+def sets_of(size: int, statements: Iterable[Statement]) -> Sets:
+    table = [[0] * size for _ in range(size)]
+    for x, y, given in statements:
+        table[x][y] = table[y][x] = table[x][y] | 1 << given
+    return table
+
+
+def is_among(table: Sets, statement: Statement) -> bool:
+    x, y, given = statement
+    return bool(table[x][y] >> given & 1)
+
+
+@cache
+def sets_lacking(size: int) -> list[int]:
+    """For each vertex, the sets without it, as in an entry of `Sets`."""
+    return [((1 << (1 << size)) - 1) // ((1 << (1 << vertex)) + 1) for vertex in range(size)]
+
+
+def conclusions(of_i: Sequence[int], j: int, k: int, axioms: Axioms) -> list[tuple[Deriving, int, int]]:
+    """Each axiom with one conclusion, for all sets L at once: the other end of what it derives about i, and the sets.
+
+    `of_i` is i's row of `Sets`. A shift by 2^v adds v to each set, or takes it out.
+    """
+    lacking = sets_lacking(len(of_i))
+    ik_given_j = of_i[k] >> (1 << j) & lacking[j]
+    both = of_i[j] & ik_given_j
+    found: list[tuple[Deriving, int, int]] = [("semigraphoid", k, both), ("semigraphoid", j, both << (1 << k))]
+    if axioms == "gaussoid":
+        found.append(("composition", j, (of_i[j] & of_i[k]) << (1 << k)))
+        found.append(("intersection", j, of_i[j] >> (1 << k) & lacking[k] & ik_given_j))
+    return found
+
+
+def deriving(statement: Statement, axiom: Deriving, i: int, j: int, k: int) -> Instance:
+    """The instance behind one of the `conclusions`."""
+    rest = statement[2] & ~(1 << j | 1 << k)
+    first = i, j, rest | (1 << k if axiom == "intersection" else 0)
+    second = i, k, rest | (0 if axiom == "composition" else 1 << j)
+    return Instance(axiom, (ordered(first), ordered(second)), (statement,))
+
+
+def first_broken(holding: Sets, axioms: Axioms = "semigraphoid") -> Instance | None:
     """An instance that is broken by the complete table in which just these statements hold, small sets first."""
-    holds = frozenset(holding).__contains__
-    for statement in sorted(holding, key=lambda statement: (statement[2].bit_count(), statement)):
+    broken = []
+    for i, of_i in enumerate(holding):
         checkpoint()
-        for instance in instances_from(statement, size, holds, axioms):
-            if not any(map(holds, instance.conclusions)):
-                return instance
-    return None
+        apart = [other for other, sets in enumerate(of_i) if sets]
+        for j, k in permutations(apart, 2):
+            for axiom, end, sets in conclusions(of_i, j, k, axioms):
+                if sets := sets & ~of_i[end]:
+                    broken.append(deriving(ordered((i, end, first(sets))), axiom, i, j, k))
+        for j, k in product(apart, range(len(holding))) if axioms == "gaussoid" else ():
+            both = of_i[j] & of_i[j] >> (1 << k) & sets_lacking(len(holding))[k]
+            if i < j and (sets := both & ~of_i[k] & ~holding[j][k]):
+                broken.append(_weakly_transitive(i, j, k, first(sets)))
+    return min(broken, key=lambda one: (one.premises[0][2].bit_count(), one.premises), default=None)
 
 
-def first_broken_gaussian_law(size: int, holding: Collection[Statement]) -> Instance | None:
+def _weakly_transitive(i: int, j: int, k: int, rest: int) -> Instance:
+    either = ordered((i, k, rest)), ordered((j, k, rest))
+    return Instance("weak transitivity", ((i, j, rest), (i, j, rest | 1 << k)), either)
+
+
+def first_broken_gaussian_law(holding: Sets) -> Instance | None:
     """As `first_broken`, for the five laws that Gaussians obey and a gaussoid need not."""
-    holds = frozenset(holding).__contains__
+    size = len(holding)
     for four in permutations(range(size), 4):
         checkpoint()
         vertex = dict(zip("ijkl", four, strict=True))
@@ -115,7 +171,7 @@ def first_broken_gaussian_law(size: int, holding: Collection[Statement]) -> Inst
             law = [ordered((x, y, mask_of(given))) for x, y, *given in spelt]
             for rest in subsets((1 << size) - 1 ^ mask_of(four)):
                 *before, after = ((x, y, given | rest) for x, y, given in law)
-                if all(map(holds, before)) and not holds(after):
+                if all(is_among(holding, premise) for premise in before) and not is_among(holding, after):
                     return Instance("Gaussian", tuple(before), (after,))
     return None
 

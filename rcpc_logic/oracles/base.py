@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rcpc_logic.model.axioms import Sets
 from rcpc_logic.model.bits import mask_of, others
 from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.errors import InputError, LimitError
@@ -29,6 +30,7 @@ from rcpc_logic.oracles.arrays import (
     by_size,
     cells_of,
     incidence,
+    pack,
     unpack,
 )
 from rcpc_logic.oracles.pools import Pools
@@ -237,6 +239,10 @@ class Oracle:
     def table(self) -> FactTable:
         """Every known fact."""
         return FactTable.full(self.answers)
+
+    def separating_sets(self) -> Sets:
+        """Every known independence."""
+        return [pack(np.ascontiguousarray(of_x.T) == INDEPENDENT) for of_x in self.answers]
 
 
 def every_statement(size: int) -> list[tuple[Ints, Ints, Ints, Ints]]:

@@ -6,13 +6,9 @@ from typing import NamedTuple
 
 from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.assumptions.base import Assumption
-from rcpc_logic.logic.solve.axioms import broken_by_table
-from rcpc_logic.logic.solve.cuts import reached_rows
-from rcpc_logic.logic.solve.solver import Solver
-from rcpc_logic.model.axioms import Axioms
+from rcpc_logic.model.axioms import Axioms, first_broken
 from rcpc_logic.model.constants import MAX_UNDER_AXIOMS
 from rcpc_logic.model.errors import InputError, LimitError
-from rcpc_logic.model.graphs import sort_vertices
 
 _WORDS = {
     "semigraphoid": "the independences, listed or not, obey the semigraphoid axiom, as every distribution's do",
@@ -54,20 +50,16 @@ def axioms_for(question: Question, assumption: Assumption) -> AxiomUse:
     return AxiomUse(words=f"not applied to over {MAX_UNDER_AXIOMS[axioms]} variables", proviso=proviso)
 
 
-def broken_axiom_notes(question: Question, solver: Solver) -> tuple[str, ...]:
+def broken_axiom_notes(question: Question) -> tuple[str, ...]:
     """A complete table is judged as typed, even if no distribution has it."""
     oracle, gaussian = question.oracle, question.axioms == "gaussoid"
     if oracle.data or question.axioms == "none" or oracle.faithful or (oracle.semigraphoid and not gaussian):
         return ()
     if oracle.on_demand:
         return ("the gaussoid axioms were not checked: the model has too many statements",)
-    if not (table := oracle.table).complete:
+    if not oracle.table.complete:
         return ()
-    connected = None
-    if (graph := oracle.mag or solver.graph) is not None:
-        order = sort_vertices(question.graphs.parents(graph))[0]
-        connected = reached_rows(table.rows, graph, order, question.graphs)
-    if (broken := broken_by_table(table, "gaussoid" if gaussian else "semigraphoid", connected)) is None:
+    if (broken := first_broken(oracle.separating_sets(), "gaussoid" if gaussian else "semigraphoid")) is None:
         return ()
     which = "distribution" if broken.axiom == "semigraphoid" else "regular Gaussian"
     return (f"no {which} has these facts, which are judged as they stand: {broken.broken_words(oracle.names)}",)

@@ -12,17 +12,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from itertools import starmap
 
-from rcpc_logic.logic.solve.closure import Closure, Derivation, Sets, sets_of
+from rcpc_logic.logic.solve.closure import Closure, Derivation
 from rcpc_logic.logic.solve.cuts import ListedDependences, cut
 from rcpc_logic.logic.solve.formula import Formula, Lemma, Meaning
 from rcpc_logic.logic.solve.proposer import Proposal
-from rcpc_logic.model.axioms import Axioms, Instance, instances_from
+from rcpc_logic.model.axioms import Axioms, Instance, Sets, instances_from, sets_of
 from rcpc_logic.model.bits import mask_of, members
-from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Dag
-from rcpc_logic.oracles.arrays import INDEPENDENT
-from rcpc_logic.oracles.table import FactTable
 
 AXIOMS = ("semigraphoid", "intersection", "composition", "weak transitivity")
 
@@ -128,20 +125,3 @@ def instance_of(formula: Formula, lemma: Lemma) -> Instance | None:
     nodes = (formula.meanings[abs(literal)].nodes for literal in lemma.clause)
     first, second, *conclusions = ((x, y, mask_of(given)) for x, y, *given in nodes)
     return Instance(lemma.kind, (first, second), tuple(conclusions))  # type: ignore[arg-type]
-
-
-def broken_by_table(table: FactTable, axioms: Axioms, markov: list[int] | None) -> Instance | None:
-    """An instance that a complete table breaks. `markov` has, by vertex, the rows that a Markov graph connects: its
-    separations obey every axiom, so some premise of a broken instance is among those."""
-
-    def holds(statement: Statement) -> bool:
-        return table.answer(statement) == INDEPENDENT
-
-    for y, rows in enumerate(table.independent):
-        for row in members(rows & markov[y] if markov else rows):
-            checkpoint()
-            if (statement := table.statement(row, y))[0] < y:
-                for instance in instances_from(statement, table.rows.size, holds, axioms):
-                    if not any(map(holds, instance.conclusions)):
-                        return instance
-    return None
