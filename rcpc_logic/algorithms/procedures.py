@@ -13,7 +13,7 @@ from rcpc_logic.algorithms.revision import r5, r6
 from rcpc_logic.algorithms.searches import SkeletonSearch, all_others, neighbours_on_paths
 from rcpc_logic.algorithms.triples import cpc_triples, pc_triples, sgs_triples
 from rcpc_logic.model.clock import unlimited
-from rcpc_logic.model.errors import InputError, OutOfTime, not_among, shown
+from rcpc_logic.model.errors import OutOfTime, not_among, whole_number
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.base import Oracle
@@ -115,5 +115,5 @@ def run(
 def check_options(max_depth: int | None, start: str | None) -> None:
     if start is not None and start not in STARTS:
         raise not_among("start", start, STARTS)
-    if max_depth is not None and not (isinstance(max_depth, int) and max_depth >= 0):
-        raise InputError(f"found the depth {shown(max_depth)}, expected a whole number, 0 or more")
+    if max_depth is not None:
+        whole_number("depth", max_depth, 0)

@@ -137,9 +137,9 @@ class Local:
             checkpoint("windows", done, len(listed))
             self._windows |= dict.fromkeys(members(heads), inside)
             window = self._window(inside)
-            if self.orders.excess(Patch(self.best, window.best)) < -TINY:
+            if (least := self.orders.excess(Patch(self.best, window.best))) < -TINY:
                 self._offer(window.best)
-            least = self.orders.excess(Patch(self.best, window.best))
+                least = self.orders.excess(Patch(self.best, window.best))  # over the new best DAG, if it was adopted
             for head in members(heads):
                 for tail in members(self.best[head] & inside):
                     for condition in (arrow_fails(tail, head), edge_fails(tail, head)):

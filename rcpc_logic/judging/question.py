@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Protocol
+from typing import Protocol
 
 from rcpc_logic.model.classes import DAGS, GraphClass
 from rcpc_logic.model.errors import InputError
@@ -18,7 +18,7 @@ from rcpc_logic.oracles.base import Oracle
 class OwnAssumption(Protocol):
     """An `rl.Assumption`, which the solver's floor defines."""
 
-    name: ClassVar[str]
+    name: str
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from rcpc_logic.logic.solve.on_demand import OnDemand
 from rcpc_logic.logic.solve.seeds import edge_statements
 from rcpc_logic.model.claims import Arrows, Claim, arrow_lists
 from rcpc_logic.model.facts import Statement, ordered
-from rcpc_logic.model.graphs import from_arrows
 from rcpc_logic.model.kinds import Clause, negation
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.names import Names
@@ -74,7 +73,7 @@ def certify(verdicts: ClaimSolver, report: Report, knowledge: Knowledge, assumpt
                     negation(verdicts.clauses(claim)) if claim.verdict == "contradicted" else verdicts.clauses(claim)
                 )
     claim_entries, further_entries = list(map(claim_entry, claims)), list(map(claim_entry, further))
-    numbered = [tuple(from_arrows(len(names), map(names.arrow, graph))) for graph in graphs]
+    numbered = [tuple(names.graph(graph)) for graph in graphs]
     for graph in numbered:
         goals += assumption.obligations(solver, graph)
     if evidence.axioms == "gaussoid" and (axioms := solver.loop.axioms):

@@ -8,6 +8,7 @@ from rcpc_logic.logic.assumptions.frugal import Frugal
 from rcpc_logic.logic.solve.on_demand import OnDemand
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.graphs import arrows_of
+from rcpc_logic.model.results import FRUGAL_PROVISO
 from rcpc_logic.oracles.base import MAX_TABULATED, Oracle
 
 
@@ -28,8 +29,9 @@ def proviso_of(assumption: Assumption, solver: Solver | None) -> str | None:
         return None
     if not any(solver.evidence.pairs[x] >> y & 1 for x, y in solver.evidence.untried or ()):
         return None
-    which = "consistent" if assumption.independences_are_gaps else "adjacency-faithful"
-    return f"some {which} {solver.evidence.graphs.noun} exists"
+    if not assumption.independences_are_gaps:
+        return FRUGAL_PROVISO
+    return f"some consistent {solver.evidence.graphs.noun} exists"
 
 
 def advice_if_inconsistent(question: Question, assumption: Assumption) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ Arrows = tuple[tuple[str, str], ...]
 ClaimKey = tuple[str, tuple[str, ...], tuple[tuple[str, ...], ...]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)  # a hub has a claim for each two of its neighbours
 class Claim:
     """A claim of some `Kind`, about these variables and any `sets` of them. A triple has its middle second.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -49,6 +50,12 @@ def check_keys(table: object, allowed: Sequence[str], required: Sequence[str] = 
     for key in required:
         if key not in table:
             raise InputError(f"the key {key!r} is missing")
+
+
+def whole_number(what: str, value: object, least: int) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"found the {what} {shown(value)}, expected a whole number, {least} or more")
+    return int(value)
 
 
 def shown(value: object) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.classes import DAGS, GraphClass
 from rcpc_logic.model.errors import InputError, located
-from rcpc_logic.model.graphs import Dag, Pair, from_arrows
+from rcpc_logic.model.graphs import Dag, Pair
 from rcpc_logic.model.kinds import KINDS, Atoms, Clause, negation
 from rcpc_logic.model.names import Names, joined, listed, parse_arrow, quote
 
@@ -137,8 +137,7 @@ class Knowledge:
     def known_arrows(self, names: Names, graphs: GraphClass = DAGS) -> KnownArrows:
         """All the arrows that it requires or forbids. `known_claims` has whatever more it says."""
         with located("knowledge"):
-            required = from_arrows(len(names), map(names.arrow, self.required))
-            forbidden = from_arrows(len(names), map(names.arrow, self.forbidden))
+            required, forbidden = names.graph(self.required), names.graph(self.forbidden)
             later = 0
             for tier in reversed(self.tiers):
                 for vertex in names.numbers(tier):

@@ -10,6 +10,7 @@ from typing import Any
 
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.errors import InputError, LimitError, not_among, shown
+from rcpc_logic.model.graphs import from_arrows
 
 MAX_VARIABLES = 10_000  # a matrix over all pairs must fit in memory
 
@@ -160,6 +161,10 @@ class Names:
     def arrow(self, arrow: str | Sequence[str]) -> tuple[int, int]:
         tail, head = parse_arrow(arrow)
         return self.number(tail), self.number(head)
+
+    def graph(self, arrows: Iterable[str | Sequence[str]]) -> list[int]:
+        """The parents of each vertex. The inverse of `arrows`."""
+        return from_arrows(len(self), map(self.arrow, arrows))
 
     def arrows(self, parents: Sequence[int]) -> tuple[tuple[str, str], ...]:
         names = self.sorted

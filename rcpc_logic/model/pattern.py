@@ -196,6 +196,10 @@ class Pattern:
 
     def claims(self) -> list[Claim]:
         """Every claim but the gaps. A bidirected edge claims both arrows or, with hidden causes, both arrowheads."""
+        return list(self._claims)
+
+    @cached_property
+    def _claims(self) -> list[Claim]:
         heads = sorted([*self.directed, *self.partial, *_both_ways(self.bidirected)])
         return [
             *(Claim(self.graphs.head_kind, nodes) for nodes in heads),

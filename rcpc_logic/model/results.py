@@ -20,9 +20,12 @@ MARKS = ("arrow", "arrowhead", "tail")
 """The kinds of claim that say which way an edge points."""
 
 
+FRUGAL_PROVISO = "some adjacency-faithful DAG exists"
+"""If this one fails, other DAGs are the frugal ones. If any other does, fewer graphs are consistent."""
+
+
 def what_is_final(proviso: str) -> str:
-    """If a proviso fails, fewer graphs are consistent, and what is certified stays so. Under frugality others are."""
-    return "every verdict rests on that" if "adjacency-faithful" in proviso else "only a certified verdict is final"
+    return "every verdict rests on that" if proviso == FRUGAL_PROVISO else "only a certified verdict is final"
 
 
 @dataclass(frozen=True)

@@ -117,10 +117,11 @@ class Linear(Structural):
     def signatures(self, pools: Ints) -> Residues:
         """The principal minors. Each variable doubles the sets: left out, or eliminated by a step of Bareiss's."""
         left = self._residues[pools.T[:, None], pools.T].astype(np.int64)[:, :, None]  # [row, column, set, pool]
-        minors = np.ones((1, len(pools)), np.int64)
+        minors = divisors = np.ones((1, len(pools)), np.int64)
         while len(left) > 1:
             pivots, rest = left[0, 0], left[1:, 1:]
-            eliminated = reduced(reduced(rest * pivots - left[1:, :1] * left[0, 1:]) * inverses(minors))
+            divisors = np.concatenate([divisors, inverses(minors[len(divisors) :])])
+            eliminated = reduced(reduced(rest * pivots - left[1:, :1] * left[0, 1:]) * divisors)
             left, minors = np.concatenate([rest, eliminated], axis=2), np.concatenate([minors, pivots])
         return np.concatenate([minors, left[0, 0]])
 
@@ -204,7 +205,7 @@ class Linear(Structural):
         for start in range(0, len(x), step):
             part = slice(start, start + step)
             rows, columns = np.vstack([given[part].T, x[part]]), np.vstack([given[part].T, y[part]])
-            minor = self._residues[rows[:, None], columns].astype(np.int64)
+            minor = self._residues.take(rows[:, None] * self.size + columns).astype(np.int64)
             while len(minor) > 1:
                 minor = reduced(minor[1:, 1:] * minor[0, 0] - minor[1:, :1] * minor[0, 1:])
             zero[part] = minor[0, 0] == 0

@@ -38,4 +38,5 @@ def inverses(values: Residues) -> Residues:
 
 def may_factorise(both: Residues, neither: Residues, with_x: Residues, with_y: Residues) -> Bools:
     """False is a proof that x and y are dependent given S, from the `signatures` of S with and without each."""
-    return (reduced(both * neither - with_x * with_y) == 0) | (both * neither == 0) | (with_x * with_y == 0)
+    left, right = both * neither, with_x * with_y
+    return (reduced(left - right) == 0) | (left == 0) | (right == 0)

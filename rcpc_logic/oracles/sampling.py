@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from rcpc_logic.model.errors import InputError, shown
+from rcpc_logic.model.errors import whole_number
 from rcpc_logic.model.names import Names
 from rcpc_logic.oracles.arrays import Floats
 
@@ -19,7 +18,7 @@ Weights = Sequence[Mapping[int, Fraction]]
 def linear_frame(
     names: Names, order: Sequence[int], weights: Weights, noise: Sequence[Fraction], rows: int, seed: int | None
 ) -> Any:
-    shocks = np.random.default_rng(seed).standard_normal((len(names), _checked(rows)))
+    shocks = np.random.default_rng(seed).standard_normal((len(names), whole_number("number of rows", rows, 1)))
     return _frame(names, list(_passed_on(order, weights, noise, shocks)))
 
 
@@ -39,7 +38,7 @@ def discrete_frame(
     import pandas
 
     rng = np.random.default_rng(seed)
-    states = np.zeros((len(names), _checked(rows)), np.intp)
+    states = np.zeros((len(names), whole_number("number of rows", rows, 1)), np.intp)
     for vertex in order:
         row = np.zeros(rows, np.intp)
         for parent in parents[vertex]:
@@ -62,9 +61,3 @@ def _frame(names: Names, columns: Sequence[Any]) -> Any:
     import pandas
 
     return pandas.DataFrame({name: columns[names.index[name]] for name in names.variables})
-
-
-def _checked(rows: int) -> int:
-    if not isinstance(rows, Integral) or rows < 1:
-        raise InputError(f"found {shown(rows)} rows, expected a whole number, 1 or more")
-    return rows

@@ -22,7 +22,7 @@ class AllOf(Assumption):
 
     def __init__(self, parts: Sequence[Assumption]) -> None:
         self._parts = tuple(parts)
-        vars(self)["name"] = " and ".join(part.name for part in parts)
+        self.name = " and ".join(part.name for part in parts)
         self.independences_are_gaps = any(part.independences_are_gaps for part in parts)
         self.arrows_only_help = all(part.arrows_only_help for part in parts)
         self.same_for_equivalent_dags = all(part.same_for_equivalent_dags for part in parts)

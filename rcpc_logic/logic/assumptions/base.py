@@ -24,8 +24,8 @@ class Assumption:
     A subclass needs `name`, `words` and `refute`. Each other default is right for any assumption, and may be slow.
     """
 
-    name: ClassVar[str]
-    words: ClassVar[str]
+    name: str
+    words: str
     max_variables: ClassVar[int] = MAX_TABULATED
     classes: ClassVar[tuple[GraphClass, ...]] = (DAGS,)
     """The classes of graphs for which it is defined."""

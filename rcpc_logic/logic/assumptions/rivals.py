@@ -57,14 +57,18 @@ def at_least(formula: Formula, edges: int) -> tuple[int, ...]:
     if not 0 < edges <= len(pairs):
         return ()
 
-    def among(place: int, count: int) -> int:
-        return formula.define(Meaning("edges", pairs[place], count))
+    def among(count: int) -> dict[int, int]:
+        """By the place of a pair: the atom for so many edges up to there."""
+        return {at: formula.define(Meaning("edges", pairs[at], count)) for at in range(count - 1, len(pairs))}
 
-    for count in (count for count in range(1, edges + 1) if Meaning("edges", pairs[-1], count) not in formula.defined):
-        for place in range(count - 1, len(pairs)):
-            one_fewer = (-among(place - 1, count - 1),) if count > 1 else ()
+    counted = sum(Meaning("edges", pairs[-1], count) in formula.defined for count in range(1, edges + 1))
+    atoms = among(counted) if counted else {}
+    for count in range(counted + 1, edges + 1):
+        fewer, atoms = atoms, among(count)
+        for place, atom in atoms.items():
+            one_fewer = (-fewer[place - 1],) if fewer else ()
             for arrow in formula.edge(*pairs[place]):
-                formula.add("count", (*one_fewer, -arrow, among(place, count)))
+                formula.add("count", (*one_fewer, -arrow, atom))
             if place >= count:
-                formula.add("count", (-among(place - 1, count), among(place, count)))
-    return (among(len(pairs) - 1, edges),)
+                formula.add("count", (-atoms[place - 1], atom))
+    return (atoms[len(pairs) - 1],)

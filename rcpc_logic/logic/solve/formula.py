@@ -96,6 +96,8 @@ class Formula:
         self.known: list[int] = []
         """The literals that the knowledge states outright. A check must see to them as to those that are assumed."""
         self._bidirected: dict[Pair, Clause] = {}
+        self._heads: dict[Pair, Clause] = {}
+        self._edges: dict[Pair, Clause] = {}
         self._tests: dict[int, Callable[[Dag], bool]] = {}
         self._standing = list(self.parents)
         self._ordered = list(self.neighbours)
@@ -110,6 +112,9 @@ class Formula:
                     self.add("order", (-atom, implied), (tail, head))
             if self.spouses[x] >> y & 1:
                 self._define_bidirected(x, y)
+            for other, end in (x, y), (y, x):
+                self._heads[other, end] = self.arrow(other, end) + self.bidirected(other, end)
+            self._edges[x, y] = self._edges[y, x] = self.arrow(x, y) + self.head(y, x)
 
     def add(
         self,
@@ -157,10 +162,10 @@ class Formula:
         return self._bidirected.get((x, y), ())
 
     def head(self, other: int, end: int) -> Clause:
-        return self.arrow(other, end) + self.bidirected(other, end)
+        return self._heads.get((other, end), ())
 
     def edge(self, x: int, y: int) -> Clause:
-        return self.arrow(min(x, y), max(x, y)) + self.head(max(x, y), min(x, y))
+        return self._edges.get((x, y), ())
 
     def ancestor(self, cause: int, effect: int) -> Clause:
         """Lemmas make it true along every path. `refute_missing_path` sees to the converse."""
