@@ -11,10 +11,10 @@ from itertools import accumulate, islice
 from typing import Unpack
 
 from rcpc_logic.api.judges import Terms, judge_of, question_of
-from rcpc_logic.api.page_effects import causes_of, evidence_for
 from rcpc_logic.api.planning import plan_of
 from rcpc_logic.cancellation.analysis import Analysis, whole_model, with_new_paths
 from rcpc_logic.cancellation.results import Unfaithfulness
+from rcpc_logic.effects.arrows import causes_of, evidence_for
 from rcpc_logic.judging.judge import Judge
 from rcpc_logic.model.claims import Claim, ClaimKey
 from rcpc_logic.model.clock import checkpoint

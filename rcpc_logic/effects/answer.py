@@ -69,15 +69,13 @@ def effects_of(
         data=engine.data,
     )
     if judged is not None and own is not None:
-        flaw = (
-            None if judged.witness is None else flaw_in(search.numbered(judged.witness), search.adjustment(own), names)
-        )
+        witness = None if judged.witness is None else tuple(names.graph(judged.witness))
+        flaw = None if witness is None else flaw_in(witness, search.adjustment(own), names)
         result = replace(result, adjust=list(names.of(own)), verdict=judged.verdict, witness=judged.witness, flaw=flaw)
     if certificate:
         claims = [search.acts, *(search.claim(given) for given in dict.fromkeys((own, common)) if given is not None)]
-        result = replace(
-            result, certificate=judge.reports([judge.exact()], claims=claims, certificate=True)[0].certificate
-        )
+        [report] = judge.reports([judge.exact()], claims=claims, certificate=True)
+        result = replace(result, certificate=report.certificate)
     return _covering(result, judge) if isinstance(oracle, Sample) else result
 
 

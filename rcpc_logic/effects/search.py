@@ -10,8 +10,8 @@ from typing import NamedTuple
 from rcpc_logic.effects.sets import SetChooser
 from rcpc_logic.judging.engine import Engine, Subject
 from rcpc_logic.model.adjustment import AdjustmentSet
-from rcpc_logic.model.claims import Arrows, Claim
-from rcpc_logic.model.graphs import Dag, Pair, from_arrows, has_head, shortest_cycle
+from rcpc_logic.model.claims import Claim
+from rcpc_logic.model.graphs import Dag, Pair, has_head, shortest_cycle
 
 
 class Possibility(NamedTuple):
@@ -40,9 +40,6 @@ class EffectSearch:
 
     def adjustment(self, given: int) -> AdjustmentSet:
         return AdjustmentSet(self.graphs, self.cause, self.outcome, given)
-
-    def numbered(self, arrows: Arrows) -> Dag:
-        return tuple(from_arrows(len(self.names), map(self.names.arrow, arrows)))
 
     @cached_property
     def likeliest(self) -> Dag | None:
@@ -100,7 +97,7 @@ class EffectSearch:
 
     def _example(self, holding: Sequence[Claim], failing: Sequence[Claim]) -> Dag | None:
         found = self.engine.example(holding, failing)
-        return None if found is None else self.numbered(found)
+        return None if found is None else tuple(self.names.graph(found))
 
 
 def _marks(graph: Dag, x: int, y: int) -> tuple[bool, bool]:

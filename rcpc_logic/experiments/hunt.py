@@ -23,7 +23,7 @@ from rcpc_logic.experiments.workers import in_order
 from rcpc_logic.formats.case import case_text
 from rcpc_logic.model.classes import class_for
 from rcpc_logic.model.clock import checkpoint, limited
-from rcpc_logic.model.errors import InputError, OutOfTime
+from rcpc_logic.model.errors import InputError, OutOfTime, whole_number
 from rcpc_logic.model.plain import plain_fields
 from rcpc_logic.oracles.base import Oracle
 
@@ -177,8 +177,7 @@ def hunt(
     asked, setting = Property(property, beside, triples), Setting(assume, class_for(hidden_causes))
     if triples and property != "complete":
         raise InputError("--triples is for --property complete")
-    if examples < 1:
-        raise InputError(f"found {examples} examples, expected 1 or more")
+    whole_number("number of examples", examples, 1)
     cancelled: Sequence[Cancelled] = ["nothing"] if only_faithful else setting.cancelled
     fewest, most_hidden = min(_FEWEST_VARIABLES, max_variables), CLASSES[setting.graphs].most_hidden
     wanted = population(family, cancelled, fewest, max_variables, most_hidden)

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from rcpc_logic.api.stopping import processes, result_of
-from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.errors import InputError, whole_number
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -26,8 +26,7 @@ def in_order(
     function: Callable[[Task], Result], tasks: Iterable[Task], jobs: int | None, scheduler: str | None
 ) -> Generator[Result, None, None]:
     """`map`, in parallel. Close the generator to stop the workers."""
-    if jobs is not None and jobs < 1:
-        raise InputError(f"found {jobs} jobs, expected 1 or more")
+    jobs = None if jobs is None else whole_number("number of jobs", jobs, 1)
     tasks = iter(tasks)
     if scheduler is None:
         shared_from = time.monotonic() + _SECONDS_ALONE

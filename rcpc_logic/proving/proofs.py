@@ -18,7 +18,7 @@ from rcpc_logic.formats.case import case_text
 from rcpc_logic.model.axioms import Axioms
 from rcpc_logic.model.claims import arrow_text
 from rcpc_logic.model.clock import limited, unlimited
-from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, not_among, shown
+from rcpc_logic.model.errors import LimitError, OutOfTime, not_among, whole_number
 from rcpc_logic.model.facts import named
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.names import listed, printable
@@ -200,8 +200,7 @@ def _check(property: str, variables: int, assume: str, family: str) -> None:
     for what, found, expected in choices:
         if found not in expected:
             raise not_among(what, found, expected)
-    if not isinstance(variables, int) or variables < 2:
-        raise InputError(f"found {shown(variables)} variables, expected a whole number, 2 or more")
+    whole_number("number of variables", variables, 2)
     if variables > MAX_VARIABLES:
         raise LimitError(f"a proof may have {MAX_VARIABLES} variables, not {variables}; above that, use a hunt")
 

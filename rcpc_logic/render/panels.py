@@ -8,7 +8,7 @@ from itertools import pairwise, permutations
 
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.errors import InputError
-from rcpc_logic.model.graphs import directed_part, from_arrows, leads_to, shortest_cycle
+from rcpc_logic.model.graphs import directed_part, leads_to, shortest_cycle
 from rcpc_logic.model.kinds import kind_of
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.negation import Negation
@@ -68,7 +68,7 @@ def _at_claim(graph: Arrows, result: Explanation) -> Iterable[tuple[str, ...]]:
     """The edges among the claim's variables, and for an ancestor a directed path either way."""
     if result.kind == "ancestor":
         names = Names(result.variables)
-        parents = directed_part(from_arrows(len(names), map(names.arrow, graph)))
+        parents = directed_part(names.graph(graph))
         for cause, effect in permutations(names.numbers(result.nodes)):
             if leads_to(parents, effect, cause):
                 return pairwise(names.at(shortest_cycle(parents, effect, cause)))

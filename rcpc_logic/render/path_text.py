@@ -53,7 +53,7 @@ def cancellation_lines(result: Unfaithfulness, cancellations: Iterable[Cancellat
             yield from path_lines(path, whole_too=False)
         if len(paths) > _PATHS_A_STATEMENT:
             yield "  ... give this statement to `rcpc paths` for them all"
-        yield from (f"  It breaks {place}." for place in breach_phrases(cancellation.breaks))
+        yield from (f"  {sentence}" for sentence in breach_sentences(cancellation.breaks))
 
 
 def unfaithfulness_ending(result: Unfaithfulness) -> Iterator[str]:
@@ -86,7 +86,7 @@ def connection_opening(result: Connection) -> Iterator[str]:
         yield f"DEPENDENT: {fact}."
     yield f"  d-separated:  {'yes' if result.d_separated else 'no'}"
     yield f"  UF-separated: {_uf_separation(result)}"
-    yield from (f"It breaks {place}." for place in breach_phrases(result.breaks))
+    yield from breach_sentences(result.breaks)
     for condition in result.theorem_a2[:_PLACES_A_LINE]:
         yield from _condition_lines(condition)
     yield from more(result.theorem_a2, _PLACES_A_LINE)
@@ -144,8 +144,8 @@ def _stop_line(stop: Stop, found: str) -> str:
     return f"Stopped by {_STOPS[stop]}, after {found}."
 
 
-def breach_phrases(breaches: Sequence[Breach]) -> list[str]:
-    return [f"{name} at {places}" for name in _ASSUMPTIONS if (places := _places(breaches, name))]
+def breach_sentences(breaches: Sequence[Breach]) -> list[str]:
+    return [f"It breaks {name} at {places}." for name in _ASSUMPTIONS if (places := _places(breaches, name))]
 
 
 def _places(breaches: Sequence[Breach], assumption: str) -> str:

@@ -118,4 +118,4 @@ def test_what_a_report_shows():
     places, means, _ = zip(*evidence_points(sample, (("x", "y"), ("z", "y")), "x", "y"), strict=True)
     assert np.polyfit(places, means, 1)[0] == pytest.approx(2, abs=0.15)
     pattern = rl.Pattern(tuple("MWXYZ"), directed=["ZX", "ZY", "XM", "MY"], undirected=["WZ"])
-    assert influences(pattern, "Y") == [("M", True, ["Z"]), ("X", False, ["Z"]), ("Z", True, [])]
+    assert influences(pattern, "Y") == [("M", True, ["Z"], ()), ("X", False, ["Z"], ()), ("Z", True, [], ())]

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from rcpc_logic.effects.arrows import other_parents
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.contrasts import Contrast
 from rcpc_logic.model.fit import Fit
@@ -112,7 +113,7 @@ class ReasonsOnData(Reasons):
         said += [effect_text.contrast_text(size, cause, effect) for size in sizes[:_CONTRASTS_IN_A_ROW]]
         if more := sizes[_CONTRASTS_IN_A_ROW:]:
             said.append(f"`rcpc effect` has {words.counted(len(more), 'more comparison')}.")
-        if sizes and (held := [parent for parent, child in self.fit.best if child == effect and parent != cause]):
+        if sizes and (held := other_parents(self.fit.best, cause, effect)):
             said.append(f"That is with {joined(held)} held fixed.")
         if self._slope(claim) and not claim.sign:
             said.append("The effect is not seen to go one way, so that slope is only an average.")

@@ -14,7 +14,7 @@ from rcpc_logic.render.data_words import data_lines
 from rcpc_logic.render.figure import REFUTED, Figure, place_of
 from rcpc_logic.render.page.pairs import TRIPLES, Place, places
 from rcpc_logic.render.page.parts import Block, Group, Item
-from rcpc_logic.render.page.reasons import Reasons, cancellation_item
+from rcpc_logic.render.page.reasons import Reasons, cancellation_item, minimality
 
 _FACTS_IN_A_ROW = 4
 _CANCELLATIONS_LINKED = 3
@@ -128,12 +128,11 @@ def _faults(report: Report) -> Iterator[Group]:
 
 
 def _conflict(report: Report, number: int, conflict: Conflict) -> Item:
-    given = "The edges and the gaps are taken as given. " if conflict.skeleton_given else ""
     lines = words.conflict_lines(conflict, len(report.pattern.variables))
     blocks: list[Block] = [
         ("heading", "These cannot all hold"),
         ("bullets", lines),
-        ("aside", given + ("None can be dropped." if conflict.minimal else "Fewer might conflict too.")),
+        ("aside", minimality(conflict, "Fewer might conflict too.")),
     ]
     advice = words.suggestion(conflict, bool(report.data)) or ""
     note = "; ".join(lines) if len(lines) <= _FACTS_IN_A_ROW else advice

@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import escape
 
+from rcpc_logic.effects.arrows import Mean
 from rcpc_logic.model.names import printable
 from rcpc_logic.render.effect_text import number_text
-
-Mean = tuple[float | str, float, float]
-"""A value or a level of the cause, the mean there, and its standard error."""
 
 _WIDTH, _HEIGHT = 380, 200
 _LEFT, _RIGHT, _TOP, _BOTTOM = 76, 356, 26, 156  # of the area that holds the points

@@ -8,7 +8,7 @@ from itertools import chain
 
 from rcpc_logic.cancellation.results import Cancellation, Unfaithfulness, exact_text
 from rcpc_logic.model.claims import Arrows
-from rcpc_logic.model.results import MARKS, Explanation, Report
+from rcpc_logic.model.results import MARKS, Conflict, Explanation, Report
 from rcpc_logic.render import words
 from rcpc_logic.render.figure import Figure, Line, figure_of
 from rcpc_logic.render.page.argument import step_rows
@@ -16,7 +16,7 @@ from rcpc_logic.render.page.materials import Materials
 from rcpc_logic.render.page.pairs import Place
 from rcpc_logic.render.page.parts import Block, Group, Item, Marked
 from rcpc_logic.render.page.witness import Comparison
-from rcpc_logic.render.path_text import breach_phrases, cancellation_sentence
+from rcpc_logic.render.path_text import breach_sentences, cancellation_sentence
 
 _PATHS_DRAWN = 8
 _FACTS_SHOWN = 12
@@ -102,8 +102,7 @@ class Reasons:
             yield "facts", facts[:_FACTS_SHOWN]
             if rest := facts[_FACTS_SHOWN:]:
                 yield "folded", words.counted(len(rest), "more fact"), "; ".join(fact for fact, _ in rest)
-            given = "The edges and the gaps are taken as given. " if explanation.skeleton_given else ""
-            yield "aside", given + ("None can be dropped." if explanation.minimal else "Fewer might do.")
+            yield "aside", minimality(explanation, "Fewer might do.")
         elif explanation.skeleton_given and not steps:
             yield "paragraph", "It needs no fact beyond the edges and the gaps, which are taken as given."
         if steps or any(not fact.independent for fact in explanation.facts):
@@ -119,6 +118,11 @@ class Reasons:
             yield "A Markov DAG that the assumption prefers to others", rival
 
 
+def minimality(facts: Explanation | Conflict, otherwise: str) -> str:
+    given = "The edges and the gaps are taken as given. " if facts.skeleton_given else ""
+    return given + ("None can be dropped." if facts.minimal else otherwise)
+
+
 def cancellation_item(cancellation: Cancellation, model: Unfaithfulness) -> Item:
     drawn = replace(cancellation, paths=cancellation.paths[:_PATHS_DRAWN])
     routes = [path.nodes for path in drawn.paths]
@@ -127,6 +131,6 @@ def cancellation_item(cancellation: Cancellation, model: Unfaithfulness) -> Item
     blocks: list[Block] = [("figure", Marked(figure)), ("aside", "These are arrows of the model's own DAG.")]
     if amounts := [f"{path} adds {exact_text(path.amount)}" for path in drawn.paths if path.amount is not None]:
         blocks += [("heading", "Shares of the covariance"), ("bullets", amounts)]
-    blocks += [("paragraph", f"It breaks {phrase}.") for phrase in breach_phrases(cancellation.breaks)]
+    blocks += [("paragraph", sentence) for sentence in breach_sentences(cancellation.breaks)]
     blocks.append(("aside", f"{_OPEN} `rcpc paths` lists every cancellation."))
     return Item(str(cancellation.fact), routes, blocks=[("paragraph", cancellation_sentence(cancellation)), *blocks])

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from rcpc_logic.effects.arrows import Cause
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.render.effect_text import contrast_text
-from rcpc_logic.render.page.materials import Cause
 from rcpc_logic.render.page.parts import Block
 
 _CONTRASTS = 3
