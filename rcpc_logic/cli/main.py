@@ -51,11 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _error_lines(error: InputError, arguments: Sequence[str]) -> list[str]:
     """A refused table has several problems, and a command that gets past them."""
-    from rcpc_logic.formats.tables.problems import Refusal
-
-    lines, keywords = (
-        (error.lines(), error.keywords) if isinstance(error, Refusal) else ([str(error)], getattr(error, "way_on", {}))
-    )
+    lines, keywords = error.lines() if hasattr(error, "lines") else [str(error)], getattr(error, "keywords", {})
     return [*lines, *(["To go on:", f"  {command_line(arguments, keywords)}"] if keywords else [])]
 
 

@@ -41,17 +41,17 @@ def named_test(columns: Mapping[str, Column], test: str, alpha: float, fixed: fr
             if column.kind == "continuous" and (name in fixed or not column.could_be_categories):
                 raise InputError(f"column {quote(name)} is continuous, and {test} needs categories; use --test mixed")
         columns = {name: column.as_categories() for name, column in columns.items()}
-        return _described(Contingency(columns, test, alpha, STATISTICS[test]), columns)
+        return _with_columns(Contingency(columns, test, alpha, STATISTICS[test]), columns)
     if test == "mixed":
         from rcpc_logic.stats.mixed import Wilks
 
         columns = {name: _for_mixed(column, name in fixed) for name, column in columns.items()}
-        return _described(Wilks(columns, test, alpha), columns)
+        return _with_columns(Wilks(columns, test, alpha), columns)
     for name, column in columns.items():
         if (column.kind == "categorical" or (column.kind == "ordered" and name in fixed)) and column.levels > 2:
             raise InputError(f"column {quote(name)} holds categories, and fisher-z needs numbers; use --test mixed")
     columns = {name: column.as_kind("continuous") for name, column in columns.items()}
-    return _described(_fisher_z(columns, alpha), columns)
+    return _with_columns(_fisher_z(columns, alpha), columns)
 
 
 def _for_mixed(column: Column, fixed: bool) -> Column:
@@ -105,14 +105,14 @@ def data_table(columns: Mapping[str, Column], alpha: float) -> Sample:
         columns = {**columns, **mere_codes(columns)}
     table = DataTable(columns, alpha, partial(_default_test, columns, alpha))
     table.note_constants(np.array([columns[name].levels < 2 for name in table.names.sorted]))
-    return _described(table, columns)
+    return _with_columns(table, columns)
 
 
 def _default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
     if _fit_strata(columns):
         from rcpc_logic.stats.ordered import TrendOrTable
 
-        return _described(TrendOrTable(columns, alpha), columns)
+        return _with_columns(TrendOrTable(columns, alpha), columns)
     ranked = {name: columns[name].by_normal_scores() for name in _long_tailed(columns)}
     tested = {**columns, **ranked}
     rarest = sorted(column.rarity.item() / math.sqrt(len(column.present)) for column in ranked.values())[-2:]
@@ -128,7 +128,7 @@ def _default_test(columns: Mapping[str, Column], alpha: float) -> Sample:
         oracle.testing["estimated_covariance"] = True
     if ranked:
         oracle.testing["normal_scores"] = sorted(ranked)
-    return _described(oracle, columns)
+    return _with_columns(oracle, columns)
 
 
 def _long_tailed(columns: Mapping[str, Column]) -> list[str]:
@@ -210,7 +210,7 @@ def mere_codes(columns: Mapping[str, Column]) -> dict[str, Column]:
     return found
 
 
-def _described(oracle: Sample, columns: Mapping[str, Column]) -> Sample:
+def _with_columns(oracle: Sample, columns: Mapping[str, Column]) -> Sample:
     oracle.columns = columns
     for kind in ("ordered", "categorical"):
         if names := sorted(name for name, column in columns.items() if column.kind == kind):

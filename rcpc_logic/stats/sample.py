@@ -18,11 +18,11 @@ from rcpc_logic.stats.table import Column
 
 
 class Unusable(InputError):
-    """A test or a score cannot do with some columns. It can once those in `drop` are left out."""
+    """A test or a score cannot do with some columns. It can once `keywords` leave out those in `drop`."""
 
     def __init__(self, message: str, drop: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.way_on = {"ignore": list(drop)}
+        self.keywords = {"ignore": list(drop)}
 
 
 def dependence_in_words(names: Iterable[str]) -> str:

@@ -140,6 +140,13 @@ def test_the_other_kinds_of_workbook(name):
     same(rl.load(Path(__file__).with_name(name)), pd.DataFrame(cells))
 
 
+def test_a_named_test_also_asks_once():
+    frame = SMALL.assign(F=SMALL.A, G=SMALL.B)
+    with pytest.raises(rl.InputError) as refusal:
+        rl.from_data(frame, "fisher-z")
+    assert refusal.value.keywords == {"ignore": ["F", "G"]}
+
+
 def test_a_header_of_the_wrong_length_is_no_title(tmp_path, rcpc):
     (tmp_path / "a.csv").write_text(SMALL.to_csv(index=False).replace("E", "E,F", 1))
     rcpc("discover", "a.csv").refuses("has 6 names and the rows have 5 cells")

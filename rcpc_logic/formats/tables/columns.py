@@ -141,7 +141,7 @@ def _without_codes(column: Column, codes: tuple[str, ...], marks: set[str]) -> C
 
 
 def _check_words_among_numbers(name: str, text: Text, continuous: bool) -> None:
-    """Only the user knows whether they are missing cells or categories. The way on is the one that distorts least."""
+    """Only the user knows if they are missing cells or categories. The remedy that distorts least is offered."""
     is_word = text.numerals.is_word
     words = [label for label, word in zip(text.labels, is_word, strict=True) if word]
     numbers = [label for label, word in zip(text.labels, is_word, strict=True) if not word]

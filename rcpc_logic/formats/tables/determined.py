@@ -34,11 +34,11 @@ def one_drop_each(findings: Iterable[tuple[Sequence[str], Problem]]) -> Iterator
     gone: set[str] = set()
     for names, problem in findings:
         if gone.isdisjoint(names):
-            gone.update(problem.way_on.get("ignore", names))
+            gone.update(problem.keywords.get("ignore", names))
             yield problem
 
 
-def surplus(names: Sequence[str], weights: Floats | None = None) -> Problem:
+def redundant_among(names: Sequence[str], weights: Floats | None = None) -> Problem:
     """Says to drop the column that looks derived: by its name, as the total of the rest, or by coming last."""
     named = [name for name in names if _DERIVED.search(name)]
     longer = [name for name in names if len(names) == 2 and any(other in name != other for other in names)]
@@ -52,7 +52,7 @@ def surplus(names: Sequence[str], weights: Floats | None = None) -> Problem:
 
 def sums_in(names: Sequence[str], correlation: Floats, rows: int) -> Iterator[Problem]:
     groups = (([names[at] for at in involved], weights) for involved, weights in linear_relations(correlation, rows))
-    return one_drop_each((group, surplus(group, weights)) for group, weights in groups)
+    return one_drop_each((group, redundant_among(group, weights)) for group, weights in groups)
 
 
 def sums_among(columns: Mapping[str, Column], taken: Sequence[str]) -> Iterator[Finding]:
@@ -78,13 +78,13 @@ def sums_among(columns: Mapping[str, Column], taken: Sequence[str]) -> Iterator[
             if len(group) == 2 and "continuous" not in kinds and weights[0] * weights[1] < 0:
                 continue  # see `codings_among`
             if kinds != {"categorical"}:
-                found.append((group, _indicators_of_a_column(group, columns) or surplus(group, weights)))
+                found.append((group, _indicators_of_a_column(group, columns) or redundant_among(group, weights)))
             elif _is_one_hot(group, weights):
                 # Such as a number of doors, 2 or 4, beside indicators of the kinds of car that have 2.
                 coded = [name for name in group if columns[name].labels[0].isdigit() and columns[name].labels[0] != "0"]
-                problem = surplus(group) if 0 < len(coded) < len(group) else _one_hot(group, taken)
+                problem = redundant_among(group) if 0 < len(coded) < len(group) else _one_hot(group, taken)
                 found.append((group, problem))
-                taken = [*taken, *problem.way_on.get("merge", ())]
+                taken = [*taken, *problem.keywords.get("merge", ())]
             else:
                 yield (
                     f"one of {joined(sorted(group))} follows from the others on every row, so they hide one "
@@ -159,7 +159,7 @@ def codings_among(read: Mapping[str, Column], columns: Mapping[str, Column], str
                     continue  # two measurements of each subject or site sort the rows alike too
                 recoded = not np.array_equal(a.distinct, b.distinct) if all(numbers) else any(numbers)
                 if recoded and (strict or columns[name].odd_cells >= MIN_ROWS):
-                    yield surplus([other, name])
+                    yield redundant_among([other, name])
                 else:
                     yield (
                         f"{joined(sorted((other, name)), ' and ')} agree on every row, so each hides the other's "
@@ -196,7 +196,7 @@ def formulas_among(names: Sequence[str], columns: Sequence[Floats] | Floats) -> 
         if _rise_together(table[a], table[b] * np.sign(ranks[a, b])):
             found.append(([a, b], None))
     groups = (([names[at] for at in involved], weights) for involved, weights in found)
-    return one_drop_each((group, surplus(group, weights)) for group, weights in groups)
+    return one_drop_each((group, redundant_among(group, weights)) for group, weights in groups)
 
 
 def _ranks(lines: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Asking once: all of a table's problems in one error, with the options that get past them.
 
-Each problem comes with its way on. The table is read again with those options until nothing is left to refuse, so a
-problem that another one hid is found too, and the options that are offered are known to work.
+Each problem comes with options that get past it. The table is read again with those until nothing is left to refuse,
+so a problem that another one hid is found too, and the options that are offered are known to work.
 """
 
 from __future__ import annotations
@@ -21,11 +21,11 @@ After = TypeVar("After")
 
 
 class Problem(InputError):
-    """`way_on` has the keywords with which the table is read in spite of it."""
+    """With `keywords` added to those that were given, the table is read in spite of it."""
 
-    def __init__(self, message: str, **way_on: Any) -> None:
+    def __init__(self, message: str, **keywords: Any) -> None:
         super().__init__(message)
-        self.way_on = way_on
+        self.keywords = keywords
 
 
 class Refusal(InputError):
@@ -52,7 +52,7 @@ def refuse(problems: Iterable[InputError], keywords: Mapping[str, Any] = {}) -> 
 
 
 def for_each_column(columns: Mapping[str, Before], step: Callable[[str, Before], After]) -> dict[str, After]:
-    """Goes on past a column that is refused. Unless its problem has a better way on, that is to leave it out."""
+    """Goes on past a column that is refused. Unless its problem names a remedy, that is to leave it out."""
     results, problems = {}, []
     for name, column in columns.items():
         try:
@@ -75,12 +75,12 @@ def asking_once(read: Callable[[TableOptions], Sample], options: TableOptions) -
             if found and not options.test:
                 _try_a_score(result)
         except InputError as error:
-            if not found and not isinstance(error, Problem | Refusal):
+            if not found and not hasattr(error, "keywords"):
                 raise
             problems, before = error.problems if isinstance(error, Refusal) else [error], added
             for problem in problems:
                 found[str(problem)] = problem
-                added = with_more(added, getattr(problem, "way_on", {}))
+                added = with_more(added, getattr(problem, "keywords", {}))
             if added == before:
                 refuse(found.values())
         else:

@@ -119,13 +119,13 @@ def _check_no_short_row(body: Layout, width: int, blanks: Sequence[str], options
     rows = enumerate((row for row in body.rows() if not empty.issuperset(row.cells)), 1)
     short = {number: row for number, row in rows if len(row.cells) < width and number not in skipped}
     for row in list(short.values())[:1]:
-        way_on: dict[str, Any] = (
+        keywords: dict[str, Any] = (
             {"skip_rows": list(short)} if len(short) <= _FEW_SHORT_ROWS else {"complete_rows": True}
         )
         raise Problem(
             f"line {row.lines_above + 1} has {len(row.cells)} of {width} cells, starting with {shown(row.cells[0])}; "
             "correct it, or leave it out with --skip-rows or --complete-rows",
-            **way_on,
+            **keywords,
         )
 
 
