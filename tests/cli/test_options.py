@@ -59,7 +59,7 @@ def test_little_is_done_after_the_time_limit(monkeypatch, limit):
 def test_a_further_claim_that_holds_is_named(rcpc):
     assert "A ~> C (ancestor) is certified" in rcpc("verify", CASE, "--claim", "A ~> C").out
     assert "rain ~> crop (ancestor) is certified" in rcpc("verify", TABLE, "--claim", "rain ~> crop").out
-    assert "A - C (edge) is certified" in rcpc("verify", CASE, "--claim", "A - C").out
+    assert "A -> C <- B (collider) is certified" in rcpc("verify", CASE, "--claim", "A -> C <- B").out
     assert "Further claims" not in rcpc("verify", CASE).out
 
 
