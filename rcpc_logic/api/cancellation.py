@@ -11,7 +11,7 @@ from rcpc_logic.api.inputs import read_oracle
 from rcpc_logic.cancellation.analysis import Analysis, whole_model, with_new_paths
 from rcpc_logic.cancellation.results import Cancellation, Connection, Path, Stop, Unfaithfulness
 from rcpc_logic.model.clock import limited
-from rcpc_logic.model.errors import InputError, OutOfTime, shown
+from rcpc_logic.model.errors import OutOfTime, whole_number
 from rcpc_logic.model.names import parse_statement
 from rcpc_logic.oracles.facts import read_statements
 from rcpc_logic.render.path_text import cancellation_sentence
@@ -25,9 +25,7 @@ class Stream(Generic[Item]):
     """Items as they are found, up to `limit` or the time limit. Afterwards, `stopped` says which came first, if any."""
 
     def __init__(self, items: Iterable[Item], limit: int | None) -> None:
-        if limit is not None and not (isinstance(limit, int) and limit >= 0):
-            raise InputError(f"found the limit {shown(limit)}, expected a whole number, 0 or more")
-        self.items, self.limit = items, limit
+        self.items, self.limit = items, None if limit is None else whole_number("limit", limit, 0)
         self.count = 0
         self.stopped: Stop | None = None
 

@@ -13,7 +13,7 @@ from rcpc_logic.api.inputs import read_oracle
 from rcpc_logic.formats.case import case_text
 from rcpc_logic.model.axioms import first_broken, first_broken_gaussian_law
 from rcpc_logic.model.clock import limited
-from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, not_among, shown
+from rcpc_logic.model.errors import InputError, LimitError, OutOfTime, not_among, whole_number
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.discrete import Discrete
 from rcpc_logic.oracles.linear import Linear
@@ -67,9 +67,7 @@ def realise(
     """
     if family is not None and family not in tuple(_SEARCHES):
         raise not_among("family", family, _SEARCHES)
-    for name, value, least in ("effort", effort, 1), ("seed", seed, 0):
-        if not isinstance(value, int) or value < least:
-            raise InputError(f"found the {name} {shown(value)}, expected a whole number, {least} or more")
+    effort, seed = whole_number("effort", effort, 1), whole_number("seed", seed, 0)
     with limited(time_limit):
         try:
             return _search(_complete(read_oracle(oracle)), family, effort, seed)

@@ -19,7 +19,7 @@ from rcpc_logic.formats.tables.problems import Problem, asking_once, for_each_co
 from rcpc_logic.formats.tables.sources import Source, cells_of, declared_kind, each_column, labelled, may_hold_text
 from rcpc_logic.formats.tables.square import matrix_in, not_a_table
 from rcpc_logic.model.constants import COPIES_THAT_MATTER, DEFAULT_ALPHA, MIN_ROWS, NO_ACCIDENT
-from rcpc_logic.model.errors import InputError, shown
+from rcpc_logic.model.errors import InputError, whole_number
 from rcpc_logic.model.names import joined, quote
 from rcpc_logic.oracles.arrays import Bools
 from rcpc_logic.stats.choice import data_table, has_light_tails, named_test
@@ -85,8 +85,7 @@ def covariance_oracle(
         raise InputError(
             f"the matrix is not symmetric: it has two values for {joined((labels[a], labels[b]), ' and ')}"
         )
-    if not isinstance(rows, int | np.integer):
-        raise InputError(f"found the sample size {shown(rows)}, expected a whole number")
+    rows = whole_number("sample size", rows, 1)
     if options.test not in (None, "fisher-z") or options.categorical:
         raise InputError("a covariance matrix serves only the test fisher-z, and has no categories")
     if options.design or options.merge or options.skip_rows:
@@ -95,8 +94,8 @@ def covariance_oracle(
     values = (values + values.T)[np.ix_(chosen, chosen)] / 2
     names = [labels[at] for at in chosen]
     if screened:
-        refuse(determined.sums_in(names, correlation_of(values.copy()), int(rows)))
-    oracle = FisherZ(names, values, int(rows), options.alpha)
+        refuse(determined.sums_in(names, correlation_of(values.copy()), rows))
+    oracle = FisherZ(names, values, rows, options.alpha)
     oracle.deviations = np.sqrt(values.diagonal()[[names.index(name) for name in oracle.names.sorted]])
     if len(chosen) < len(labels) or options.sample_size:
         _record(oracle, labels, options)

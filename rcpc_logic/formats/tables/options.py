@@ -5,11 +5,10 @@ from __future__ import annotations
 import csv
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import Any, TypedDict
 
 from rcpc_logic.model.constants import DEFAULT_ALPHA
-from rcpc_logic.model.errors import InputError, check_keys, not_among, shown
+from rcpc_logic.model.errors import InputError, check_keys, not_among, shown, whole_number
 from rcpc_logic.model.names import listed, quote
 from rcpc_logic.stats.choice import TESTS
 
@@ -73,9 +72,9 @@ class TableOptions:
         given |= {key: tuple(sorted(set(map(str, listed(given[key]))))) for key in _LISTS if key in given}
         given |= {key: str(given[key]) for key in _NAMES if key in given}
         given |= {"merge": _merges(given.get("merge", {})), "complete_rows": bool(given.get("complete_rows"))}
-        given["skip_rows"] = tuple(sorted({_whole("row", row) for row in listed(given.get("skip_rows", ()))}))
+        given["skip_rows"] = tuple(sorted({whole_number("row", row, 1) for row in listed(given.get("skip_rows", ()))}))
         if "sample_size" in given:
-            given["sample_size"] = _whole("sample size", given["sample_size"])
+            given["sample_size"] = whole_number("sample size", given["sample_size"], 1)
         if given.get("columns") == ():
             raise InputError("found an empty list of columns, expected at least one name")
         options = cls(**given)
@@ -146,12 +145,6 @@ def with_more(keywords: Mapping[str, Any], more: Mapping[str, Any]) -> dict[str,
             value = list(dict.fromkeys([*result.get(key, ()), *value]))
         result[key] = result.get(key, {}) | value if isinstance(value, dict) else value
     return result
-
-
-def _whole(what: str, value: Any) -> int:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"found the {what} {shown(value)}, expected a whole number, 1 or more")
-    return int(value)
 
 
 def _merges(given: Any) -> dict[str, list[str]]:
