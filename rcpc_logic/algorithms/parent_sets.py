@@ -8,12 +8,13 @@ drops the sets that cannot be met, and orients a -> b if some vertex has none le
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 from rcpc_logic.algorithms.graph import PartlyDirected
-from rcpc_logic.model.bits import mask_of, members, union
+from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.graphs import Pair, closure
+from rcpc_logic.model.graphs import Pair, closure, layers
 from rcpc_logic.oracles.arrays import DEPENDENT
 
 RULE = "parent-sets"
@@ -54,11 +55,7 @@ def parent_sets(graph: PartlyDirected) -> None:
 
 
 def _near(graph: PartlyDirected, vertices: int) -> int:
-    frontier = vertices
-    for _ in range(RADIUS):
-        frontier = union(graph.neighbours, frontier) & ~vertices
-        vertices |= frontier
-    return vertices
+    return sum(islice(layers(graph.neighbours, vertices), RADIUS + 1))
 
 
 def _options(graph: PartlyDirected, vertices: int) -> Options:

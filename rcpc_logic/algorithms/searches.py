@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rcpc_logic.model.bits import first, members, others
+from rcpc_logic.model.bits import first, others
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.facts import Fact
-from rcpc_logic.model.graphs import Dag, arrows_of, blocks, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import Dag, arrows_of, block_of_each_edge, pairs_of, skeleton_of
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.oracles.arrays import Bools, Ints, pack, unpack
 from rcpc_logic.oracles.base import Oracle
@@ -43,9 +43,7 @@ def all_others(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
 def neighbours_on_paths(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
     """The 1991 pools. A simple path between the ends of an edge, or of two, keeps to those edges' blocks."""
     neighbours = pack(adjacent)
-    block_of = {
-        (a, b): block for block in blocks(neighbours) for a in members(block) for b in members(block & neighbours[a])
-    }
+    block_of = block_of_each_edge(neighbours)
     masks = []
     for a, c in zip(x.tolist(), y.tolist(), strict=True):
         if (a, c) in block_of:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from rcpc_logic.oracles.arrays import BATCH, Bools, Ints
 from rcpc_logic.oracles.base import Oracle
 from rcpc_logic.oracles.pools import Pools
 from rcpc_logic.oracles.residues import may_factorise
+from rcpc_logic.search.edges import signatures_of
 from rcpc_logic.search.skeleton import Skeleton, check_affordable
 
 MAX_TRIPLE_TESTS = 1 << 26  # all the subsets of 22 neighbours, for 16 pools
@@ -108,14 +109,18 @@ class _Found:
         largest = np.zeros(len(pairs), np.intp)
         np.maximum.at(largest, pools.pair, pools.size)
         chosen = pairs & (largest >= _WORTH_SCREENING) & (largest <= MAX_POOL)
-        if not chosen.any() or self._oracle.signatures(np.zeros((1, 1), np.intp)) is None:
+        if not chosen.any() or not self._oracle.has_signatures:
             return
         self._may_have_kind[chosen[self._pair_of]] = False
-        for task, suspects in _suspects(self._oracle, pools, np.flatnonzero(chosen[pools.pair])):
-            pool, pair = pools.members(task), pools.pair[task]
-            for triple in self._sorted_by_pair[self._start_of_pair[pair] :][: self._triples_of_pair[pair]]:
-                place = pool.index(self._middle[triple])
-                self._may_have_kind[triple, suspects >> place & 1] = True
+        tasks = np.flatnonzero(chosen[pools.pair]).tolist()
+        with_ends = [[pools.x[task], pools.y[task], *pools.members(task)] for task in tasks]
+        for numbers, signatures in signatures_of(self._oracle, with_ends):
+            neither, with_x, with_y, both = signatures.reshape(-1, 4, len(numbers)).transpose(1, 2, 0)
+            for number, may_separate in zip(numbers, may_factorise(both, neither, with_x, with_y), strict=True):
+                # A suspect is a set of places in the pool.
+                pool, pair, suspects = with_ends[number][2:], pools.pair[tasks[number]], np.flatnonzero(may_separate)
+                for triple in self._sorted_by_pair[self._start_of_pair[pair] :][: self._triples_of_pair[pair]]:
+                    self._may_have_kind[triple, suspects >> pool.index(self._middle[triple]) & 1] = True
 
     def finished_pairs(self, enough: Enough) -> Bools:
         wanting = (self._may_have_kind & ~self._has_kind).any(axis=1)
@@ -144,16 +149,3 @@ class _Found:
         ]
         passed = np.split(sieve(separations), np.cumsum([len(offers.triple) for offers in waiting])[:-1])
         return [_Offers(*(column[kept] for column in offers)) for offers, kept in zip(waiting, passed, strict=True)]
-
-
-def _suspects(oracle: Oracle, pools: Pools, tasks: Ints) -> Iterator[tuple[int, Ints]]:
-    """For each task, the only subsets of its pool that may separate its pair, as masks of places in the pool."""
-    for size in np.unique(pools.size[tasks]).tolist():
-        alike, step = tasks[pools.size[tasks] == size].tolist(), max(1, BATCH >> size)
-        for start in range(0, len(alike), step):
-            checkpoint()
-            batch = alike[start : start + step]
-            signatures = oracle.signatures(np.array([[pools.x[t], pools.y[t], *pools.members(t)] for t in batch]))
-            assert signatures is not None
-            neither, with_x, with_y, both = signatures.reshape(-1, 4, len(batch)).transpose(1, 2, 0)
-            yield from zip(batch, map(np.flatnonzero, may_factorise(both, neither, with_x, with_y)), strict=True)

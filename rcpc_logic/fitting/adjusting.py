@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise, permutations
 
-from rcpc_logic.fitting.arranging import reoriented
+from rcpc_logic.fitting.arranging import patched, turning
 from rcpc_logic.fitting.conditions import Condition, arrow_fails, has
 from rcpc_logic.fitting.plausible import Plausible
 from rcpc_logic.fitting.verdicts import FitVerdicts
@@ -31,7 +31,7 @@ from rcpc_logic.model.graphs import (
     has_head,
     leads_to,
     reverse,
-    shortest_cycle,
+    shortest_path,
     sort_vertices,
 )
 from rcpc_logic.model.kinds import KINDS
@@ -116,8 +116,10 @@ class EffectWitnesses:
                 seen.add(key)
                 for parents in subsets(edges) if len(near) <= _LOOSE_EDGES else (0, *(1 << v for v in near)):
                     arrows = [(cause, v) for v in members(edges & ~parents)] + [(v, cause) for v in members(parents)]
-                    other = reoriented(dag, loose, self.verdicts.known, arrows)
-                    if other and all(has_head(other, *arrow) for arrow in arrows_of(self.verdicts.standing)):
+                    if (changed := turning(dag, loose, self.verdicts.known, arrows)) is None:
+                        continue
+                    other = patched(dag, changed)
+                    if all(has_head(other, *arrow) for arrow in arrows_of(self.verdicts.standing)):
                         dags[other] = None
         return list(filter(self.verdicts.main.meets_clauses, dags))
 
@@ -128,9 +130,9 @@ class EffectWitnesses:
 
     def _acting(self, cause: int, outcome: int) -> Dag | None:
         """A plausible DAG with a path from the cause, or else one that turns some faint arrows to make it."""
-        if not leads_to(self._possible, outcome, cause):
+        if not (path := list(pairwise(shortest_path(self._possible, cause, outcome)))):
             return None
-        verdicts, path = self.verdicts, _shortest_path(self._possible, cause, outcome)
+        verdicts = self.verdicts
         if not verdicts.proven:
             if (found := verdicts.cheapest([has(*path)])).plausible:
                 return found.dag
@@ -139,7 +141,7 @@ class EffectWitnesses:
                 if (found := cost.cheapest([Condition(paths=((cause, outcome),))])).plausible:
                     return found.dag
         turnable = from_arrows(len(self.best), [*arrows_of(self.best), *(arrow[::-1] for arrow in self._faint)])
-        paths = (_shortest_path(turnable, cause, outcome), path)
+        paths = (list(pairwise(shortest_path(turnable, cause, outcome))), path)
         turned = (self._turned(path) for path in paths if any(arrow[::-1] in self._faint for arrow in path))
         return next(filter(None, turned), None)
 
@@ -215,7 +217,3 @@ class EffectWitnesses:
         dag = from_arrows(len(order), ((a, b) if place[a] < place[b] else (b, a) for a, b in edges))
         forbidden = any(map(int.__and__, dag, self.verdicts.known.forbidden))
         return None if forbidden or not self.verdicts.main.meets_clauses(dag) else tuple(dag)
-
-
-def _shortest_path(parents: Sequence[int], start: int, end: int) -> list[Pair]:
-    return list(pairwise(shortest_cycle(parents, end, start))) if leads_to(parents, end, start) else []

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -55,32 +54,6 @@ class Patch(dict[int, int]):
 
     def __missing__(self, vertex: int) -> int:
         return self.base[vertex]
-
-
-class LooseParents(dict[int, int]):
-    """Each vertex's parents by `reversible` edges. They are found when asked for, from a few ancestors."""
-
-    def __init__(self, dag: Masks, regimes: Sequence[int]) -> None:
-        self.dag, self.regimes = dag, regimes
-
-    def __missing__(self, vertex: int) -> int:
-        dag, chain = self.dag, [vertex]
-        while chain[-1] not in self:
-            parents, regime = dag[chain[-1]], self.regimes[chain[-1]]
-            for last in members(parents):
-                if not parents & ~dag[last] & ~(1 << last) and self.regimes[last] == regime:
-                    chain.append(last)
-                    break
-            else:
-                self[chain[-1]] = 0
-        for last, child in pairwise(reversed(chain)):
-            compelled = dag[last] ^ self[last]
-            self[child] = 0 if compelled & ~dag[child] else dag[child] ^ compelled
-        return self[vertex]
-
-
-def reoriented(dag: Dag, loose: Masks, known: KnownArrows, arrows: Sequence[Pair]) -> Dag | None:
-    return None if (changed := turning(dag, loose, known, arrows)) is None else patched(dag, changed)
 
 
 def turning(dag: Masks, loose: Masks, known: KnownArrows, arrows: Sequence[Pair]) -> dict[int, int] | None:

@@ -13,7 +13,7 @@ from itertools import pairwise
 from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, DagSearch, Rival
 from rcpc_logic.model.bits import members
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.graphs import Dag, closure, find_cycles, leads_to, reverse, shortest_cycle
+from rcpc_logic.model.graphs import Dag, closure, find_cycles, leads_to, reverse, shortest_path
 from rcpc_logic.model.knowledge import KnownArrows
 
 
@@ -52,8 +52,7 @@ def _by_arrows(search: DagSearch, known: KnownArrows, condition: Condition, enou
 def repairs(dag: Dag, condition: Condition, exhaustive: bool) -> Iterator[Condition]:
     """Changes of one arrow, of which any DAG that meets the condition has one. A local search adds no far arrow."""
     for cause, effect in condition.no_paths:
-        if leads_to(dag, effect, cause):
-            path = shortest_cycle(dag, effect, cause)
+        if path := shortest_path(dag, cause, effect):
             return (Condition(absent=(arrow,)) for arrow in pairwise(path))
     cause, effect = next((cause, effect) for cause, effect in condition.paths if not leads_to(dag, effect, cause))
     reached = closure(reverse(dag), 1 << cause)

@@ -27,10 +27,6 @@ class Condition(NamedTuple):
         return list(dict.fromkeys(vertex for pairs in self for pair in pairs for vertex in pair))
 
     @property
-    def no_path(self) -> Pair | None:
-        return self.no_paths[0] if self.no_paths else None
-
-    @property
     def basic(self) -> bool:
         """Whether a search takes it directly: some arrows present, one arrow or one edge absent, or one path absent."""
         if self.paths or sum(map(bool, self)) > 1:

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -42,10 +42,10 @@ class Exhaustive:
         """The least cost of each set, placed first; and of the vertices outside it, placed after it."""
         subsets.place_first(self._within, self.first)
         subsets.place_first(self._within[:, ::-1], self._rest[::-1])  # backwards, each set stands for its complement
-        self._bounds = np.empty(max(1, len(self.first) // subsets.BLOCK))
-        subsets.bound_blocks(self.first, self._rest, self._bounds)
+        bounds = np.empty(max(1, len(self.first) // subsets.BLOCK))
+        subsets.bound_blocks(self.first, self._rest, bounds)
         self.cost = self.first.item(-1)
-        self._without = remembering(self._least_without)
+        self._least_without = cache(partial(subsets.least_without, self._within, self.first, self._rest, bounds))
         self.with_parents = remembering(self._with_parents, 2)
         self._with_pairs = remembering(self._least_with_pairs)
 
@@ -64,15 +64,13 @@ class Exhaustive:
     def cheapest(self, condition: Condition, enough: float = math.inf) -> Rival:
         if condition.met_by(self.best):
             return Rival(0.0, lambda: self.best)
-        if condition.no_path:
-            return self._placed_before(*reversed(condition.no_path))
+        if condition.no_paths:  # some order of a DAG has a vertex first just when the other is not its ancestor
+            cause, effect = condition.no_paths[0]
+            return self._without(effect, cause, False)
         if condition.absent:
             tail, head = condition.absent[0]
-            apart = [
-                self._apart(tail, head),
-                self._apart(head, tail) if condition.absent[1:] else self._placed_before(head, tail),
-            ]
-            return min(apart, key=lambda rival: rival.excess)
+            head_first = self._without(tail, head, True) if condition.absent[1:] else self._without(head, tail, False)
+            return min(self._without(head, tail, True), head_first, key=lambda rival: rival.excess)
         heads = {head for _, head in condition.present}
         parts = [self._having(head, mask_of(t for t, h in condition.present if h == head)) for head in sorted(heads)]
         dearest = max(parts, key=lambda rival: rival.excess)
@@ -102,21 +100,11 @@ class Exhaustive:
         self._within[vertex] = self.family_costs(vertex, known)
         subsets.spread_minima(self._within[vertex])
 
-    def _placed_before(self, vertex: int, later: int) -> Rival:
-        """Some order of a DAG has `vertex` before `later` just when `later` is not among its ancestors."""
-        return self._rival(vertex, later, 0)
-
-    def _apart(self, earlier: int, vertex: int) -> Rival:
-        """`earlier` comes before the vertex, and is not its parent."""
-        return self._rival(vertex, earlier, 1)
-
-    def _rival(self, vertex: int, other: int, placed: int) -> Rival:
-        cost, allowed = self._without(vertex, other, placed)
-        return Rival(cost - self.cost, lambda: self._dag(allowed | placed << other, vertex, allowed))
-
-    def _least_without(self, vertex: int, other: int, placed: int) -> tuple[float, int]:
+    def _without(self, vertex: int, other: int, earlier: bool) -> Rival:
+        """The other is no parent of the vertex, and comes `earlier` than it, or else later."""
         checkpoint()
-        return subsets.least_without(self._within, self.first, self._rest, self._bounds, vertex, other, placed)
+        cost, allowed = self._least_without(vertex, other, int(earlier))
+        return Rival(cost - self.cost, lambda: self._dag(allowed | earlier << other, vertex, allowed))
 
     def _having(self, vertex: int, parents: int) -> Rival:
         def least() -> tuple[float, int]:

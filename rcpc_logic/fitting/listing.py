@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rcpc_logic.fitting.exhaustive import Exhaustive
-from rcpc_logic.model.bits import members
+from rcpc_logic.model.bits import members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.graphs import Dag
 from rcpc_logic.search.orders import widened
@@ -24,10 +24,7 @@ def plausible_dags(search: Exhaustive, margin: float) -> Iterator[Dag]:
         checkpoint()
         if not left:
             yield tuple(parents)
-        reachable = 0
-        for vertex in members(left):
-            reachable |= may_be_parents[vertex]
-        for sink in members(0 if owed & ~reachable else left & ~owed):
+        for sink in members(0 if owed & ~union(may_be_parents, left) else left & ~owed):
             rest = left ^ 1 << sink
             affordable = limit - spent - search.first.item(rest)
             for cost, mask in families[sink]:

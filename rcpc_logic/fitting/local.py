@@ -29,7 +29,7 @@ from functools import lru_cache, partial
 from heapq import merge
 from itertools import chain
 
-from rcpc_logic.fitting.arranging import LooseParents, Patch, causes_first, first_order, pair_costs, patched, turning
+from rcpc_logic.fitting.arranging import Patch, causes_first, first_order, pair_costs, patched, turning
 from rcpc_logic.fitting.conditions import NO_RIVAL, Condition, Rival, arrow_fails, edge_fails
 from rcpc_logic.fitting.moves import TINY
 from rcpc_logic.fitting.orders import Orders
@@ -37,6 +37,7 @@ from rcpc_logic.fitting.windows import Window, windows
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import RESTARTS_FROM_RIVALS
+from rcpc_logic.model.equivalence import LooseParents
 from rcpc_logic.model.graphs import Dag, Pair, adjacent, has_head, leads_to, reverse, sort_vertices
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.model.memo import remembering

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 from rcpc_logic.model.errors import InputError, OutOfTime, shown
 
@@ -30,43 +31,32 @@ def is_limited() -> bool:
     return _deadline.get() < math.inf
 
 
-@contextmanager
-def limited(seconds: float | None) -> Iterator[None]:
+def limited(seconds: float | None) -> AbstractContextManager[None]:
     """Limit the work inside to `seconds`, or to what is left of an outer limit."""
     if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
         raise InputError(f"found the time limit {shown(seconds)}, expected a number of seconds, 0 or more")
     ends = math.inf if seconds is None else time.monotonic() + seconds
-    token = _deadline.set(min(ends, _deadline.get()))
-    try:
-        yield
-    finally:
-        _deadline.reset(token)
+    return _setting(_deadline, min(ends, _deadline.get()))
 
 
-@contextmanager
-def unlimited() -> Iterator[None]:
+def unlimited() -> AbstractContextManager[None]:
     """Lift the limit, for work that is short or that comes on top of it."""
-    token = _deadline.set(math.inf)
-    try:
-        yield
-    finally:
-        _deadline.reset(token)
+    return _setting(_deadline, math.inf)
 
 
-@contextmanager
-def overtime() -> Iterator[None]:
+def overtime() -> AbstractContextManager[None]:
     """Allow a moment past the limit, in order to write down what was settled before it."""
-    token = _deadline.set(max(_deadline.get(), time.monotonic()) + _OVERTIME)
-    try:
-        yield
-    finally:
-        _deadline.reset(token)
+    return _setting(_deadline, max(_deadline.get(), time.monotonic()) + _OVERTIME)
+
+
+def reporting(listener: Listener) -> AbstractContextManager[None]:
+    return _setting(_listener, listener)
 
 
 @contextmanager
-def reporting(listener: Listener) -> Iterator[None]:
-    token = _listener.set(listener)
+def _setting(variable: ContextVar[Any], value: object) -> Iterator[None]:
+    token = variable.set(value)
     try:
         yield
     finally:
-        _listener.reset(token)
+        variable.reset(token)

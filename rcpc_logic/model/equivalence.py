@@ -9,30 +9,43 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import pairwise
 
-from rcpc_logic.model.bits import mask_of, members, union
+from rcpc_logic.model.bits import Masks, mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.graphs import Dag, components, skeleton_of, sort_vertices
+from rcpc_logic.model.graphs import Dag, components, skeleton_of
+
+
+class LooseParents(dict[int, int]):
+    """Each vertex's parents by edges that some equivalent DAG turns round (Chickering 1995).
+
+    They are found when asked for, from a few ancestors. Experiments tell the direction of an edge whose ends differ in
+    their `regimes` (`stats/experiments.py`).
+    """
+
+    def __init__(self, dag: Masks, regimes: Sequence[int]) -> None:
+        self.dag, self.regimes = dag, regimes
+
+    def __missing__(self, vertex: int) -> int:
+        dag, chain = self.dag, [vertex]
+        while chain[-1] not in self:
+            parents, regime = dag[chain[-1]], self.regimes[chain[-1]]
+            for last in members(parents):
+                if not parents & ~dag[last] & ~(1 << last) and self.regimes[last] == regime:
+                    chain.append(last)
+                    break
+            else:
+                self[chain[-1]] = 0
+        for last, child in pairwise(reversed(chain)):
+            compelled = dag[last] ^ self[last]
+            self[child] = 0 if compelled & ~dag[child] else dag[child] ^ compelled
+        return self[vertex]
 
 
 def reversible(dag: Dag, regimes: Sequence[int] = ()) -> list[int]:
-    """The edges that some equivalent DAG turns round (Chickering 1995).
-
-    Experiments tell the direction of an edge whose ends differ in their `regimes` (`stats/experiments.py`). It is as if
-    each regime but 0 were two further parents, which make a collider and so cannot turn.
-    """
-    if any(regimes):
-        marked = [mask | (regime and 3 << len(dag) + 2 * regime - 2) for mask, regime in zip(dag, regimes, strict=True)]
-        return reversible((*marked, *[0] * 2 * max(regimes)))[: len(dag)]
-    order = sort_vertices(dag)[0]
-    place = {vertex: at for at, vertex in enumerate(order)}
-    compelled = [0] * len(dag)
-    for vertex in order:
-        if parents := dag[vertex]:
-            last = max(members(parents), key=place.__getitem__)
-            unshielded = compelled[last] & ~parents or parents & ~dag[last] & ~(1 << last)
-            compelled[vertex] = parents if unshielded else compelled[last]
-    return skeleton_of([parents ^ fixed for parents, fixed in zip(dag, compelled, strict=True)])
+    """The same edges, as each vertex's neighbours."""
+    loose = LooseParents(dag, regimes or [0] * len(dag))
+    return skeleton_of([loose[vertex] for vertex in range(len(dag))])
 
 
 def cpdag(dag: Dag, regimes: Sequence[int] = ()) -> Dag:

@@ -106,13 +106,18 @@ def leads_to(step: Masks, start: int, end: int) -> bool:
     return bool(frontier)
 
 
+def layers(step: Masks, start: int, within: int = -1) -> Iterator[int]:
+    """The `closure` by distance: `start`, then what is one step from it, and so on."""
+    reached = layer = start
+    while layer:
+        yield layer
+        layer = union(step, layer) & within & ~reached
+        reached |= layer
+
+
 def nearest(neighbours: Masks, vertex: int, among: int) -> int:
     """Those of `among` that are fewest edges from the vertex, or all of them if none is connected to it."""
-    seen = layer = 1 << vertex
-    while layer and not layer & among:
-        layer = union(neighbours, layer) & ~seen
-        seen |= layer
-    return layer & among or among
+    return next((layer & among for layer in layers(neighbours, 1 << vertex) if layer & among), among)
 
 
 def components(neighbours: Masks, within: int) -> list[int]:
@@ -160,24 +165,29 @@ def sort_vertices(parents: Sequence[int]) -> tuple[list[int], list[Pair]]:
     return order, backwards
 
 
+def shortest_path(parents: Sequence[int], start: int, end: int, within: int = -1) -> list[int]:
+    """The vertices, in order, of a shortest directed path. Empty if there is none."""
+    nearer: list[int] = []
+    for layer in layers(parents, 1 << end, within):
+        if layer >> start & 1:
+            path = [start]
+            for options in reversed(nearer):
+                path.append(next(vertex for vertex in members(options) if parents[vertex] >> path[-1] & 1))
+            return path
+        nearer.append(layer)
+    return []
+
+
 def shortest_cycle(parents: Sequence[int], tail: int, head: int) -> list[int]:
     """The vertices, in order, of a shortest directed cycle through the arrow tail -> head."""
-    layers = [1 << tail]
-    seen = layers[0]
-    while not seen >> head & 1:
-        layers.append(union(parents, layers[-1]) & ~seen)
-        seen |= layers[-1]
-    cycle = [head]
-    for layer in reversed(layers[:-1]):
-        cycle.append(next(vertex for vertex in members(layer) if parents[vertex] >> cycle[-1] & 1))
-    return cycle
+    return shortest_path(parents, head, tail)
 
 
 def find_cycles(parents: Sequence[int]) -> list[list[int]]:
     """Short directed cycles, each starting at its smallest vertex. None when the graph is acyclic."""
     cycles = set()
     for tail, head in sort_vertices(parents)[1]:
-        cycle = shortest_cycle(parents, tail, head)
+        cycle = shortest_path(parents, head, tail)
         start = cycle.index(min(cycle))
         cycles.add((*cycle[start:], *cycle[:start]))
     return [list(cycle) for cycle in sorted(cycles, key=lambda cycle: (len(cycle), cycle))]
@@ -235,3 +245,10 @@ def blocks(neighbours: Sequence[int]) -> list[int]:
                 highest.append(depth[vertex])
                 subtrees.append(1 << vertex)
     return found
+
+
+def block_of_each_edge(neighbours: Sequence[int]) -> dict[Pair, int]:
+    """Either way round."""
+    return {
+        (x, y): block for block in blocks(neighbours) for x in members(block) for y in members(block & neighbours[x])
+    }

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from rcpc_logic.model.bits import first, members, union
+from rcpc_logic.model.bits import members, union
 from rcpc_logic.model.graphs import (
     Pair,
     Triple,
@@ -18,6 +18,7 @@ from rcpc_logic.model.graphs import (
     directed_part,
     has_head,
     pairs_of,
+    shortest_path,
     skeleton_of,
     sort_vertices,
     unshielded_triples,
@@ -59,14 +60,7 @@ def inducing_paths(spouses: Sequence[int], above: Sequence[int]) -> Iterator[lis
     """
     for x, mask in enumerate(spouses):
         for y in members((closure(spouses, 1 << x) & ~mask) >> x + 1 << x + 1) if mask else ():
-            layers, within = [1 << x], above[x] | above[y]
-            while layers[-1] and not layers[-1] >> y & 1:
-                within &= ~layers[-1]
-                layers.append(union(spouses, layers[-1]) & within)
-            if layers.pop():
-                path = [y]
-                for layer in reversed(layers):
-                    path.append(first(layer & spouses[path[-1]]))
+            if path := shortest_path(spouses, y, x, above[x] | above[y]):
                 yield path
 
 

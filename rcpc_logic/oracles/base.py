@@ -68,6 +68,7 @@ class Oracle:
 
     That the arrow itself lies on none is not enough, and in a discrete model a parity hides any arrow.
     """
+    has_signatures = False
     hidden: tuple[str, ...] = ()
     """The model's variables that are not among the oracle's."""
     cheap_batch = 2048
@@ -102,6 +103,10 @@ class Oracle:
         for positions, given in by_size([statement[2] for statement in statements]):
             answers[positions] = self.ask_many(ends[positions, 0], ends[positions, 1], given)
         return answers
+
+    def separators_among(self, pair: Pair, sets: Sequence[int]) -> list[int]:
+        """Those of these sets that are known to separate the pair."""
+        return list(compress(sets, self.ask_each([(*pair, given) for given in sets]) == INDEPENDENT))
 
     def ask_many(self, x: Ints, y: Ints, given: Ints) -> Answers:
         """`ask`, in batches small enough for memory and for the time limit."""
@@ -182,12 +187,12 @@ class Oracle:
         """The pairs that the model's DAG d-connects given all other variables, or with no model all pairs."""
         return complete_graph(self.size) if self.graph is None else moralised(self.graph)
 
-    def signatures(self, pools: Ints) -> Residues | None:
-        """A number f(S) for every subset of each pool, as [subset, pool], or None if this oracle has no such thing.
+    def signatures(self, pools: Ints) -> Residues:
+        """A number f(S) for every subset of each pool, as [subset, pool], if this oracle `has_signatures`.
 
         Where x and y are independent given S, f(S) f(S, x, y) is f(S, x) f(S, y) modulo the prime, unless one is 0.
         """
-        return None
+        raise NotImplementedError
 
     def closeness(self, x: Ints, y: Ints) -> Floats | None:
         """How likely y is to be next to x, from 0 to 1. It orders the search and changes no result."""
@@ -241,7 +246,7 @@ class Oracle:
         return FactTable.full(self.answers)
 
     def separating_sets(self) -> Sets:
-        """Every known independence."""
+        """Of every pair: all the known independences."""
         return [pack(np.ascontiguousarray(of_x.T) == INDEPENDENT) for of_x in self.answers]
 
 

@@ -34,7 +34,7 @@ _FEW_OUTCOMES = 1 << 10  # up to here, summing the whole joint table costs less 
 class Discrete(Structural):
     """`tables[name]` has `parents`, and `rows`: one per parent state, the last parent changing fastest."""
 
-    semigraphoid = True
+    semigraphoid = has_signatures = True
 
     def __init__(
         self, variables: Iterable[str], tables: Mapping[str, Mapping[str, Any]], *, hidden: Iterable[str] = ()

@@ -37,7 +37,7 @@ _REMEMBERED = 200_000  # exact covariances: some tens of megabytes
 class Linear(Structural):
     """Each variable is a weighted sum of its parents plus noise, of variance 1 unless `noise` says."""
 
-    semigraphoid = compositional = cancels_only_on_cycles = True
+    semigraphoid = compositional = cancels_only_on_cycles = has_signatures = True
 
     def __init__(
         self,

@@ -29,7 +29,7 @@ class Marginal(Oracle):
             super().__init__([name for name in model.variables if name not in self.hidden])
         self.model = model
         self.semigraphoid, self.compositional = model.semigraphoid, model.compositional
-        self.faithful = model.faithful
+        self.faithful, self.has_signatures = model.faithful, model.has_signatures
         self._in_model = np.array(model.names.numbers(self.names.sorted), np.intp)
 
     def __repr__(self) -> str:
@@ -53,7 +53,7 @@ class Marginal(Oracle):
     def depends(self, x: Ints, y: Ints, given: Ints) -> Bools:
         return self.model.depends(self._in_model[x], self._in_model[y], self._in_model[given])
 
-    def signatures(self, pools: Ints) -> Residues | None:
+    def signatures(self, pools: Ints) -> Residues:
         return self.model.signatures(self._in_model[pools])
 
     def sample(self, rows: int, seed: int | None = None) -> Any:

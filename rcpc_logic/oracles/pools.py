@@ -56,14 +56,6 @@ class Pools:
         counts = _binomials(self.largest + 1, length)[self.size]
         return counts if most is None else counts * (counts <= most)
 
-    def total(self, lengths: range) -> int:
-        tasks = np.bincount(self.size).tolist()
-        return sum(
-            count * (1 << size if 0 in lengths and size in lengths else _sets_with_lengths(size, lengths))
-            for size, count in enumerate(tasks)
-            if count
-        )
-
     def batches(
         self, length: int, counts: Ints, first_step: int = BATCH, settled: Bools | None = None
     ) -> Iterator[tuple[Ints, Ints]]:
@@ -106,16 +98,6 @@ class Pools:
                 rank = rank - steps[place]
             sets[column - 1] = self.vertices[start + place + (place >= skip)]
         return task, sets.T
-
-
-def _sets_with_lengths(size: int, lengths: range) -> int:
-    """The number of sets with these lengths, or some number beyond reach."""
-    total = 0
-    for length in lengths:
-        if length > size or total > _BEYOND_REACH:
-            break
-        total += math.comb(size, length)
-    return total
 
 
 @lru_cache(maxsize=1024)

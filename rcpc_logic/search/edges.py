@@ -17,11 +17,21 @@ import numpy as np
 from rcpc_logic.model.bits import mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.constants import MAX_POOL, MAX_SETS_ASKED, NEAREST_POOL, SEARCHED_AS_PC_DOES, SETS_OF_A_SIZE
-from rcpc_logic.model.graphs import Dag, Pair, bidirected_part, blocks, components, moralised, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import (
+    Dag,
+    Pair,
+    bidirected_part,
+    block_of_each_edge,
+    components,
+    layers,
+    moralised,
+    pairs_of,
+    skeleton_of,
+)
 from rcpc_logic.model.mags import with_hidden_parents
-from rcpc_logic.oracles.arrays import INDEPENDENT, cells_of, unpack
+from rcpc_logic.oracles.arrays import INDEPENDENT, batches, cells_of, unpack
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.oracles.residues import may_factorise
+from rcpc_logic.oracles.residues import Residues, may_factorise
 from rcpc_logic.search.skeleton import ends_of, find_skeleton, neighbour_pools, separating_sets
 
 _SETS_AT_ONCE = 1 << 16  # so that the arrays stay in cache
@@ -70,13 +80,11 @@ def _by_one_variable(oracle: Oracle, edges: Sequence[Pair]) -> dict[Pair, int]:
 
 def _near(oracle: Oracle, graph: Dag) -> EdgeTrial:
     neighbours = skeleton_of(graph)
-    block_of = {
-        (x, y): block for block in blocks(neighbours) for x in members(block) for y in members(block & neighbours[x])
-    }
+    block_of = block_of_each_edge(neighbours)
     on_cycles = mask_of(x for (x, _), block in block_of.items() if block.bit_count() > 2)
     at_risk = [heads if on_cycles >> v & 1 or not oracle.cancels_only_on_cycles else 0 for v, heads in enumerate(graph)]
     edges = pairs_of(skeleton_of(at_risk))
-    if oracle.signatures(np.zeros((1, 1), np.intp)) is None:
+    if not oracle.has_signatures:
         return _by_neighbours(oracle, neighbours, _one_by_one(oracle, graph, edges))
     part_of = {vertex: part for part in components(neighbours, (1 << len(graph)) - 1) for vertex in members(part)}
     around = {block: block | union(neighbours, block) for block in set(block_of.values())}
@@ -89,46 +97,45 @@ def _near(oracle: Oracle, graph: Dag) -> EdgeTrial:
             if (block := around[block_of[pair]]).bit_count() <= MAX_POOL and block & ~pool:
                 pools[block].append(pair)
         pools[pool].append(pair)
+    return _by_neighbours(oracle, neighbours, EdgeTrial(_separators_within(oracle, pools), untried))
+
+
+def _separators_within(oracle: Oracle, pairs_in: Mapping[int, Sequence[Pair]]) -> dict[Pair, int]:
+    """For the pairs inside each pool, a smallest of the pool's sets that separates them, if any does."""
     separators: dict[Pair, int] = {}
-    for pair, sets in independences_among(oracle, pools):
-        if pair not in separators and (given := next(sets, None)) is not None:
-            separators[pair] = given
-    return _by_neighbours(oracle, neighbours, EdgeTrial(separators, untried))
+    pools = list(map(members, pairs_in))
+    for numbers, signatures in signatures_of(oracle, pools):
+        for pool, signature in zip(map(pools.__getitem__, numbers), signatures.T.copy(), strict=True):
+            for pair in pairs_in[mask_of(pool)]:
+                low, high = sorted(map(pool.index, pair))
+                cube = signature.reshape(-1, 2, 1 << high - low - 1, 2, 1 << low)
+                suspects = may_factorise(cube[:, 1, :, 1], cube[:, 0, :, 0], cube[:, 0, :, 1], cube[:, 1, :, 0])
+                if pair not in separators and suspects.any():
+                    rest = [vertex for vertex in pool if vertex not in pair]
+                    separators |= _first_confirmed(oracle, pair, rest, np.flatnonzero(suspects).tolist())
+    return separators
 
 
-def independences_among(oracle: Oracle, pools: Mapping[int, Sequence[Pair]]) -> Iterator[tuple[Pair, Iterator[int]]]:
-    """For pairs inside each pool, all the pool's sets that separate them, smallest first. Others are passed over.
-
-    The oracle must have `signatures`, and a pool at most MAX_POOL variables.
-    """
+def signatures_of(oracle: Oracle, pools: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Residues]]:
+    """The numbers of some pools that have one size, and their `Oracle.signatures`, until all have had a turn."""
     by_size: dict[int, list[int]] = defaultdict(list)
-    for pool in pools:
-        by_size[pool.bit_count()].append(pool)
+    for number, pool in enumerate(pools):
+        by_size[len(pool)].append(number)
     for size, alike in by_size.items():
-        step = max(1, _SETS_AT_ONCE >> size)
-        for start in range(0, len(alike), step):
-            checkpoint("separating sets", start, len(alike))
-            batch = [members(pool) for pool in alike[start : start + step]]
-            signatures = oracle.signatures(np.array(batch, np.intp))
-            assert signatures is not None
-            for pool, vertices, signature in zip(alike[start:], batch, signatures.T.copy(), strict=False):
-                for pair in pools[pool]:
-                    low, high = sorted(map(vertices.index, pair))
-                    cube = signature.reshape(-1, 2, 1 << high - low - 1, 2, 1 << low)
-                    suspects = may_factorise(cube[:, 1, :, 1], cube[:, 0, :, 0], cube[:, 0, :, 1], cube[:, 1, :, 0])
-                    if suspects.any():
-                        rest = [vertex for vertex in vertices if vertex not in pair]
-                        yield pair, _confirmed(oracle, pair, rest, np.flatnonzero(suspects).tolist())
+        for part in batches(len(alike), max(1, _SETS_AT_ONCE >> size)):
+            checkpoint("separating sets", part.start, len(alike))
+            yield alike[part], oracle.signatures(np.array([pools[number] for number in alike[part]], np.intp))
 
 
-def _confirmed(oracle: Oracle, pair: Pair, rest: Sequence[int], suspects: list[int]) -> Iterator[int]:
-    """A suspect is a set of places in `rest`. Batches grow, since callers often stop at the first."""
+def _first_confirmed(oracle: Oracle, pair: Pair, rest: Sequence[int], suspects: list[int]) -> dict[Pair, int]:
+    """A suspect is a set of places in `rest`. Batches grow, since the first is most often right."""
     sets = (mask_of(rest[place] for place in members(suspect)) for suspect in sorted(suspects, key=int.bit_count))
     step = 1
     while batch := list(islice(sets, step)):
-        answers = oracle.ask_each([(*pair, given) for given in batch])
-        yield from (given for given, answer in zip(batch, answers, strict=True) if answer == INDEPENDENT)
+        if holding := oracle.separators_among(pair, batch):
+            return {pair: holding[0]}
         step *= 4
+    return {}
 
 
 def _by_neighbours(oracle: Oracle, neighbours: Sequence[int], trial: EdgeTrial) -> EdgeTrial:
@@ -145,11 +152,8 @@ def _by_neighbours(oracle: Oracle, neighbours: Sequence[int], trial: EdgeTrial) 
 
 
 def _nearest(neighbours: Sequence[int], pool: int) -> int:
-    layer = pool
-    while (room := NEAREST_POOL - pool.bit_count()) > 0:
-        layer = mask_of(members(union(neighbours, layer) & ~pool)[:room])
-        pool |= layer
-    return pool
+    by_distance = (vertex for layer in layers(neighbours, pool) for vertex in members(layer))
+    return mask_of(islice(by_distance, NEAREST_POOL))
 
 
 def _one_by_one(oracle: Oracle, graph: Dag, edges: Sequence[Pair]) -> EdgeTrial:
@@ -158,8 +162,7 @@ def _one_by_one(oracle: Oracle, graph: Dag, edges: Sequence[Pair]) -> EdgeTrial:
     for done, pair in enumerate(edges):
         checkpoint("separating sets", done, len(edges))
         sets = list(islice(_boundaries(moral, pair, oracle.size), MAX_SETS_ASKED + 1))
-        answers = oracle.ask_each([(*pair, given) for given in sets])
-        if holding := [given for given, answer in zip(sets, answers, strict=True) if answer == INDEPENDENT]:
+        if holding := oracle.separators_among(pair, sets):
             trial.separators[pair] = min(holding, key=int.bit_count)
         elif len(sets) > MAX_SETS_ASKED:
             trial.untried.append(pair)

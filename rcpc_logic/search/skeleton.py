@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -247,7 +248,8 @@ def separating_sets(oracle: Oracle, pools: Pools, length: int, most: int | None 
 
 
 def check_affordable(oracle: Oracle, pools: Pools, lengths: range, limit: int = MAX_TESTS) -> None:
-    if pools.total(lengths) > limit:
+    totals = accumulate(int(pools.counts(length).sum()) for length in lengths if length <= pools.largest)
+    if any(total > limit for total in totals):
         raise too_many_sets(oracle, pools, limit)
 
 

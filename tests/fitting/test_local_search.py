@@ -7,7 +7,6 @@ import pytest
 import rcpc_logic as rl
 from fitted import linear_table, random_table
 from rcpc_logic.fitting import engine, orders, windows
-from rcpc_logic.fitting.arranging import LooseParents
 from rcpc_logic.fitting.conditions import arrow_fails, edge_fails
 from rcpc_logic.fitting.local import Local
 from rcpc_logic.model.equivalence import reversible
@@ -61,12 +60,20 @@ def test_the_triples_at_a_hub_get_the_exhaustive_verdicts(monkeypatch, weight, s
     assert (local.ambiguous, local.noncolliders) == (sure.ambiguous, sure.noncolliders)
 
 
-def test_loose_parents_are_those_by_reversible_edges():
+def test_reversible_edges_are_those_that_an_equivalent_dag_turns():
     rng = random.Random(0)
     for _ in range(300):
         density, order, dag = rng.random(), rng.sample(range(7), 7), [0] * 7
         for place, vertex in enumerate(order):
             dag[vertex] = sum(1 << parent for parent in order[:place] if rng.random() < density)
         regimes = [rng.choice([0] * 8 + [1, 2]) for _ in dag]
-        loose, expected = LooseParents(dag, regimes), reversible(tuple(dag), regimes)
-        assert [loose[vertex] for vertex in range(7)] == [a & b for a, b in zip(dag, expected, strict=True)]
+        equivalent, turned = {tuple(dag)}, [0] * 7
+        for member in (pending := list(equivalent)):  # covered edges, turned one at a time, reach every equivalent DAG
+            for tail, head in arrows_of(member):
+                if member[head] == member[tail] | 1 << tail and regimes[head] == regimes[tail]:
+                    other = list(member)
+                    other[head], other[tail] = member[tail], member[tail] | 1 << head
+                    turned[head] |= 1 << tail
+                    pending += {tuple(other)} - equivalent
+                    equivalent.add(tuple(other))
+        assert reversible(tuple(dag), regimes) == turned

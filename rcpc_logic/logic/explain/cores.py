@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import NamedTuple
 
 from rcpc_logic.logic.solve.axioms import AXIOMS
 from rcpc_logic.logic.solve.formula import Formula, Lemma, new_sat, solve
-from rcpc_logic.model.bits import mask_of, members, union
+from rcpc_logic.model.bits import mask_of, members
+from rcpc_logic.model.graphs import layers
 from rcpc_logic.model.kinds import Clause
 
 _TIMES_SOLVED = 3  # a core shrinks when it is solved again in another order, but hardly after that
@@ -83,18 +83,15 @@ class Cores:
 
     def _widenings(self, nodes: Sequence[int]) -> Iterator[dict[int, int]]:
         """The vertices and their distances, in rings that double in width, and then all others."""
-        seen = layer = mask_of(nodes)
         ring: dict[int, int] = {}
-        for distance in count():
-            if not layer:
-                break
+        unseen, distance = (1 << self.formula.size) - 1, -1
+        for distance, layer in enumerate(layers(self.formula.neighbours, mask_of(nodes))):
             ring |= dict.fromkeys(members(layer), distance)
+            unseen ^= layer
             if distance.bit_count() <= 1:
                 yield ring
                 ring = {}
-            layer = union(self.formula.neighbours, layer) & ~seen
-            seen |= layer
-        yield ring | dict.fromkeys(members((1 << self.formula.size) - 1 ^ seen), distance)
+        yield ring | dict.fromkeys(members(unseen), distance + 1)
 
 
 def needed_lemmas(goal: Sequence[Clause], lemmas: list[Lemma]) -> list[Lemma]:

@@ -14,7 +14,7 @@ from rcpc_logic.model.facts import Fact, Statement
 from rcpc_logic.model.graphs import Dag, Pair, blocks, core, pairs_of, skeleton_of
 from rcpc_logic.model.mags import separators_in
 from rcpc_logic.model.names import quote
-from rcpc_logic.oracles.arrays import INDEPENDENT, pack
+from rcpc_logic.oracles.arrays import pack
 from rcpc_logic.oracles.base import Oracle, Query
 from rcpc_logic.search.edges import try_edges
 from rcpc_logic.search.skeleton import quick_skeleton
@@ -60,10 +60,13 @@ class OnDemand(Evidence):
 
     def gap_fact(self, pair: Pair) -> Fact:
         x, y = sorted(pair)
-        near = (0, self.pairs[x], self.pairs[y], self.pairs[x] | self.pairs[y])
-        given = min(self._holding(x, y, near) + self.separators([(x, y)]), key=int.bit_count)
+        of_x, of_y = (self.pairs[end] & others(self.size, x, y) for end in (x, y))
+        given = min(
+            self.oracle.separators_among((x, y), (0, of_x, of_y, of_x | of_y)) + self.separators([(x, y)]),
+            key=int.bit_count,
+        )
         for member in members(given) if given.bit_count() <= _SET_WORTH_THINNING else ():
-            if self._holding(x, y, [given ^ 1 << member]):
+            if self.oracle.separators_among((x, y), [given ^ 1 << member]):
                 given ^= 1 << member
         return self.oracle.fact((x, y, given), True)
 
@@ -88,11 +91,6 @@ class OnDemand(Evidence):
 
     def _heeded(self, x: int, dependents: int) -> int:
         return 0 if self.ignored >> x & 1 else dependents & ~self.ignored
-
-    def _holding(self, x: int, y: int, sets: Sequence[int]) -> list[int]:
-        statements = [(x, y, given & others(self.size, x, y)) for given in sets]
-        answers = zip(statements, self.oracle.ask_each(statements), strict=True)
-        return [statement[2] for statement, answer in answers if answer == INDEPENDENT]
 
 
 def on_demand(question: Question) -> OnDemand:

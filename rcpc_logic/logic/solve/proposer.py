@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rcpc_logic.logic.solve.formula import Formula, solve
-from rcpc_logic.model.graphs import Dag, shortest_cycle, sort_vertices
+from rcpc_logic.model.graphs import Dag, shortest_path, sort_vertices
 
 _CYCLES_A_ROUND = 200  # more mostly repeat one another
 
@@ -56,7 +56,7 @@ class Proposer:
                 earlier[head] |= 1 << tail
             order, backwards = sort_vertices(earlier)
             for tail, head in backwards[:_CYCLES_A_ROUND]:
-                formula.forbid_cycle(shortest_cycle(earlier, tail, head))
+                formula.forbid_cycle(shortest_path(earlier, head, tail))
             proposal = Proposal(tuple(graph), order, model, assumed)
             if not backwards and not any(check(proposal) for check in (self.checks if checks is None else checks)):
                 return proposal.graph
