@@ -17,7 +17,7 @@ from rcpc_logic.model.errors import OutOfTime, not_among, whole_number
 from rcpc_logic.model.knowledge import Knowledge
 from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.oracles.base import Oracle
-from rcpc_logic.search.skeleton import Skeleton, UnfinishedSkeleton, neighbour_pools
+from rcpc_logic.search.skeleton import UnfinishedSkeleton, neighbour_pools
 
 STARTS = ("complete", "verma-pearl")
 
@@ -97,19 +97,6 @@ class Runs:
             return error
         pattern = graph.pattern()
         return CutShort(replace(pattern, undecided=True, notes=(*pattern.notes, note)))
-
-
-def run(
-    name: str,
-    oracle: Oracle,
-    knowledge: Knowledge | None = None,
-    max_depth: int | None = None,
-    start: str | None = None,
-) -> tuple[Pattern, Skeleton]:
-    if name not in PROCEDURES:
-        raise not_among("algorithm", name, PROCEDURES)
-    graph = Runs(oracle, knowledge, max_depth, start).graph(PROCEDURES[name].search, PROCEDURES[name].phases)
-    return graph.pattern(), graph.skeleton
 
 
 def check_options(max_depth: int | None, start: str | None) -> None:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from rcpc_logic.model.bits import members
-from rcpc_logic.model.errors import InputError
+from rcpc_logic.model.classes import DAGS
 from rcpc_logic.model.graphs import Dag, Pair, has_head, leads_to
 from rcpc_logic.model.kinds import Clause, kind_of, negation
 from rcpc_logic.model.knowledge import Constraint, KnownArrows, KnownClaim
+from rcpc_logic.model.symbolic import SymbolicAtoms
 
 
 class Condition(NamedTuple):
@@ -46,11 +47,7 @@ class Condition(NamedTuple):
         )
 
     def added_to(self, known: KnownArrows) -> KnownArrows:
-        result = KnownArrows(list(known.required), list(known.forbidden))
-        for masks, arrows in zip(result, (self.present, self.absent), strict=True):
-            for tail, head in arrows:
-                masks[head] |= 1 << tail
-        return result
+        return known.adding(self.present, self.absent)
 
 
 class KnownClause(NamedTuple):
@@ -105,48 +102,15 @@ def has(*arrows: Pair) -> Condition:
     return Condition(present=tuple(sorted(arrows)))
 
 
-class _DagAtoms:
-    """The `Atoms` of an unknown DAG that lacks these `gaps`. Atom n means `meanings[n - 1]`."""
-
-    def __init__(self, gaps: Collection[set[int]]) -> None:
-        self.gaps = gaps
-        self.meanings: list[tuple[bool, Pair]] = []
-        """Whether it is about a path and not an arrow, and its ends."""
-
-    def arrow(self, tail: int, head: int) -> Clause:
-        return () if {tail, head} in self.gaps else self._atom(False, tail, head)
-
-    def head(self, other: int, end: int) -> Clause:
-        return self.arrow(other, end)
-
-    def bidirected(self, x: int, y: int) -> Clause:
-        return ()
-
-    def edge(self, x: int, y: int) -> Clause:
-        return self.arrow(x, y) + self.arrow(y, x)
-
-    def ancestor(self, cause: int, effect: int) -> Clause:
-        return self._atom(True, cause, effect)
-
-    def adjustment(self, cause: int, outcome: int, given: int) -> Clause:
-        raise InputError("on data, a set to adjust for is judged only as a claim of its own")
-
-    def denials(self, clauses: Iterable[Clause]) -> list[Condition]:
-        """For each clause, the condition that all its literals be false."""
-        conditions = []
-        for clause in clauses:
-            present, absent, no_paths, paths = (
-                sorted({ends for n in clause for kind, ends in [self.meanings[abs(n) - 1]] if (kind, n < 0) == wanted})
-                for wanted in ((False, True), (False, False), (True, False), (True, True))
-            )
-            absent = [arrow for arrow in absent if arrow[::-1] not in present]  # that goes without saying
-            conditions.append(Condition(tuple(present), tuple(absent), tuple(no_paths), tuple(paths)))
-        return list(dict.fromkeys(conditions))
-
-    def _atom(self, is_path: bool, start: int, end: int) -> Clause:
-        if (meaning := (is_path, (start, end))) not in self.meanings:
-            self.meanings.append(meaning)
-        return () if start == end else (self.meanings.index(meaning) + 1,)
+def _denials(atoms: SymbolicAtoms, clauses: Iterable[Clause]) -> list[Condition]:
+    """For each clause, the condition that all its literals be false."""
+    conditions = []
+    for clause in clauses:
+        denied = [-literal for literal in clause]
+        present = atoms.pairs("arrow", denied)
+        absent = tuple(arrow for arrow in atoms.pairs("arrow", clause) if arrow[::-1] not in present)  # else implied
+        conditions.append(Condition(present, absent, atoms.pairs("ancestor", clause), atoms.pairs("ancestor", denied)))
+    return list(dict.fromkeys(conditions))
 
 
 def ways(name: str, arguments: Sequence[int], *, to_hold: bool) -> list[Condition]:
@@ -156,15 +120,15 @@ def ways(name: str, arguments: Sequence[int], *, to_hold: bool) -> list[Conditio
     """
     kind = kind_of(name)
     gaps = [{arguments[a], arguments[b]} for (a, b), adjacent in kind.adjacencies.items() if not adjacent]
-    atoms = _DagAtoms(gaps if len(kind.adjacencies) > 1 else ())
+    atoms = SymbolicAtoms(DAGS, gaps if len(kind.adjacencies) > 1 else ())
     clauses = kind.clauses(atoms, arguments)
-    return atoms.denials(negation(clauses) if to_hold else clauses)
+    return _denials(atoms, negation(clauses) if to_hold else clauses)
 
 
 def known_clauses(claims: Iterable[KnownClaim], size: int) -> list[KnownClause]:
-    atoms = _DagAtoms(())
+    atoms = SymbolicAtoms(DAGS)
     return [
-        KnownClause(claim.constraint, tuple(atoms.denials((-literal,) for literal in clause)))
+        KnownClause(claim.constraint, tuple(_denials(atoms, [(-literal,) for literal in clause])))
         for claim in claims
         if not claim.only_arrows
         for clause in claim.clauses(atoms, size)

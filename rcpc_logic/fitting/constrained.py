@@ -50,18 +50,23 @@ class Constrained:
         paths += (Condition(no_paths=(pair,)) for pair in condition.no_paths)
         clauses = [*((path,) for path in paths), *(clause.ways for clause in self._clauses)]
         found: tuple[float, Dag] = math.inf, ()
+
+        def broken_by(dag: Dag) -> list[tuple[Condition, ...]]:
+            unmet = [(path,) for path in paths if not path.met_by(dag)]
+            return [*unmet, *(clause.ways for clause in self._clauses if not clause.met_by(dag))]
+
         if condition.basic:  # most rivals break no clause, and need no further search
             rival = self.unconstrained.cheapest(condition, limit - self.unconstrained.cost)
             if rival.excess == math.inf or (cost := self.unconstrained.cost + rival.excess) > limit:
                 return found
-            if not _broken(clauses, rival.dag):
+            if not broken_by(rival.dag):
                 return cost, rival.dag
         waiting = [(-math.inf, condition.added_to(self._known))]
         while waiting and waiting[0][0] <= limit:
             checkpoint("knowledge")
             if not _may_hold(clauses, known := heappop(waiting)[1]) or (search := self._search(known)).cost > limit:
                 continue
-            if not (broken := _broken(clauses, search.best)):
+            if not (broken := broken_by(search.best)):
                 found, limit = (search.cost, search.best), search.cost - _TIE
                 continue
             steps = min((_steps(search.best, clause) for clause in broken), key=len)
@@ -69,7 +74,7 @@ class Constrained:
             for rival, step in rivals:
                 if rival.excess == math.inf or (cost := search.cost + rival.excess) > limit:
                     break
-                if not _broken(clauses, rival.dag):
+                if not broken_by(rival.dag):
                     found, limit = (cost, rival.dag), cost - _TIE
                     break
                 heappush(waiting, (cost, step.added_to(known)))
@@ -86,10 +91,6 @@ class Constrained:
                 "as arrows or tiers, or choose fewer columns with --column"
             )
         return self._search_under(known)
-
-
-def _broken(clauses: Sequence[Sequence[Condition]], dag: Dag) -> list[Sequence[Condition]]:
-    return [ways for ways in clauses if not any(way.met_by(dag) for way in ways)]
 
 
 def _steps(dag: Dag, ways: Sequence[Condition]) -> list[Condition]:

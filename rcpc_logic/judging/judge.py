@@ -21,9 +21,7 @@ class Judge:
         self.engine, self.question = engine, engine.question
         self.oracle, self.graphs = self.question.oracle, self.question.graphs
         self.dags, self.count, self.proviso = engine.dags, engine.count, engine.proviso
-
-    def is_consistent(self) -> bool:
-        return self.engine.is_consistent()
+        self.is_consistent = engine.is_consistent
 
     def certifies(self, pattern: Pattern) -> bool:
         """True only if its report would say "sound", and quicker than that report. May raise OutOfTime."""

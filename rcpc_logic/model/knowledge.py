@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import Any, Literal, NamedTuple
 
 from rcpc_logic.model.claims import Claim
@@ -12,6 +12,8 @@ from rcpc_logic.model.errors import InputError, located
 from rcpc_logic.model.graphs import Dag, Pair
 from rcpc_logic.model.kinds import KINDS, Atoms, Clause, negation
 from rcpc_logic.model.names import Names, joined, listed, parse_arrow, quote
+from rcpc_logic.model.plain import filled_fields, plain_fields
+from rcpc_logic.model.symbolic import SymbolicAtoms
 
 ArrowLike = str | Sequence[str]
 KNOWLEDGE_KEYS = ("required", "forbidden", "tiers", "holds", "fails", "exogenous")
@@ -25,7 +27,7 @@ class Constraint(NamedTuple):
     claim: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {"kind": self.kind, "nodes": list(self.nodes), **({"claim": self.claim} if self.claim else {})}
+        return plain_fields(self, "kind", "nodes") | filled_fields(self, "claim")
 
     def __str__(self) -> str:
         if self.claim is not None:
@@ -39,13 +41,15 @@ class KnownArrows(NamedTuple):
     required: list[int]
     forbidden: list[int]
 
-    def with_arrows_of(self, claims: Iterable[KnownClaim]) -> KnownArrows:
+    def adding(self, required: Iterable[Pair], forbidden: Iterable[Pair]) -> KnownArrows:
         known = KnownArrows(list(self.required), list(self.forbidden))
-        for claim in claims:
-            for masks, arrows in zip(known, (claim.required, claim.forbidden), strict=True):
-                for tail, head in arrows:
-                    masks[head] |= 1 << tail
+        for masks, arrows in zip(known, (required, forbidden), strict=True):
+            for tail, head in arrows:
+                masks[head] |= 1 << tail
         return known
+
+    def with_arrows_of(self, claims: Sequence[KnownClaim]) -> KnownArrows:
+        return self.adding(chain(*(claim.required for claim in claims)), chain(*(claim.forbidden for claim in claims)))
 
 
 class KnownClaim(NamedTuple):
@@ -131,8 +135,7 @@ class Knowledge:
         return ", ".join(f"{len(entries)} {key}" for key, entries in counts.items()) + further
 
     def to_dict(self) -> dict[str, Any]:
-        arrows = {key: list(map(list, getattr(self, key))) for key in ("required", "forbidden", "tiers")}
-        return arrows | self._further()
+        return plain_fields(self, "required", "forbidden", "tiers") | self._further()
 
     def known_arrows(self, names: Names, graphs: GraphClass = DAGS) -> KnownArrows:
         """All the arrows that it requires or forbids. `known_claims` has whatever more it says."""
@@ -169,43 +172,12 @@ def _claim(entry: str | Claim) -> Claim:
 
 def _numbered(constraint: Constraint, names: Names, graphs: GraphClass) -> KnownClaim:
     """Its arrows are its clauses of one literal about an arrow, and the one that would go against a path."""
-    known, atoms = KnownClaim(constraint, names.numbers(constraint.nodes)), _AnyGraph(len(names), graphs)
+    known, atoms = KnownClaim(constraint, names.numbers(constraint.nodes)), SymbolicAtoms(graphs)
     clauses = known.clauses(atoms, len(names))
-    units = [clause[0] for clause in clauses if len(clause) == 1 and abs(clause[0]) in atoms.arrows]
-    required, forbidden = ([atoms.arrows[sign * unit] for unit in units if sign * unit > 0] for sign in (1, -1))
+    units = {clause[0] for clause in clauses if len(clause) == 1}
+    required, forbidden = atoms.pairs("arrow", units), atoms.pairs("arrow", (-unit for unit in units))
+    only_arrows = len(required) + len(forbidden) == len(set(clauses))
     if constraint.claim == "ancestor":
         cause, effect = known.nodes
-        forbidden.append((effect, cause) if constraint.kind == "holds" else (cause, effect))
-    return known._replace(required=tuple(required), forbidden=tuple(forbidden), only_arrows=len(units) == len(clauses))
-
-
-class _AnyGraph:
-    """Atoms for a graph of the class in which nothing is ruled out."""
-
-    def __init__(self, size: int, graphs: GraphClass) -> None:
-        self._spouses = graphs.possible_spouses([(1 << size) - 1] * size)
-        self._numbers: dict[tuple[object, ...], int] = {}
-        self.arrows: dict[int, Pair] = {}
-
-    def _atom(self, *meaning: object) -> Clause:
-        return (self._numbers.setdefault(meaning, len(self._numbers) + 1),)
-
-    def arrow(self, tail: int, head: int) -> Clause:
-        (atom,) = self._atom("arrow", tail, head)
-        self.arrows[atom] = tail, head
-        return (atom,)
-
-    def bidirected(self, x: int, y: int) -> Clause:
-        return self._atom("bidirected", min(x, y), max(x, y)) if self._spouses[x] else ()
-
-    def head(self, other: int, end: int) -> Clause:
-        return self.arrow(other, end) + self.bidirected(other, end)
-
-    def edge(self, x: int, y: int) -> Clause:
-        return self.arrow(x, y) + self.head(y, x)
-
-    def ancestor(self, cause: int, effect: int) -> Clause:
-        return self._atom("ancestor", cause, effect)
-
-    def adjustment(self, cause: int, outcome: int, given: int) -> Clause:
-        return self._atom("adjustment", cause, outcome, given)
+        forbidden += ((effect, cause) if constraint.kind == "holds" else (cause, effect),)
+    return known._replace(required=required, forbidden=forbidden, only_arrows=only_arrows)

@@ -14,6 +14,7 @@ from rcpc_logic.model.errors import InputError, check_keys, located, shown
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.graphs import closure, find_cycles, from_arrows, pairs_of, skeleton_of, unshielded_triples
 from rcpc_logic.model.names import Names, joined, listed
+from rcpc_logic.model.plain import filled_fields
 
 if TYPE_CHECKING:
     import networkx
@@ -140,14 +141,9 @@ class Pattern:
             "non_markov": [fact.to_dict() for fact in self.non_markov],
             "separating_sets": [fact.to_dict() for fact in self.separating_sets],
             "margins": [[*arrow, margin] for arrow, margin in sorted(self.margins.items())],
-            "assumptions": list(self.assumptions),
-            "proviso": self.proviso,
-            "notes": list(self.notes),
-            "faults": list(self.faults),
-            "data": dict(self.data or {}),
-            "undecided": self.undecided,
         }
-        return {"variables": list(self.variables), **groups, **{k: v for k, v in remarks.items() if v}}
+        notes = filled_fields(self, "assumptions", "proviso", "notes", "faults", "data", "undecided")
+        return {"variables": list(self.variables), **groups, **{k: v for k, v in remarks.items() if v}, **notes}
 
     def to_networkx(self) -> networkx.DiGraph:
         """An edge with the same mark at both ends is two opposite arcs. The attribute `kind` is each edge's group."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -13,8 +13,15 @@ def plain(value: Any, fraction: Callable[[Fraction], object] = float) -> Any:
         return value.to_dict()
     if isinstance(value, tuple | list):
         return [plain(member, fraction) for member in value]
+    if isinstance(value, Mapping):
+        return dict(value)
     return fraction(value) if isinstance(value, Fraction) else value
 
 
 def plain_fields(source: object, *keys: str) -> dict[str, Any]:
     return {key: plain(getattr(source, key)) for key in keys}
+
+
+def filled_fields(source: object, *keys: str) -> dict[str, Any]:
+    """The same, without those that are empty, false or None."""
+    return plain_fields(source, *(key for key in keys if getattr(source, key)))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from rcpc_logic.model.classes import DAGS, GraphClass
+from rcpc_logic.model.plain import filled_fields, plain_fields
 
 
 class Experiment(NamedTuple):
@@ -46,13 +47,10 @@ class Plan:
         return self.graphs.hidden_causes
 
     def to_dict(self) -> dict[str, Any]:
-        direction = self.direction and {"edge": list(self.direction.edge), "settles": self.direction.settles}
-        remarks = {"proviso": self.proviso, "data": dict(self.data or {}), "hidden_causes": self.hidden_causes}
         return {
             "experiments": [experiment._asdict() for experiment in self.experiments],
             "enough": list(self.enough),
-            "direction": direction,
-            "open": list(map(list, self.open)),
-            "assumptions": list(self.assumptions),
-            "notes": list(self.notes),
-        } | {key: value for key, value in remarks.items() if value}
+            "direction": self.direction and plain_fields(self.direction, "edge", "settles"),
+            **plain_fields(self, "open", "assumptions", "notes"),
+            **filled_fields(self, "proviso", "data", "hidden_causes"),
+        }

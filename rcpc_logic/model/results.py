@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from rcpc_logic.model import notebook
-from rcpc_logic.model.claims import Arrows, Claim, Verdict, arrow_lists
+from rcpc_logic.model.claims import Arrows, Claim, Verdict
 from rcpc_logic.model.classes import DAGS, GraphClass
 from rcpc_logic.model.facts import Fact
 from rcpc_logic.model.fit import Fit
 from rcpc_logic.model.knowledge import Constraint
 from rcpc_logic.model.pattern import Pattern
+from rcpc_logic.model.plain import filled_fields, plain_fields
 
 Status = Literal["sound", "unsound", "inconsistent", "undecided"]
 MARKS = ("arrow", "arrowhead", "tail")
@@ -47,14 +48,8 @@ class Conflict:
         return tuple(sorted(tested.union(*(constraint.nodes for constraint in self.knowledge))))
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "facts": [fact.to_dict() for fact in self.facts],
-            "knowledge": [constraint.to_dict() for constraint in self.knowledge],
-            "variables": list(self.variables),
-            "skeleton_given": self.skeleton_given,
-            "minimal": self.minimal,
-            **({"axioms": list(self.axioms)} if self.axioms else {}),
-        }
+        keys = "facts", "knowledge", "variables", "skeleton_given", "minimal"
+        return plain_fields(self, *keys) | filled_fields(self, "axioms")
 
     def __str__(self) -> str:
         return "; ".join(map(str, (*self.facts, *self.knowledge, *self.axioms)))
@@ -127,22 +122,12 @@ class Report:
         return counts
 
     def to_dict(self) -> dict[str, Any]:
-        remarks = {"data": dict(self.data or {}), "proviso": self.proviso, "hidden_causes": self.hidden_causes}
         return {
-            "status": self.status,
-            "complete": self.complete,
-            "assumptions": list(self.assumptions),
-            "claims": [claim.to_dict() for claim in self.claims],
-            "gaps": dict(self.gaps),
-            "missed": [claim.to_dict() for claim in self.missed],
-            "conflicts": [conflict.to_dict() for conflict in self.conflicts],
-            "unexplained": [fact.to_dict() for fact in self.unexplained],
-            "faults": list(self.faults),
-            "notes": list(self.notes),
-            "timed_out": self.timed_out,
-            **{key: value for key, value in remarks.items() if value},
-            **({"ancestors": [claim.to_dict() for claim in self.ancestors]} if self.ancestors is not None else {}),
-            **({"fit": self.fit.to_dict()} if self.fit else {}),
+            **plain_fields(self, "status", "complete", "assumptions", "claims", "gaps", "missed", "conflicts"),
+            **plain_fields(self, "unexplained", "faults", "notes", "timed_out"),
+            **filled_fields(self, "data", "proviso", "hidden_causes"),
+            **({} if self.ancestors is None else plain_fields(self, "ancestors")),
+            **filled_fields(self, "fit"),
         }
 
 
@@ -163,9 +148,7 @@ class Step(NamedTuple):
     fact: Fact | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        lists = {key: list(map(list, getattr(self, key))) for key in ("supposed", "arrows", "paths")}
-        fact = self.fact and self.fact.to_dict()
-        return {"text": self.text, "depth": self.depth, **lists, "closed": list(self.closed), "fact": fact}
+        return plain_fields(self, *self._fields)
 
 
 @dataclass(frozen=True)
@@ -227,28 +210,11 @@ class Explanation:
         return self.claim.margin
 
     def to_dict(self) -> dict[str, Any]:
-        result: dict[str, Any] = {**self.claim.to_dict(), "verdict": self.verdict}
-        if self.verdict != "unsupported":
-            result["facts"] = [fact.to_dict() for fact in self.facts]
-            result["knowledge"] = [constraint.to_dict() for constraint in self.knowledge]
-            result["skeleton_given"] = self.skeleton_given
-            result["minimal"] = self.minimal
-        for key, dag in (("witness", self.witness), ("example", self.example)):
-            if dag is not None:
-                result[key] = arrow_lists(dag)
-        remarks = {
-            "orientations": [arrow_lists(dag) for dag in self.orientations],
-            "conflicts": [conflict.to_dict() for conflict in self.conflicts],
-            "rule": self.rule,
-            "assumptions": list(self.assumptions),
-            "notes": list(self.notes),
-            "data": dict(self.data or {}),
-            "steps": list(self.steps),
-            "argument": [step.to_dict() for step in self.argument],
-            "axioms": list(self.axioms),
-            "rivals": [arrow_lists(dag) for dag in self.rivals],
-            "proviso": self.proviso,
-            "hidden_causes": self.hidden_causes,
-            "fit": self.fit and self.fit.to_dict(),
+        grounds = () if self.verdict == "unsupported" else ("facts", "knowledge", "skeleton_given", "minimal")
+        graphs = (key for key in ("witness", "example") if getattr(self, key) is not None)
+        return {
+            **self.claim.to_dict(),
+            **plain_fields(self, "verdict", *grounds, *graphs),
+            **filled_fields(self, "orientations", "conflicts", "rule", "assumptions", "notes", "data", "steps"),
+            **filled_fields(self, "argument", "axioms", "rivals", "proviso", "hidden_causes", "fit"),
         }
-        return result | {key: value for key, value in remarks.items() if value}

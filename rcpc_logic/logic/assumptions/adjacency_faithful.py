@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.assumptions.base import Assumption
 from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.formula import Formula, Lemma
 from rcpc_logic.logic.solve.gathering import check_size, gather
-from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.facts import Statement
 
 
@@ -20,6 +18,7 @@ class AdjacencyFaithful(Assumption):
     name = "adjacency-faithful"
     words = "variables that some set makes independent are not adjacent"
     independences_are_gaps = arrows_only_help = same_for_equivalent_dags = fact_by_fact = takes_axioms = True
+    known_to_checker = True
 
     def check_input(self, question: Question) -> None:
         check_size(question)
@@ -29,6 +28,3 @@ class AdjacencyFaithful(Assumption):
 
     def implied(self, formula: Formula, statement: Statement) -> Iterable[Lemma]:
         return [Lemma("gap", (-atom,), statement[:2]) for atom in formula.edge(*statement[:2])]
-
-    def certificate_keys(self, solver: Solver) -> dict[str, Any]:
-        return {}

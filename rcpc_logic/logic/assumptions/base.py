@@ -40,6 +40,8 @@ class Assumption:
     """Whether each fact alone accepts a graph or not. Then a subset of the facts leaves more graphs, never fewer."""
     takes_axioms = False
     """Whether `implied` says all that it asks, so that it can be held to independences that the axioms derive."""
+    known_to_checker = False
+    """Whether the checker can derive its lemmas."""
 
     @property
     def parts(self) -> tuple[Assumption, ...]:
@@ -62,14 +64,7 @@ class Assumption:
             )
 
     def evidence(self, question: Question) -> Evidence:
-        oracle = question.oracle
-        return Listed(
-            oracle=oracle,
-            known=question.known,
-            graphs=question.graphs,
-            pairs=complete_graph(oracle.size),
-            table=oracle.table,
-        )
+        return Listed.of(question, pairs=complete_graph(question.oracle.size), table=question.oracle.table)
 
     def prepare(self, loop: Loop) -> None:
         """Add the lemmas that are known before the first proposal."""
@@ -91,6 +86,8 @@ class Assumption:
         return ()
 
     def certificate_keys(self, solver: Solver) -> dict[str, Any]:
+        if self.known_to_checker:
+            return {}
         raise InputError(f"the checker does not know the assumption {self.name!r}, so there is no certificate for it")
 
     def obligations(self, solver: Solver, graph: Dag) -> list[Clause]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.assumptions.base import Assumption
 from rcpc_logic.logic.assumptions.orientation_faithful import not_open
@@ -12,7 +10,7 @@ from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.gathering import gather
 from rcpc_logic.logic.solve.proposer import Proposal
 from rcpc_logic.logic.solve.separations import Separations
-from rcpc_logic.logic.solve.solver import Loop, Solver
+from rcpc_logic.logic.solve.solver import Loop
 from rcpc_logic.model.classes import DAGS, MAGS
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import LimitError
@@ -26,6 +24,7 @@ class Faithful(Assumption):
     words = "every independence is a d-separation"
     max_variables, classes = MAX_VARIABLES, (DAGS, MAGS)
     independences_are_gaps = same_for_equivalent_dags = fact_by_fact = True
+    known_to_checker = True
 
     def check_input(self, question: Question) -> None:
         super().check_input(question)
@@ -57,6 +56,3 @@ class Faithful(Assumption):
         for x, y, given in some_facts(table, opened):
             formula.add("walk", not_this_walk(formula, proposal.graph, (x, y, given)), (x, y), given, independent=True)
         return any(opened)
-
-    def certificate_keys(self, solver: Solver) -> dict[str, Any]:
-        return {}

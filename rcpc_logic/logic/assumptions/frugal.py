@@ -57,16 +57,8 @@ class Frugal(ByRivals):
         if (found := next(rivals, None)) is None:
             return super().evidence(question)
         rival = found if count_arrows(found) == orders.fewest else thinned(oracle.table, found, known.required, claims)
-        return Bounded(
-            oracle=oracle,
-            known=known,
-            graphs=question.graphs,
-            pairs=complete_graph(oracle.size),
-            table=oracle.table,
-            rival=rival,
-            too_costly=orders.too_costly(count_arrows(rival)),
-            fewest=orders.fewest,
-        )
+        every, dear = complete_graph(oracle.size), orders.too_costly(count_arrows(rival))
+        return Bounded.of(question, pairs=every, table=oracle.table, rival=rival, too_costly=dear, fewest=orders.fewest)
 
     def prepare(self, loop: Loop) -> None:
         """Look for ever sparser rivals. The last bounds the edges, and then no proposal needs a check."""

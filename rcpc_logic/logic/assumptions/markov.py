@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from rcpc_logic.logic.assumptions.base import Assumption
-from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.classes import DAGS, MAGS
 
 
@@ -13,6 +10,4 @@ class Markov(Assumption):
     name, words = "markov", "nothing more is assumed, so any edge may cancel"
     classes = (DAGS, MAGS)
     arrows_only_help = same_for_equivalent_dags = fact_by_fact = takes_axioms = True
-
-    def certificate_keys(self, solver: Solver) -> dict[str, Any]:
-        return {}
+    known_to_checker = True

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rcpc_logic.logic.solve.axioms import AXIOMS
-from rcpc_logic.logic.solve.formula import Formula, Lemma, new_sat, solve
+from rcpc_logic.logic.solve.formula import Formula, Lemma, new_sat, switches_used
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.graphs import layers
 from rcpc_logic.model.kinds import Clause
@@ -123,12 +123,8 @@ def _core(
 
     def used(chosen: list[Premise]) -> list[Premise] | None:
         """The solver stops at the first switches that clash, so their order matters."""
-        core: set[int] = set()
-        for clause in goal:
-            if solve(sat, [*(-number(literal) for literal in clause), *map(numbers.__getitem__, chosen)]):
-                return None
-            core.update(sat.get_core() or ())
-        return [premise for premise in chosen if numbers[premise] in core]
+        core = switches_used(sat, (tuple(map(number, clause)) for clause in goal), [numbers[p] for p in chosen])
+        return None if core is None else [premise for premise in chosen if numbers[premise] in core]
 
     if (needed := used(in_order)) is None:
         return None

@@ -15,7 +15,7 @@ from rcpc_logic.logic.explain.reasons import Reason, statements
 from rcpc_logic.logic.explain.unknowns import ABSENT, BIDIRECTED, FORWARD, YES, NoArgument, Unknown, Unknowns
 from rcpc_logic.logic.solve.axioms import instance_of
 from rcpc_logic.logic.solve.evidence import Evidence, Listed
-from rcpc_logic.logic.solve.formula import Lemma, new_sat, solve
+from rcpc_logic.logic.solve.formula import Lemma, new_sat, switches_used
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.bits import mask_of
 from rcpc_logic.model.claims import arrow_text
@@ -226,10 +226,7 @@ def with_every_fact(reason: Reason, solver: Solver) -> Reason | None:
         and (lemma.given is None or lemma.independent or lemma.kind == "fact")
         and lemma.rival in (None, *rivals)
     )
-    gaps = gaps_of(evidence.pairs)
-    premises = [
-        Premise("independent", (*gap, given)) for gap, given in zip(gaps, evidence.separators(gaps), strict=True)
-    ]
+    premises = [Premise("independent", statement) for statement in evidence.independences(gaps_of(evidence.pairs))]
     return reason._replace(premises=premises, skeleton_given=False, formula=formula, lemmas=lemmas)
 
 
@@ -240,10 +237,6 @@ def _needed(lemmas: Sequence[Lemma], goal: Sequence[Clause]) -> list[Lemma]:
     )
     switches = dict(enumerate(lemmas, top + 1))
     sat = new_sat((*lemma.clause, -switch) for switch, lemma in switches.items())
-    used: set[int] = set()
-    for clause in goal:
-        if solve(sat, [*(-literal for literal in clause), *switches]):
-            return []
-        used.update(sat.get_core() or ())
-    near = {vertex for switch in used & switches.keys() for vertex in switches[switch].nodes}
+    used = switches_used(sat, goal, list(switches)) or set()
+    near = {vertex for switch in used for vertex in switches[switch].nodes}
     return [lemma for at, lemma in switches.items() if at in used or (lemma.kind == "given" and near & {*lemma.nodes})]

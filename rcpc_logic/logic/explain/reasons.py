@@ -77,8 +77,7 @@ class Reasons:
         if evidence.edges or size > (ALWAYS_TABULATED if evidence.one_skeleton else MAX_FREE_VARIABLES):
             return None
         gaps = sorted(gaps_of(evidence.pairs), key=lambda gap: -len(set(gap).intersection(nodes)))
-        separated = zip(gaps, evidence.separators(gaps), strict=True)
-        premises = [Premise("independent", (*gap, given)) for gap, given in separated]
+        premises = [Premise("independent", statement) for statement in evidence.independences(gaps)]
         premises += self._facts_of(self._cores.find(goal(self.solver.formula), nodes, ()))
         if len(premises) > MAX_FREE_PREMISES:
             return None

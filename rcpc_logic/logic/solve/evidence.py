@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from rcpc_logic.judging.question import Question
 from rcpc_logic.model.axioms import Axioms
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.facts import Fact, Statement
-from rcpc_logic.model.graphs import Pair, closure, gaps_of, pairs_of, reverse
+from rcpc_logic.model.graphs import Pair, closure, from_arrows, gaps_of, pairs_of, reverse, skeleton_of
 from rcpc_logic.model.knowledge import KnownArrows, KnownClaim
 from rcpc_logic.oracles.base import Oracle, Query
 from rcpc_logic.oracles.table import FactTable
@@ -31,6 +32,10 @@ class Evidence:
     """`known` has their arrows."""
     edge_lemma = "edge"
     """The kind of lemma by which a pair that nothing separates is adjacent."""
+
+    @classmethod
+    def of(cls, question: Question, **fields: Any) -> Self:
+        return cls(oracle=question.oracle, known=question.known, graphs=question.graphs, **fields)
 
     @property
     def size(self) -> int:
@@ -80,6 +85,10 @@ class Evidence:
         """A set that separates each of these."""
         raise NotImplementedError
 
+    def independences(self, gaps: Sequence[Pair]) -> list[Statement]:
+        """The same, as statements."""
+        return [(*gap, given) for gap, given in zip(gaps, self.separators(gaps), strict=True)]
+
     def gap_fact(self, pair: Pair) -> Fact:
         """What stands behind a gap, with a set small enough to read."""
         x, y = sorted(pair)
@@ -90,8 +99,7 @@ class Evidence:
 
     def premises(self) -> tuple[dict[str, Any], list[Statement]]:
         """For a certificate: its keys that state the gaps in bulk, and an independence for each other gap."""
-        gaps = gaps_of(self.pairs)
-        return {"evidence": "facts"}, [(*gap, given) for gap, given in zip(gaps, self.separators(gaps), strict=True)]
+        return {"evidence": "facts"}, self.independences(gaps_of(self.pairs))
 
     def named_pairs(self, neighbours: Sequence[int]) -> list[list[str]]:
         return [list(self.oracle.names.at(pair)) for pair in pairs_of(neighbours)]
@@ -112,11 +120,7 @@ class Listed(Evidence):
         return self.table.dependents(questions)
 
     def dependent_given_rest(self) -> list[int]:
-        found = [0] * self.size
-        for x, y in self.table.dependent_given_rest():
-            found[x] |= 1 << y
-            found[y] |= 1 << x
-        return found
+        return skeleton_of(from_arrows(self.size, self.table.dependent_given_rest()))
 
     def separators(self, gaps: Sequence[Pair]) -> list[int]:
         return [min(self.table.separators(*gap), key=lambda given: (given.bit_count(), members(given))) for gap in gaps]

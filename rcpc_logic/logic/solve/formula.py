@@ -70,6 +70,16 @@ def solve(sat: Any, assumptions: Sequence[int]) -> bool:
             return bool(answer)
 
 
+def switches_used(sat: Any, goal: Iterable[Clause], switches: Sequence[int]) -> set[int] | None:
+    """Those of these assumed literals that a proof of the goal's clauses uses, or None if it has none."""
+    used: set[int] = set()
+    for clause in goal:
+        if solve(sat, [*(-literal for literal in clause), *switches]):
+            return None
+        used.update(sat.get_core() or ())
+    return used.intersection(switches)
+
+
 class Formula:
     """`parents`, `children`, `spouses` and `neighbours` are those that each vertex may have."""
 

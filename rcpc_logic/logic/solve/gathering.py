@@ -17,15 +17,11 @@ MAX_MAG_VARIABLES = 200  # of a large distribution, whose every edge the solver 
 
 
 def check_size(question: Question) -> None:
-    """Refuse a model that `gather` would, before an algorithm spends time on it."""
+    """Refuse a model that is too large, before an algorithm spends time on it."""
     if _is_asked_on_demand(question):
-        _check_variables(question)
+        if question.graphs is MAGS and question.oracle.size > MAX_MAG_VARIABLES:
+            raise too_large_for_mags(f"{MAX_MAG_VARIABLES} variables, not {question.oracle.size:,}")
         check_model(question)
-
-
-def _check_variables(question: Question) -> None:
-    if question.graphs is MAGS and question.oracle.size > MAX_MAG_VARIABLES:
-        raise too_large_for_mags(f"{MAX_MAG_VARIABLES} variables, not {question.oracle.size:,}")
 
 
 def _is_asked_on_demand(question: Question) -> bool:
@@ -40,7 +36,6 @@ def gather(question: Question) -> Evidence:
     if oracle.on_demand and oracle.faithful and question.graphs is MAGS and oracle.mag is not None:
         return separations(question, oracle.mag)
     if _is_asked_on_demand(question):
-        _check_variables(question)
         return on_demand(question)
     table = oracle.table
     pairs = table.unseparated()
@@ -49,11 +44,4 @@ def gather(question: Question) -> Evidence:
             f"{count:,} pairs of variables have no independence fact; the limit is {MAX_OPEN_PAIRS:,}. "
             "List more independences, or leave out the variables that no fact mentions"
         )
-    return Listed(
-        oracle=oracle,
-        known=question.known,
-        graphs=question.graphs,
-        pairs=pairs,
-        table=table,
-        inseparable=table.complete,
-    )
+    return Listed.of(question, pairs=pairs, table=table, inseparable=table.complete)

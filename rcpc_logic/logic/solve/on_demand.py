@@ -61,10 +61,8 @@ class OnDemand(Evidence):
     def gap_fact(self, pair: Pair) -> Fact:
         x, y = sorted(pair)
         of_x, of_y = (self.pairs[end] & others(self.size, x, y) for end in (x, y))
-        given = min(
-            self.oracle.separators_among((x, y), (0, of_x, of_y, of_x | of_y)) + self.separators([(x, y)]),
-            key=int.bit_count,
-        )
+        near = self.oracle.separators_among((x, y), (0, of_x, of_y, of_x | of_y))
+        given = min(near + self.separators([(x, y)]), key=int.bit_count)
         for member in members(given) if given.bit_count() <= _SET_WORTH_THINNING else ():
             if self.oracle.separators_among((x, y), [given ^ 1 << member]):
                 given ^= 1 << member
@@ -76,7 +74,7 @@ class OnDemand(Evidence):
     def premises(self) -> tuple[dict[str, Any], list[Statement]]:
         gaps = pairs_of([moral & ~pairs for moral, pairs in zip(self.moral, self.pairs, strict=True)])
         keys = {"evidence": "distribution", "independent_given_rest_except": self.named_pairs(self.moral)}
-        return keys, [(*gap, given) for gap, given in zip(gaps, self.separators(gaps), strict=True)]
+        return keys, self.independences(gaps)
 
     def close(self, separators: Mapping[Pair, int]) -> None:
         self.separated.update(separators)
@@ -104,15 +102,7 @@ def on_demand(question: Question) -> OnDemand:
         assert search.start is not None
         moral, pairs, more_separators = pack(search.start), search.neighbours, search.recorded_sets
     _check_density(question, pairs)
-    evidence = OnDemand(
-        oracle=oracle,
-        known=question.known,
-        graphs=question.graphs,
-        pairs=pairs,
-        moral=moral,
-        separated={},
-        more_separators=more_separators,
-    )
+    evidence = OnDemand.of(question, pairs=pairs, moral=moral, separated={}, more_separators=more_separators)
     evidence.close(dict(question.offered) | ({} if own is None else evidence.try_edges(own)))
     return evidence
 

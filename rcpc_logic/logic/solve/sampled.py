@@ -62,16 +62,8 @@ def sampled(question: Question, oracle: Sample) -> Sampled:
             f"of {MAX_CELLS:,} tests. Lower --alpha, verify fewer columns, or leave --assume out"
         )
     threshold = oracle.alpha / max(1, sum((size - 1 - degree) << degree for degree in degrees))
-    return Sampled(
-        oracle=oracle,
-        known=question.known,
-        graphs=question.graphs,
-        pairs=pairs,
-        edges=pairs,
-        table=_rejections(oracle, pairs, threshold),
-        search=search,
-        threshold=threshold,
-    )
+    table = _rejections(oracle, pairs, threshold)
+    return Sampled.of(question, pairs=pairs, edges=pairs, table=table, search=search, threshold=threshold)
 
 
 def _rejections(oracle: Sample, neighbours: Sequence[int], threshold: float) -> FactTable:

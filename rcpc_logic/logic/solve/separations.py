@@ -40,14 +40,5 @@ class Separations(Listed):
 def separations(question: Question, mag: Dag) -> Separations:
     neighbours, separators = skeleton_of(mag), separators_in(mag)
     gaps = sorted({(a, c) for a, _, c in unshielded_triples(neighbours)})
-    facts = {(x, y, given): True for (x, y), given in zip(gaps, separators(gaps), strict=True)}
-    return Separations(
-        oracle=question.oracle,
-        known=question.known,
-        graphs=question.graphs,
-        pairs=neighbours,
-        table=FactTable.of(len(mag), facts),
-        inseparable=True,
-        mag=mag,
-        any_separators=separators,
-    )
+    table = FactTable.of(len(mag), {(x, y, given): True for (x, y), given in zip(gaps, separators(gaps), strict=True)})
+    return Separations.of(question, pairs=neighbours, table=table, inseparable=True, mag=mag, any_separators=separators)
