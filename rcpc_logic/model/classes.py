@@ -6,12 +6,11 @@ below the door asks the object for whatever differs.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
-from rcpc_logic.model.completions import completions, mag_completions
 from rcpc_logic.model.equivalence import cpdag, reversible
-from rcpc_logic.model.graphs import Dag, Pair, Triple, bidirected_part, closure, directed_part, reverse
+from rcpc_logic.model.graphs import Dag, Triple, bidirected_part, closure, directed_part, reverse
 from rcpc_logic.model.mags import discriminated_triples, with_hidden_parents
 from rcpc_logic.model.walks import Sides
 
@@ -68,10 +67,6 @@ class GraphClass:
         """How the graph's equivalence class is listed."""
         return cpdag(graph)
 
-    def completions(self, graph: Sequence[int], arrows: Sequence[Pair], bidirected: Sequence[Pair]) -> Iterator[Dag]:
-        """Every graph of the class that adds some of these edges to `graph`."""
-        return completions(graph, arrows)
-
 
 class Mags(GraphClass):
     hidden_causes = True
@@ -106,9 +101,6 @@ class Mags(GraphClass):
 
     def representative(self, graph: Dag) -> Dag:
         return graph
-
-    def completions(self, graph: Sequence[int], arrows: Sequence[Pair], bidirected: Sequence[Pair]) -> Iterator[Dag]:
-        return mag_completions(graph, arrows, bidirected)
 
 
 DAGS, MAGS = GraphClass(), Mags()

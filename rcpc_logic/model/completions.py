@@ -15,7 +15,6 @@ from rcpc_logic.model.graphs import (
     ancestors,
     bidirected_part,
     blocks,
-    descendants,
     directed_part,
     from_arrows,
     skeleton_of,
@@ -26,33 +25,21 @@ from rcpc_logic.model.mags import inducing_paths
 MAX_BLOCK = 15  # the count takes 3 ** variables steps
 
 
-def completions(parents: Sequence[int], optional: Sequence[Pair]) -> Iterator[Dag]:
-    dag = tuple(parents)
-    yield dag
-    stack = [(0, dag, descendants(dag, sort_vertices(dag)[0]))]
-    while stack:
-        start, dag, below = stack.pop()
-        for at in range(start, len(optional)):
-            tail, head = optional[at]
-            if not (gained := below[head]) >> tail & 1:
-                larger = (*dag[:head], dag[head] | 1 << tail, *dag[head + 1 :])
-                yield larger
-                stack.append((at + 1, dag, below))
-                stack.append((at + 1, larger, [mask | gained if mask >> tail & 1 else mask for mask in below]))
-                break
+def completions(heads: Sequence[int], arrows: Sequence[Pair], bidirected: Sequence[Pair]) -> Iterator[Dag]:
+    """Every MAG that adds some of these edges to a graph. With no bidirected edges, those are DAGs.
 
-
-def mag_completions(heads: Sequence[int], arrows: Sequence[Pair], bidirected: Sequence[Pair]) -> Iterator[Dag]:
-    """A graph that is not ancestral stays so, whatever is added. One that is not maximal need not."""
+    A graph that is not ancestral stays so, whatever is added. One that is not maximal need not.
+    """
     options = [(*arrow, False) for arrow in arrows] + [(*pair, True) for pair in bidirected]
-    parents = directed_part(heads)
-    stack = [(0, list(heads), bidirected_part(heads), ancestors(parents, sort_vertices(parents)[0]))]
+    graph, parents, spouses = tuple(heads), directed_part(heads), bidirected_part(heads)
+    stack = [(0, graph, spouses, ancestors(parents, sort_vertices(parents)[0]), True)]
     while stack:
         checkpoint()
-        start, graph, spouses, above = stack.pop()
-        if next(inducing_paths(spouses, above), None) is None:
-            yield tuple(graph)
-        for after, (x, y, both_ways) in enumerate(options[start:], start + 1):
+        start, graph, spouses, above, is_new = stack.pop()
+        if is_new and not (any(spouses) and any(inducing_paths(spouses, above))):
+            yield graph
+        for at in range(start, len(options)):
+            x, y, both_ways = options[at]
             if above[x] >> y & 1 or adjacent(graph, x, y):
                 continue
             larger, its_spouses, its_above = list(graph), list(spouses), above
@@ -64,7 +51,8 @@ def mag_completions(heads: Sequence[int], arrows: Sequence[Pair], bidirected: Se
             else:
                 its_above = [mask | above[x] if mask >> y & 1 else mask for mask in above]
             if not any(map(int.__and__, its_spouses, its_above)):
-                stack.append((after, larger, its_spouses, its_above))
+                stack += (at + 1, graph, spouses, above, False), (at + 1, tuple(larger), its_spouses, its_above, True)
+                break
 
 
 def count_completions(parents: Sequence[int], optional: Sequence[Pair]) -> int:

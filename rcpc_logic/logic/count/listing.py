@@ -12,6 +12,7 @@ from rcpc_logic.logic.solve.cuts import cut, some_facts
 from rcpc_logic.logic.solve.forced import Forced, settle_everything
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.clock import checkpoint
+from rcpc_logic.model.completions import completions
 from rcpc_logic.model.equivalence import EquivalenceClass
 from rcpc_logic.model.graphs import Dag, Pair, pairs_of, reverse, skeleton_of, sort_vertices, unshielded_triples
 from rcpc_logic.model.kinds import Clause, negation, no_collider
@@ -48,7 +49,7 @@ class Space:
             yield from (graph for _, graph in self._branches(_in_turn(atoms), (), self.graph))
             return
         for graph, arrows, bidirected in self.free_sets(within):
-            yield from self.formula.graphs.completions(graph, arrows, bidirected)
+            yield from completions(graph, arrows, bidirected)
 
     def classes(self, within: int) -> Iterator[Dag]:
         """One consistent graph of each class."""
