@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rcpc_logic.model.bits import first, others
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.facts import Fact
-from rcpc_logic.model.graphs import Dag, arrows_of, block_of_each_edge, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import Dag, arrows_of, block_of_each_edge, minus, pairs_of, skeleton_of
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.oracles.arrays import Bools, Ints, pack, unpack
 from rcpc_logic.oracles.base import Oracle
@@ -65,7 +65,7 @@ def sets_to_offer(skeleton: Skeleton) -> tuple[Fact, ...]:
         likely = skeleton_of(oracle.graph)
     else:
         likely = pack(oracle.moral_graph() if skeleton.start is None else skeleton.start)
-    gaps = pairs_of([mask & ~kept for mask, kept in zip(likely, skeleton.neighbours, strict=True)])
+    gaps = pairs_of(minus(likely, skeleton.neighbours))
     recorded = zip(gaps, skeleton.recorded_sets(gaps), strict=True)
     return tuple(oracle.facts([(x, y, given) for (x, y), given in recorded if given is not None], True))
 

@@ -30,6 +30,7 @@ from rcpc_logic.model.graphs import (
     from_arrows,
     has_head,
     leads_to,
+    minus,
     reverse,
     shortest_path,
     sort_vertices,
@@ -204,7 +205,7 @@ class EffectWitnesses:
             if leads_to(parents, tail, head):
                 return None
             parents[head] |= 1 << tail
-        for tail, head in arrows_of([a & ~b for a, b in zip(self.best, parents, strict=True)]):
+        for tail, head in arrows_of(minus(self.best, parents)):
             parents[head] |= (not leads_to(parents, tail, head)) << tail
         return sort_vertices(parents)[0]
 

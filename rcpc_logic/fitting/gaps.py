@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from rcpc_logic.fitting.conditions import Condition
 from rcpc_logic.fitting.plausible import Found, Plausible
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.graphs import Dag, Pair, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import Dag, Pair, minus, pairs_of, skeleton_of
 
 _MOST_THINNED = 6  # gaps; leaving out each one takes a whole search, and a longer list is not read anyway
 
@@ -17,7 +17,7 @@ def within_skeleton(costs: Sequence[Plausible], allowed: Sequence[int]) -> Found
     clash: dict[Pair, Dag] = {}
     while (found := _lacking(costs, clash)) is not None:
         dag = found.rival.dag
-        if not (extra := pairs_of([mask & ~fine for mask, fine in zip(skeleton_of(dag), allowed, strict=True)])):
+        if not (extra := pairs_of(minus(skeleton_of(dag), allowed))):
             return found
         clash |= dict.fromkeys(extra, dag)
     for pair in list(clash) if len(clash) <= _MOST_THINNED else ():

@@ -7,7 +7,7 @@ from rcpc_logic.logic.assumptions.base import Assumption
 from rcpc_logic.logic.assumptions.frugal import Frugal
 from rcpc_logic.logic.solve.on_demand import OnDemand
 from rcpc_logic.logic.solve.solver import Solver
-from rcpc_logic.model.graphs import arrows_of
+from rcpc_logic.model.graphs import arrows_of, minus
 from rcpc_logic.model.results import FRUGAL_PROVISO
 from rcpc_logic.oracles.base import MAX_TABULATED, Oracle
 
@@ -52,6 +52,6 @@ def own_graph_notes(solver: Solver) -> tuple[str, ...]:
     if graph is None or (solver.graph is not None and solver.accepts(graph)):
         return ()
     note = f"the case's own graph is not among the consistent {evidence.graphs.noun}s"
-    for arrow in arrows_of([mask & ~pairs for mask, pairs in zip(graph, evidence.pairs, strict=True)]):
+    for arrow in arrows_of(minus(graph, evidence.pairs)):
         return (f"{note}: it joins two variables that are separated ({evidence.gap_fact(arrow)})",)
     return (note,)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from rcpc_logic.model.claims import Arrows, Claim, arrow_lists
+from rcpc_logic.model.claims import Arrows, Claim
+from rcpc_logic.model.plain import plain_fields
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Costing:
     short_scales: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: list(value) if isinstance(value, tuple) else value for key, value in vars(self).items()}
+        return plain_fields(self, *vars(self))
 
     @property
     def plain_edge_price(self) -> float:
@@ -50,7 +51,7 @@ class Doubt:
     arrows: Arrows = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"variables": list(self.variables), "arrows": arrow_lists(self.arrows)}
+        return plain_fields(self, *vars(self))
 
 
 class FurtherCost(NamedTuple):
@@ -105,9 +106,6 @@ class Fit:
             "exhaustive": self.exhaustive,
             **self.costing.to_dict(),
             "further_costs": [{**costing.to_dict(), "margin": margin} for costing, margin in self.further_costs],
-            "best": arrow_lists(self.best),
-            "cost": self.cost,
-            "trusted": [claim.to_dict() for claim in self.trusted],
-            "doubts": [doubt.to_dict() for doubt in self.doubts],
+            **plain_fields(self, "best", "cost", "trusted", "doubts"),
             **({} if self.example_excess is None else {"example_excess": self.example_excess}),
         }

@@ -37,9 +37,13 @@ def adjacent(graph: Sequence[int], x: int, y: int) -> bool:
     return has_head(graph, x, y) or has_head(graph, y, x)
 
 
+def minus(graph: Sequence[int], other: Sequence[int]) -> list[int]:
+    return [mask & ~taken for mask, taken in zip(graph, other, strict=True)]
+
+
 def directed_part(graph: Sequence[int]) -> list[int]:
     """The parents of each vertex: the graph less its bidirected edges."""
-    return [into & ~out for into, out in zip(graph, reverse(graph), strict=True)]
+    return minus(graph, reverse(graph))
 
 
 def bidirected_part(graph: Sequence[int]) -> list[int]:
@@ -56,7 +60,7 @@ def complete_graph(size: int) -> list[int]:
 
 
 def gaps_of(neighbours: Sequence[int]) -> list[Pair]:
-    return pairs_of([every & ~mask for every, mask in zip(complete_graph(len(neighbours)), neighbours, strict=True)])
+    return pairs_of(minus(complete_graph(len(neighbours)), neighbours))
 
 
 def arrows_of(parents: Sequence[int]) -> list[Pair]:

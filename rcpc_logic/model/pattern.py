@@ -12,7 +12,7 @@ from rcpc_logic.model.claims import Claim
 from rcpc_logic.model.classes import GraphClass, class_for
 from rcpc_logic.model.errors import InputError, check_keys, located, shown
 from rcpc_logic.model.facts import Fact
-from rcpc_logic.model.graphs import closure, find_cycles, from_arrows, pairs_of, skeleton_of, unshielded_triples
+from rcpc_logic.model.graphs import closure, find_cycles, from_arrows, minus, pairs_of, skeleton_of, unshielded_triples
 from rcpc_logic.model.names import Names, joined, listed
 from rcpc_logic.model.plain import filled_fields
 
@@ -164,14 +164,18 @@ class Pattern:
         index = self.names.index
         return from_arrows(len(index), ((index[x], index[y]) for key in keys for x, y in getattr(self, key)))
 
+    @cached_property
+    def neighbours(self) -> tuple[int, ...]:
+        """By number, all but its gaps."""
+        return tuple(skeleton_of(self.masks(*EDGE_KEYS)))
+
     def settled_triples(self) -> dict[tuple[str, ...], str | None]:
         """Each unshielded triple, and what its two edges alone make of it."""
-        neighbours = skeleton_of(self.masks(*EDGE_KEYS))
         doubtful = skeleton_of(self.masks("possible"))
         parents = self.masks("directed")
         heads = [a | b for a, b in zip(self.masks(*ONE_WAY_KEYS), skeleton_of(self.masks("bidirected")), strict=True)]
         triples: dict[tuple[str, ...], str | None] = {}
-        for a, b, c in unshielded_triples(neighbours):
+        for a, b, c in unshielded_triples(self.neighbours):
             ends = 1 << a | 1 << c
             if not doubtful[b] & ends:
                 leaves = (parents[a] | parents[c]) >> b & 1
@@ -229,13 +233,9 @@ class Pattern:
         lacking = [claim for claim in exact.claims() if (claim.kind, claim.nodes) not in stated]
         settled = self.settled_triples() if any(len(claim.nodes) == 3 for claim in lacking) else {}
         ambiguous = set(self.ambiguous)
-        ours, theirs = (skeleton_of(pattern.masks(*EDGE_KEYS)) for pattern in (self, exact))
         return [
             *(claim for claim in lacking if settled.get(claim.nodes) != claim.kind or claim.nodes in ambiguous),
-            *(
-                Claim("gap", self.names.at(gap))
-                for gap in pairs_of([a & ~b for a, b in zip(ours, theirs, strict=True)])
-            ),
+            *(Claim("gap", self.names.at(gap)) for gap in pairs_of(minus(self.neighbours, exact.neighbours))),
         ]
 
     def cycles(self) -> list[tuple[str, ...]]:

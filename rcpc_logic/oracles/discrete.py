@@ -86,14 +86,7 @@ class Discrete(Structural):
         sets = (np.column_stack([given, ends[:, chosen]]) for chosen in ([0, 1], [], [0], [1]))
         holds = may_factorise(*map(self._signatures_of, sets))
         for at in np.flatnonzero(holds).tolist():
-            holds[at] = self._factorises(int(x[at]), int(y[at]), mask_of(given[at].tolist()))
-        return holds
-
-    def cancels_in_table(self, x: Ints, y: Ints, given: Ints) -> Bools:
-        with_x, with_y = given | 1 << x, given | 1 << y
-        holds = may_factorise(*(self._all_signatures[sets] for sets in (with_x | with_y, given, with_x, with_y)))
-        for at in np.flatnonzero(holds).tolist():
-            holds[at] = self._factorises(int(x[at]), int(y[at]), int(given[at]))
+            holds[at] = self.factorises(int(x[at]), int(y[at]), mask_of(given[at].tolist()))
         return holds
 
     def signatures(self, pools: Ints) -> Residues:
@@ -108,7 +101,7 @@ class Discrete(Structural):
     def _signatures_of(self, sets: Ints) -> Residues:
         """Of each row."""
         if self.size <= _SIGNED_AT_ONCE:
-            return self._all_signatures[(1 << sets).sum(axis=1)]
+            return self.all_signatures[(1 << sets).sum(axis=1)]
         inside = np.zeros((len(sets), self.size), bool)
         np.put_along_axis(inside, sets, True, axis=1)
         found = [np.zeros(0, np.int64)]
@@ -118,7 +111,7 @@ class Discrete(Structural):
             found.append(eliminate(self._residues + flags, ["set"], reduced))
         return np.concatenate(found)
 
-    def _factorises(self, x: int, y: int, given: int) -> bool:
+    def factorises(self, x: int, y: int, given: int) -> bool:
         """Only the given variables that a walk from x or y meets can matter."""
         falls, rises = bayes_ball(Sides(self.graph, self._children), 1 << x | 1 << y, given)
         given &= union(self._children, falls) | union(self.graph, rises)
@@ -135,9 +128,9 @@ class Discrete(Structural):
         return eliminate(self._counts, range(self.size), np.asarray) if few else None
 
     @cached_property
-    def _all_signatures(self) -> Residues:
+    def all_signatures(self) -> Residues:
         if self._whole is None:
-            return self.signatures(np.arange(self.size)[None])[:, 0]
+            return super().all_signatures
         table = (self._whole % PRIME).astype(np.int64)
         for likely in reversed(self._likely):  # the last axis of states becomes the first: out of the set, or in it
             table = np.array([np.ones_like(likely), likely]) @ table.reshape(-1, len(likely)).T

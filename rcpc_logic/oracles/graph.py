@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, located
 from rcpc_logic.model.facts import Statement
 from rcpc_logic.model.graphs import Dag, find_cycles, from_arrows, sort_vertices
@@ -34,6 +33,7 @@ from rcpc_logic.oracles.base import ALWAYS_TABULATED, Oracle, Query
 from rcpc_logic.oracles.facts import StatementLike, read_statements, statements_of
 from rcpc_logic.oracles.marginal import Marginal
 from rcpc_logic.oracles.reach import reach
+from rcpc_logic.oracles.residues import Residues, may_factorise
 from rcpc_logic.oracles.table import all_rows
 
 _QUESTIONS_AT_ONCE = 1 << 12  # a few megabytes for each thousand variables
@@ -80,13 +80,19 @@ class Structural(Oracle):
 
     def cancels_in_table(self, x: Ints, y: Ints, given: Ints) -> Bools:
         """`cancels`, for all the d-connected statements of a small model, with their sets as masks."""
-        holds, inside = np.empty(len(x), bool), given[:, None] >> np.arange(self.size) & 1
-        lengths = inside.sum(axis=1)
-        for length in np.unique(lengths).tolist():
-            checkpoint()
-            at = np.flatnonzero(lengths == length)
-            holds[at] = self.cancels(x[at], y[at], np.nonzero(inside[at])[1].reshape(len(at), length))
+        with_x, with_y = given | 1 << x, given | 1 << y
+        holds = may_factorise(*(self.all_signatures[sets] for sets in (with_x | with_y, given, with_x, with_y)))
+        for at in np.flatnonzero(holds).tolist():
+            holds[at] = self.factorises(int(x[at]), int(y[at]), int(given[at]))
         return holds
+
+    def factorises(self, x: int, y: int, given: int) -> bool:
+        """Whether a model that `has_signatures` makes this one statement hold, by exact arithmetic."""
+        raise NotImplementedError
+
+    @cached_property
+    def all_signatures(self) -> Residues:
+        return self.signatures(np.arange(self.size)[None])[:, 0]
 
     def d_connects(self, statements: Sequence[Statement]) -> Bools:
         connected = np.empty(len(statements), bool)

@@ -6,7 +6,6 @@ a prime, many at once; one that is not zero there is not zero. The few zeros are
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -17,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rcpc_logic.model.bits import members
+from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.errors import InputError, located, shown
 from rcpc_logic.model.graphs import closure, from_arrows, skeleton_of
@@ -30,7 +29,6 @@ from rcpc_logic.oracles.residues import PRIME, Residues, inverses, reduced, resi
 
 _CELLS_AT_ONCE = 1 << 16  # so that the elimination stays in cache
 _SMALL_SET = 11  # a minor costs the cube of its size
-_EXACT_TABLE, _EXACT_TABLE_BITS = 9, 400  # variables, and bits of a covariance: past either, residues are quicker
 _REMEMBERED = 200_000  # exact covariances: some tens of megabytes
 
 
@@ -81,38 +79,11 @@ class Linear(Structural):
             return np.array([not self.moral[a] >> b & 1 for a, b in zip(x.tolist(), y.tolist(), strict=True)], bool)
         zero = self._minor_is_zero(x, y, given)
         for at in np.flatnonzero(zero).tolist():
-            zero[at] = self.partial_covariance(int(x[at]), int(y[at]), tuple(sorted(given[at].tolist()))) == 0
+            zero[at] = self.factorises(int(x[at]), int(y[at]), mask_of(given[at].tolist()))
         return zero
 
-    def cancels_in_table(self, x: Ints, y: Ints, given: Ints) -> Bools:
-        """On a few variables with short numbers, it is quickest to take every principal minor exactly."""
-        covariance = self._whole_covariance() if self.size <= _EXACT_TABLE else None
-        if covariance is None or max(map(max, covariance)).bit_length() > _EXACT_TABLE_BITS:
-            return super().cancels_in_table(x, y, given)
-        left, found = [covariance], [1]  # for each set of the first variables, the matrix of the rest and the minor
-        for _ in range(self.size):
-            inside = [eliminated(matrix, minor) for matrix, minor in zip(left, found, strict=True)]
-            found += [matrix[0][0] for matrix in left]
-            left = [[row[1:] for row in matrix[1:]] for matrix in left] + inside
-        minors, with_x, with_y = np.array(found, object), given | 1 << x, given | 1 << y
-        return minors[with_x | with_y] * minors[given] == minors[with_x] * minors[with_y]
-
-    def _whole_covariance(self) -> list[list[int]]:
-        """With each variable in a unit that makes its covariances whole numbers."""
-        units, covariance = [1] * self.size, [[0] * self.size for _ in range(self.size)]
-        for vertex in self.order:
-            weights, noise = self.weights[vertex].items(), self.noise[vertex]
-            unit = units[vertex] = math.lcm(
-                noise.denominator, *(units[p] * weight.denominator for p, weight in weights)
-            )
-            whole = [(p, weight.numerator * unit // (units[p] * weight.denominator)) for p, weight in weights]
-            row = covariance[vertex]
-            for other in range(self.size):
-                row[other] = covariance[other][vertex] = sum([weight * covariance[p][other] for p, weight in whole])
-            row[vertex] = (
-                sum(weight * row[p] for p, weight in whole) + noise.numerator * unit * unit // noise.denominator
-            )
-        return covariance
+    def factorises(self, x: int, y: int, given: int) -> bool:
+        return self.partial_covariance(x, y, tuple(members(given))) == 0
 
     def signatures(self, pools: Ints) -> Residues:
         """The principal minors. Each variable doubles the sets: left out, or eliminated by a step of Bareiss's."""

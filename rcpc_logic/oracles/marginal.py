@@ -10,7 +10,7 @@ import numpy as np
 
 from rcpc_logic.model.bits import others, union
 from rcpc_logic.model.errors import located
-from rcpc_logic.model.graphs import Dag, ancestors, closure, from_arrows, moralised, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import Dag, ancestors, closure, from_arrows, minus, moralised, pairs_of, skeleton_of
 from rcpc_logic.model.names import listed
 from rcpc_logic.oracles.arrays import Answers, Bools, Ints, pack, transposed, unpack
 from rcpc_logic.oracles.base import ALWAYS_TABULATED, Oracle, Query
@@ -87,7 +87,7 @@ class Marginal(Oracle):
         connected = self.model.d_connects([(x, y, given) for (x, y), given in zip(ends, sets, strict=True)])
         neighbours = skeleton_of(from_arrows(self.size, (p for p, kept in zip(pairs, connected, strict=True) if kept)))
         below = transposed(above, self.size)
-        return tuple(mask & ~effects for mask, effects in zip(neighbours, below, strict=True))
+        return tuple(minus(neighbours, below))
 
     def _observed(self, masks: list[int]) -> list[int]:
         """Sets of the model's vertices as sets of ours."""

@@ -87,6 +87,30 @@ def test_counting_partial_facts_by_parts_agrees_with_listing(seed):
     assert rl.count_dags(oracle) == len(set(rl.dag_arrows(oracle))) > 0
 
 
+def two_class_copies(copies):
+    """Copies of a model that has two classes of consistent DAGs, since its paths from A to D cancel."""
+    one = {"AB": 2, "AC": 2, "BC": -2, "BD": 1, "CD": 1}
+    weights = {(f"{a}{copy}", f"{b}{copy}"): weight for copy in range(copies) for (a, b), weight in one.items()}
+    return [f"{letter}{copy}" for copy in range(copies) for letter in "ABCD"], weights
+
+
+def test_the_parts_of_a_large_model_that_have_several_classes_are_counted_apart():
+    one, oracle = twin.Twin.of(rl.Linear(*two_class_copies(1))).dags(), rl.Linear(*two_class_copies(20))
+    assert len(set(map(twin.equivalence_class, one))) == 2
+    assert (rl.count_dags(oracle), rl.count_dags(oracle, classes=True)) == (len(one) ** 20, 2**20)
+
+
+@pytest.mark.parametrize("ends", ["AA", "BA", "DA", "BD", "DD"])
+@pytest.mark.parametrize("link", ["arrow", "fork", "collider"])
+def test_such_parts_when_linked_count_as_they_list(ends, link, monkeypatch):
+    (names, weights), x, y = two_class_copies(2), f"{ends[0]}0", f"{ends[1]}1"
+    arrows = {"arrow": [(x, y)], "fork": [("M", x), ("M", y)], "collider": [(x, "M"), (y, "M")]}[link]
+    model = [*names, "M"], weights | dict.fromkeys(arrows, 37)
+    listed = set(rl.dag_arrows(rl.Linear(*model)))
+    as_if_large(monkeypatch)
+    assert rl.count_dags(rl.Linear(*model)) == len(listed) > 0
+
+
 def test_parts_that_share_a_cycle_are_not_independent():
     oracle = rl.Facts(
         list("ABCD"), ["A _||_ C", "B _||_ D"], ["A _||_ B | C, D", "C _||_ D | A, B"], unlisted="unknown"

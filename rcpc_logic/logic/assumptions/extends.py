@@ -9,10 +9,9 @@ from rcpc_logic.logic.assumptions.base import Assumption
 from rcpc_logic.logic.solve.evidence import Evidence
 from rcpc_logic.logic.solve.solver import Loop
 from rcpc_logic.model.classes import DAGS, MAGS
-from rcpc_logic.model.graphs import skeleton_of
 from rcpc_logic.model.kinds import KINDS
 from rcpc_logic.model.names import MAX_VARIABLES
-from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.model.pattern import Pattern
 
 
 class Extends(Assumption):
@@ -32,7 +31,7 @@ class Extends(Assumption):
         """Its arrows count as knowledge, which is what equivalent DAGs may differ on."""
         pattern, known = self.pattern, question.known
         required = list(map(int.__or__, known.required, pattern.masks("directed")))
-        pairs = skeleton_of(pattern.masks(*EDGE_KEYS))
+        pairs = list(pattern.neighbours)
         return replace(super().evidence(question), known=known._replace(required=required), pairs=pairs)
 
     def prepare(self, loop: Loop) -> None:

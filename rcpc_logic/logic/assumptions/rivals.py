@@ -14,7 +14,7 @@ from rcpc_logic.logic.solve.cuts import reached_rows
 from rcpc_logic.logic.solve.formula import Formula, Meaning
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.bits import mask_of
-from rcpc_logic.model.graphs import Dag, arrows_of, sort_vertices
+from rcpc_logic.model.graphs import Dag, arrows_of, minus, sort_vertices
 from rcpc_logic.model.knowledge import KnownClaim
 from rcpc_logic.oracles.arrays import DEPENDENT, INDEPENDENT, UNKNOWN
 from rcpc_logic.oracles.table import FactTable
@@ -44,7 +44,7 @@ def is_markov(table: FactTable, dag: Sequence[int], order: Sequence[int]) -> boo
 def thinned(table: FactTable, dag: Sequence[int], required: Sequence[int], claims: Sequence[KnownClaim]) -> Dag:
     """A minimal Markov subgraph that keeps the knowledge. An arrow more never closes a walk, so one pass will do."""
     order, kept = sort_vertices(dag)[0], list(dag)
-    for tail, head in arrows_of([mask & ~needed for mask, needed in zip(dag, required, strict=True)]):
+    for tail, head in arrows_of(minus(dag, required)):
         kept[head] ^= 1 << tail
         if not (all(claim.agrees_with(tuple(kept)) for claim in claims) and is_markov(table, kept, order)):
             kept[head] ^= 1 << tail

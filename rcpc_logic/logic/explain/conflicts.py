@@ -25,7 +25,7 @@ from rcpc_logic.model.facts import Fact, Statement, ordered
 from rcpc_logic.model.graphs import Pair, complete_graph, reverse, skeleton_of
 from rcpc_logic.model.kinds import KINDS, Clause
 from rcpc_logic.model.knowledge import Constraint
-from rcpc_logic.model.pattern import EDGE_KEYS, ONE_WAY_KEYS, Pattern
+from rcpc_logic.model.pattern import ONE_WAY_KEYS, Pattern
 from rcpc_logic.model.results import Conflict
 from rcpc_logic.model.walks import open_walks
 from rcpc_logic.oracles.table import FactTable
@@ -113,7 +113,7 @@ def unexplained(solver: Solver, pattern: Pattern) -> tuple[Fact, ...]:
         if isinstance(evidence, Listed)
         else FactTable.of(evidence.size, dict.fromkeys(filter(None, met), False))
     )
-    neighbours = skeleton_of(pattern.masks(*EDGE_KEYS))
+    neighbours = pattern.neighbours
     children = reverse(pattern.masks("directed"))
     # Where the class has no bidirected edges, such an edge is a clash, and may be read either way.
     spouses = pattern.graphs.possible_spouses(skeleton_of(pattern.masks("bidirected")))

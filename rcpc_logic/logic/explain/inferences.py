@@ -33,12 +33,10 @@ class Words(NamedTuple):
 class Rule:
     """What it rules out may only grow with `out`. `fact` is the one that it rests on, and `scope` the bits it reads."""
 
+    unknowns: Unknowns
     fact: Fact | None = None
     scope = -1
     goes_without_saying = False
-
-    def __init__(self, unknowns: Unknowns) -> None:
-        self.unknowns = unknowns
 
     def rules_out(self, out: int) -> int:
         raise NotImplementedError

@@ -15,7 +15,7 @@ from rcpc_logic.logic.solve.seeds import edge_statements
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.axioms import Instance
 from rcpc_logic.model.facts import Fact, Statement
-from rcpc_logic.model.graphs import Pair, arrows_of, complete_graph, from_arrows, gaps_of
+from rcpc_logic.model.graphs import Pair, arrows_of, complete_graph, from_arrows, gaps_of, minus
 from rcpc_logic.model.knowledge import Constraint, KnownArrows, KnownClaim
 from rcpc_logic.oracles.base import ALWAYS_TABULATED
 from rcpc_logic.oracles.table import FactTable
@@ -158,7 +158,7 @@ def knowledge_premises(evidence: Evidence, pairs: Sequence[int]) -> list[Premise
     if not any(map(any, known := evidence.known)):
         return claims
     of_claims = known_arrows(evidence, claims)
-    required = [mask & ~implied for mask, implied in zip(known.required, of_claims.required, strict=True)]
+    required = minus(known.required, of_claims.required)
     forbidden = [a & ~b & c for a, b, c in zip(known.forbidden, of_claims.forbidden, pairs, strict=True)]
     return [
         *(Premise("required", arrow) for arrow in arrows_of(required)),

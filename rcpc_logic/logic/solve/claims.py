@@ -8,9 +8,9 @@ from functools import cache, partial
 from rcpc_logic.logic.solve.solver import Solver
 from rcpc_logic.model.claims import Claim, ClaimKey
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.graphs import Pair, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import Pair, minus, pairs_of
 from rcpc_logic.model.kinds import Clause, kind_of, negation
-from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.model.pattern import Pattern
 
 
 class ClaimSolver:
@@ -23,8 +23,7 @@ class ClaimSolver:
     def claims_of(self, pattern: Pattern) -> list[Claim]:
         """Its claims, with those of its gaps that no independence fact settles outright."""
         checkpoint()
-        touched = skeleton_of(pattern.masks(*EDGE_KEYS))
-        gaps = pairs_of([mask & ~taken for mask, taken in zip(self.evidence.pairs, touched, strict=True)])
+        gaps = pairs_of(minus(self.evidence.pairs, pattern.neighbours))
         return [*pattern.claims(), *(Claim("gap", self.names.at(pair)) for pair in gaps)]
 
     def clauses(self, claim: Claim) -> list[Clause]:

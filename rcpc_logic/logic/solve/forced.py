@@ -17,6 +17,7 @@ from rcpc_logic.model.graphs import (
     components,
     directed_part,
     from_arrows,
+    minus,
     pairs_of,
     reverse,
     skeleton_of,
@@ -30,7 +31,7 @@ from rcpc_logic.model.pattern import Group, Pattern
 def settle_everything(solver: Solver, graph: Dag) -> None:
     """Only what holds in `graph`, which is consistent, can be forced."""
     formula = solver.formula
-    doubtful = [heads & ~turning for heads, turning in zip(graph, _turning(solver, graph), strict=True)]
+    doubtful = minus(graph, _turning(solver, graph))
     marks = [formula.head(*pair) for pair in arrows_of(doubtful)]
     marks += [formula.arrow(*pair) for pair in arrows_of(directed_part(doubtful))]
     solver.settle(marks, "forced arrows")
@@ -98,7 +99,7 @@ class Forced:
         marked = skeleton_of(self.heads)
         self.undirected: list[Pair] = []
         self.possible: list[Pair] = []
-        for x, y in pairs_of([mask & ~known for mask, known in zip(formula.neighbours, marked, strict=True)]):
+        for x, y in pairs_of(minus(formula.neighbours, marked)):
             if solver.forces([formula.edge(x, y)]):
                 self.undirected.append((x, y))
             elif not solver.forces(KINDS["gap"].clauses(formula, (x, y))):

@@ -18,7 +18,17 @@ from rcpc_logic.model.bits import members
 from rcpc_logic.model.classes import GraphClass
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement, ordered
-from rcpc_logic.model.graphs import Dag, Pair, bidirected_part, closure, directed_part, leads_to, pairs_of, reverse
+from rcpc_logic.model.graphs import (
+    Dag,
+    Pair,
+    bidirected_part,
+    closure,
+    directed_part,
+    leads_to,
+    minus,
+    pairs_of,
+    reverse,
+)
 from rcpc_logic.model.kinds import KINDS, Clause
 from rcpc_logic.model.walks import Sides
 
@@ -85,7 +95,7 @@ class Formula:
 
     def __init__(self, pairs: Sequence[int], forbidden: Sequence[int], graphs: GraphClass) -> None:
         self.size, self.graphs = len(pairs), graphs
-        self.parents = [mask & ~barred for mask, barred in zip(pairs, forbidden, strict=True)]
+        self.parents = minus(pairs, forbidden)
         self.children = reverse(self.parents)
         self.spouses = graphs.possible_spouses(pairs)
         self.neighbours = [a | b | c for a, b, c in zip(self.parents, self.children, self.spouses, strict=True)]

@@ -11,7 +11,7 @@ from rcpc_logic.logic.solve.evidence import Evidence, without_pairs
 from rcpc_logic.model.bits import members, others
 from rcpc_logic.model.errors import LimitError
 from rcpc_logic.model.facts import Fact, Statement
-from rcpc_logic.model.graphs import Dag, Pair, blocks, core, pairs_of, skeleton_of
+from rcpc_logic.model.graphs import Dag, Pair, blocks, core, minus, pairs_of, skeleton_of
 from rcpc_logic.model.mags import separators_in
 from rcpc_logic.model.names import quote
 from rcpc_logic.oracles.arrays import pack
@@ -72,7 +72,7 @@ class OnDemand(Evidence):
         return replace(self, edges=self.pairs, ignored=self.ignored | variables)
 
     def premises(self) -> tuple[dict[str, Any], list[Statement]]:
-        gaps = pairs_of([moral & ~pairs for moral, pairs in zip(self.moral, self.pairs, strict=True)])
+        gaps = pairs_of(minus(self.moral, self.pairs))
         keys = {"evidence": "distribution", "independent_given_rest_except": self.named_pairs(self.moral)}
         return keys, self.independences(gaps)
 

@@ -20,7 +20,7 @@ from rcpc_logic.logic.solve.seeds import formula_for, seed_bridges, seed_collide
 from rcpc_logic.model.classes import DAGS, MAGS
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.facts import Statement
-from rcpc_logic.model.graphs import Dag, Pair, directed_part, pairs_of, skeleton_of, sort_vertices
+from rcpc_logic.model.graphs import Dag, Pair, directed_part, minus, pairs_of, skeleton_of, sort_vertices
 from rcpc_logic.model.kinds import Clause
 from rcpc_logic.model.mags import separators_in
 
@@ -211,7 +211,7 @@ class Solver:
         return graph
 
     def _gaps_in(self, graph: Dag) -> dict[Pair, int]:
-        gaps = pairs_of([pairs & ~edges for pairs, edges in zip(self.evidence.pairs, skeleton_of(graph), strict=True)])
+        gaps = pairs_of(minus(self.evidence.pairs, skeleton_of(graph)))
         return dict(zip(gaps, separators_in(graph)(gaps), strict=True)) if gaps else {}
 
     def _close(self, evidence: OnDemand, separators: dict[Pair, int]) -> None:
