@@ -27,7 +27,7 @@ Separation = tuple[int, int, tuple[int, ...]]
 Sieve = Callable[[list[Separation]], Bools]
 """Which of these count."""
 Enough = Callable[[Bools, Bools], Bools]
-"""From which triples have a set without their middle, and which have one with it: which need no more."""
+"""Takes which triples have a set without their middle, and which have one with it. Gives those that need no more."""
 
 
 class Separators(NamedTuple):

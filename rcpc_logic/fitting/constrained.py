@@ -40,7 +40,7 @@ class Constrained:
         return Rival(max(0.0, cost - self.cost), lambda: dag) if dag else NO_RIVAL
 
     def under(self, known: KnownArrows) -> Rival:
-        """Without the clauses, too."""
+        """This knowledge replaces the clauses as well as the arrows."""
         rival = self.unconstrained.under(known)
         return Rival(rival.excess + self.unconstrained.cost - self.cost, lambda: rival.dag)
 

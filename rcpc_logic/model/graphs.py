@@ -252,7 +252,7 @@ def blocks(neighbours: Sequence[int]) -> list[int]:
 
 
 def block_of_each_edge(neighbours: Sequence[int]) -> dict[Pair, int]:
-    """Either way round."""
+    """The block that holds each edge, which is listed both ways round."""
     return {
         (x, y): block for block in blocks(neighbours) for x in members(block) for y in members(block & neighbours[x])
     }

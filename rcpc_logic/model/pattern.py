@@ -40,8 +40,8 @@ class Pattern:
     `possible` pairs claim nothing. A listed triple whose ends are such a pair is what it is listed as if they are not
     adjacent.
 
-    With `hidden_causes` it is a PAG: `partial` has each A o-> B and `circles` each
-    A o-o B, and a bidirected edge is no fault.
+    With `hidden_causes` it is a PAG: `partial` has each A o-> B and `circles` each A o-o B, and a bidirected edge is no
+    fault.
 
     The fields from `rules` on are remarks, and take no part in equality: the rule that drew each arrow and the
     supposition that failed, the statements that RCPC found non-Markov, independences that the algorithm offers for its

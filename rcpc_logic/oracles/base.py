@@ -199,7 +199,7 @@ class Oracle:
         return None
 
     def expect(self, pools: Pools, tests: Ints) -> None:
-        """Notice that about so many sets from each of these pools will be asked about. It changes no result."""
+        """A search says here how many sets of each pool it is likely to test. That changes no result."""
 
     def facts(self, statements: Sequence[Statement], independent: bool) -> list[Fact]:
         """These statements in the user's names, with p-values on data."""

@@ -17,14 +17,14 @@ import numpy as np
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.oracles.arrays import Floats, Ints
 
-Sets = TypeVar("Sets", int, Ints)
+Index = TypeVar("Index", int, Ints)
 
 
 def squeezed(sets: int, vertex: int) -> int:
     return sets & ((1 << vertex) - 1) | sets >> (vertex + 1) << vertex
 
 
-def widened(index: Sets, vertex: Sets) -> Sets:
+def widened(index: Index, vertex: Index) -> Index:
     return index + (index >> vertex << vertex)
 
 

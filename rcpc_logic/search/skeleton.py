@@ -49,7 +49,7 @@ def neighbour_pools(oracle: Oracle, adjacent: Bools, x: Ints, y: Ints) -> Pools:
     return Pools(pair, x, y, start, pool_size, skip, vertices)
 
 
-class Separations(NamedTuple):
+class SeparatingSets(NamedTuple):
     """Row i says that `sets[i]` separates x[i] and y[i]."""
 
     x: Ints
@@ -61,7 +61,7 @@ class Stage(NamedTuple):
     """The graph when sets of one size were tried and, if they were so few that all were, those that separate."""
 
     adjacent: Bools
-    separations: Separations | None
+    separations: SeparatingSets | None
 
 
 @dataclass
@@ -195,7 +195,7 @@ def quick_skeleton(oracle: Oracle) -> Skeleton:
 
 def _thin(
     oracle: Oracle, pools: Pools, length: int, pairs: int, max_depth: int | None, most_sets: int | None
-) -> tuple[Bools, Separations | None]:
+) -> tuple[Bools, SeparatingSets | None]:
     """Which pairs some set of this length separates; and all such sets, if one batch held every set."""
     separated = np.zeros(pairs, bool)
     counts = pools.counts(length, most_sets)
@@ -208,7 +208,7 @@ def _thin(
         holds = np.flatnonzero(oracle.separates(x, y, given))
         separated[pools.pair[task[holds]]] = True
         if len(task) == total:
-            separations = Separations(x[holds], y[holds], given[holds])
+            separations = SeparatingSets(x[holds], y[holds], given[holds])
         asked += len(task)
         if asked > MAX_TESTS:
             raise too_many_sets(oracle, pools)

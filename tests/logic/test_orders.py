@@ -5,7 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from rcpc_logic.logic.assumptions.orders import Orders
+from rcpc_logic.logic.assumptions.orders import SparsestOrders
 from rcpc_logic.model.knowledge import KnownArrows
 from rcpc_logic.oracles.arrays import DEPENDENT
 
@@ -30,7 +30,7 @@ def test_the_fewest_edges_and_the_arrows_that_need_more(seed):
     known = KnownArrows([0, seed % 2, 0, 0, 0], [0, 0, 0, seed % 3, 0])
     possible = filter(None, (needed_in(order, answers, known) for order in permutations(range(SIZE))))
     costed = [(sum(parents.bit_count() for _, parents in families.values()), families) for families in possible]
-    orders, fewest = Orders(answers, known), min(edges for edges, _ in costed)
+    orders, fewest = SparsestOrders(answers, known), min(edges for edges, _ in costed)
     assert orders.fewest == sum(map(int.bit_count, orders.cheapest()[0])) == fewest
     for most in fewest, fewest + 1:
         barred = [(1 << SIZE) - 1] * SIZE

@@ -8,7 +8,7 @@ from typing import Any
 
 from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.assumptions.adjacency_faithful import AdjacencyFaithful
-from rcpc_logic.logic.assumptions.orders import Orders
+from rcpc_logic.logic.assumptions.orders import SparsestOrders
 from rcpc_logic.logic.assumptions.rivals import ByRivals, at_least, is_markov, thinned
 from rcpc_logic.logic.solve.evidence import Evidence, Listed
 from rcpc_logic.logic.solve.solver import Loop, Solver
@@ -50,7 +50,7 @@ class Frugal(ByRivals):
             )
         if oracle.size <= _BY_LEMMAS_ALONE:
             return super().evidence(question)
-        orders = Orders(oracle.answers, known)
+        orders = SparsestOrders(oracle.answers, known)
         claims = question.known_claims
         agreeing = (dag for dag in orders.cheapest() if all(claim.agrees_with(dag) for claim in claims))
         rivals = (dag for dag in agreeing if is_markov(oracle.table, dag, sort_vertices(dag)[0]))

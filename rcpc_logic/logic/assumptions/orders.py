@@ -17,7 +17,7 @@ from rcpc_logic.oracles.arrays import DEPENDENT, Answers
 from rcpc_logic.search.orders import least_costs, squeezed, widened
 
 
-class Orders:
+class SparsestOrders:
     """For each vertex and each set that may come before it, `needed` has its parents, and `costs` their number.
 
     `first` has the fewest edges among each set, placed first.

@@ -19,7 +19,7 @@ from rcpc_logic.model.kinds import Clause, negation, no_collider
 
 Assumed = tuple[int, ...]
 Split = Callable[[int, Assumed, Dag], list[Clause] | None]
-"""From the number of splits so far, their literals and a graph that has them: what to split on next, if anything."""
+"""Takes the number of splits so far, their literals, and a graph that has those. Gives the next claim to split on."""
 
 
 class Space:

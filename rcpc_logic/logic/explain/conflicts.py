@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rcpc_logic.logic.explain.reasons import (
-    Reason,
-    Reasons,
+    Justification,
+    Justifier,
     effort_within,
     knowledge_premises,
     known_arrows,
@@ -55,7 +55,7 @@ def _contradiction(formula: Formula) -> list[Clause]:
 def _conflicts(solver: Solver) -> Iterator[Conflict]:
     effort = effort_within(_WORK, solver.evidence.size)
     while solver.graph is None:
-        evidence, reasons = solver.evidence, Reasons(solver)
+        evidence, reasons = solver.evidence, Justifier(solver)
         effort.gave_up = False
         reason = reasons.from_facts_alone(_contradiction)
         if reason is None and solver.assumption.independences_are_gaps:
@@ -89,7 +89,7 @@ def _self_contradictory(knowledge: tuple[Constraint, ...]) -> bool:
     return len(knowledge) == 2 and knowledge[0][1:] == knowledge[1][1:] and len(kinds) == 2
 
 
-def _without(solver: Solver, reason: Reason) -> Evidence:
+def _without(solver: Solver, reason: Justification) -> Evidence:
     evidence = solver.evidence
     if reason.knowledge(evidence):
         used = set(reason.premises)

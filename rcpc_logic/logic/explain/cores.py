@@ -17,9 +17,15 @@ _SPRAWLING, _CENTRES = 16, 8  # a core of more premises is too long to read; eac
 
 
 class Premise(NamedTuple):
-    """ "required" or "forbidden", about an arrow; "independent" or "dependent", about a statement; "edge", about a pair
-    that no set separates; "rival", about a DAG; "known", about a place in the evidence's `known_claims`; or an
-    axiom's name, about the clause of one instance."""
+    """One thing that a proof rests on. What it is `about` depends on its kind:
+
+    required, forbidden       An arrow.
+    independent, dependent    A statement.
+    edge                      A pair that no set separates.
+    rival                     A DAG.
+    known                     A place in the evidence's `known_claims`.
+    an axiom's name           The clause of one instance.
+    """
 
     kind: str
     about: tuple[int, ...]

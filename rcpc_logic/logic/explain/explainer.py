@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rcpc_logic.logic.explain.reasons import Reason, Reasons, effort_within, statements
+from rcpc_logic.logic.explain.reasons import Justification, Justifier, effort_within, statements
 from rcpc_logic.logic.explain.steps import argument
 from rcpc_logic.logic.explain.switchboard import Goal
 from rcpc_logic.logic.solve.claims import ClaimSolver
@@ -31,7 +31,7 @@ class Explainer:
 
     def __init__(self, solver: Solver, verdicts: ClaimSolver) -> None:
         self.solver, self.evidence, self.verdicts = solver, solver.evidence, verdicts
-        self._reasons = Reasons(solver)
+        self._reasons = Justifier(solver)
 
     def by_one_test(self, blank: Explanation) -> Explanation | None:
         """On data an edge or a gap rests on one test, whether or not any graph fits the others."""
@@ -82,7 +82,7 @@ class Explainer:
         )
         return self._with_orientations(result, pair)
 
-    def _reason(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, brief: bool) -> Reason:
+    def _reason(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, brief: bool) -> Justification:
         evidence, reasons = self.evidence, self._reasons
         small, has_knowledge = evidence.size <= _TOO_FEW_FOR_BYSTANDERS, any(map(any, evidence.known))
         if not self.solver.assumption.fact_by_fact or (brief and not small and not has_knowledge):

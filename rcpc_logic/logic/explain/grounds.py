@@ -11,7 +11,7 @@ from operator import or_
 from rcpc_logic.logic.explain.cores import Premise
 from rcpc_logic.logic.explain.inferences import Acyclic, AtMost, OneOf, Rule
 from rcpc_logic.logic.explain.paths import Paths
-from rcpc_logic.logic.explain.reasons import Reason, statements
+from rcpc_logic.logic.explain.reasons import Justification, statements
 from rcpc_logic.logic.explain.unknowns import ABSENT, BIDIRECTED, FORWARD, YES, NoArgument, Unknown, Unknowns
 from rcpc_logic.logic.solve.axioms import instance_of
 from rcpc_logic.logic.solve.evidence import Evidence, Listed
@@ -41,7 +41,7 @@ class Grounds:
     Of the `rules`, those that are easiest to follow come first. May raise NoArgument.
     """
 
-    def __init__(self, reason: Reason, evidence: Evidence, goal: Sequence[Clause]) -> None:
+    def __init__(self, reason: Justification, evidence: Evidence, goal: Sequence[Clause]) -> None:
         self.names, self.formula, self.evidence = evidence.oracle.names, reason.formula, evidence
         self.unknowns = unknowns = Unknowns(reason.formula, self.names)
         self._few = evidence.size <= FEW_VARIABLES
@@ -103,7 +103,7 @@ class Grounds:
             self.unknowns.forget(known)
             return None
 
-    def _opening(self, reason: Reason, forbidden: Sequence[Pair]) -> Iterator[Step]:
+    def _opening(self, reason: Justification, forbidden: Sequence[Pair]) -> Iterator[Step]:
         """Which pairs may be adjacent, which are, and which arrows are forbidden."""
         neighbours, names = self.formula.neighbours, self.names
 
@@ -207,7 +207,7 @@ class Grounds:
         }.get(kind, f"The assumption rules some graphs out ({kind})")
 
 
-def with_every_fact(reason: Reason, solver: Solver) -> Reason | None:
+def with_every_fact(reason: Justification, solver: Solver) -> Justification | None:
     """The reason with all else that is known of a few variables. A minimal set of facts can take a long argument."""
     evidence, formula = solver.evidence, solver.formula
     if not isinstance(evidence, Listed) or evidence.edges:

@@ -66,7 +66,7 @@ class Paths(Rule):
                 self._excluding[1 << place] |= ways
 
     def _ways(self, most: float) -> Iterator[Way]:
-        """A walk has its last turn, and the vertices since which it has turned that way."""
+        """Each pending path comes with the direction of its last edge, and its last run of edges in that direction."""
         unknowns, given, formula = self.unknowns, self.given, self.unknowns.formula
         edge, others = cache(unknowns.edge), unknowns.others
         pending: list[tuple[Way, int, Path]] = [(Way((self.start,), 0, 0, ()), BACKWARD, (self.start,))]

@@ -24,7 +24,7 @@ from rcpc_logic.oracles.table import FactTable
 MAX_FREE_VARIABLES = 30
 MAX_FREE_PREMISES = 250
 PROPOSALS = 2500  # some seconds on a hundred variables
-_SMALL_PROPOSALS = 20_000  # as long, on the few that a free skeleton has
+_SMALL_PROPOSALS = 20_000  # with the skeleton left free there are few variables, and so many take as long
 _ALWAYS_MINIMAL = 8  # variables: up to here, a search with no bound ends in seconds
 
 Item = TypeVar("Item")
@@ -35,7 +35,7 @@ def effort_within(work: int, size: int) -> Effort:
     return Effort(min(PROPOSALS, work // size))
 
 
-class Reason(NamedTuple):
+class Justification(NamedTuple):
     """`pairs` are those that the premises, and the skeleton if it is given, leave free to be adjacent. `lemmas` of
     `formula` prove the goal from the premises, unless the search for them was cut short."""
 
@@ -64,14 +64,14 @@ class Reason(NamedTuple):
         return (*arrows, *(claim.constraint for claim in known_claims(evidence, pieces)))
 
 
-class Reasons:
+class Justifier:
     """For goals that the solver has shown. A goal is about some `nodes`, and facts near them are preferred."""
 
     def __init__(self, solver: Solver) -> None:
         self.solver, self.evidence = solver, solver.evidence
         self._cores = Cores(solver.formula)
 
-    def from_facts_alone(self, goal: Goal, nodes: Sequence[int] = ()) -> Reason | None:
+    def from_facts_alone(self, goal: Goal, nodes: Sequence[int] = ()) -> Justification | None:
         """Premises that force the goal with all else unknown, or None if there would be too many."""
         evidence, size = self.evidence, self.evidence.size
         if evidence.edges or size > (ALWAYS_TABULATED if evidence.one_skeleton else MAX_FREE_VARIABLES):
@@ -84,21 +84,21 @@ class Reasons:
         effort = Effort(_SMALL_PROPOSALS if size > _ALWAYS_MINIMAL else math.inf)
         return self._minimal(goal, premises, complete_graph(size), (), effort)._replace(skeleton_given=False)
 
-    def given_skeleton(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, effort: Effort) -> Reason:
+    def given_skeleton(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, effort: Effort) -> Justification:
         """The same with the gaps given and, if they are all known, the edges too, apart from the one `to_prove`."""
         edges = self._edges(to_prove)
         clauses = goal(self.solver.formula)
         core = self._cores.find(clauses, nodes, edges, thin=True) if nodes else self._cores.anywhere(clauses, edges)
         return self._minimal(goal, self._facts_of(core), self.evidence.pairs, edges, effort)
 
-    def from_lemmas(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, thin: bool = True) -> Reason:
+    def from_lemmas(self, goal: Goal, nodes: Sequence[int], to_prove: Pair | None, thin: bool = True) -> Justification:
         """Premises that the solver's own lemmas need, and all the knowledge that they may rely on. That
         is quick, and serves too where dropping a fact would change the rivals."""
         evidence, formula = self.evidence, self.solver.formula
         core = self._cores.find(goal(formula), nodes, self._edges(to_prove), thin)
         premises = knowledge_premises(evidence, evidence.pairs) + self._facts_of(core)
         given = self.solver.assumption.independences_are_gaps
-        return Reason(premises, evidence.pairs, given, False, formula, core.lemmas)
+        return Justification(premises, evidence.pairs, given, False, formula, core.lemmas)
 
     def _edges(self, to_prove: Pair | None) -> Sequence[int]:
         return without_pairs(self.evidence.pairs, filter(None, [to_prove])) if self.evidence.one_skeleton else ()
@@ -111,7 +111,7 @@ class Reasons:
 
     def _minimal(
         self, goal: Goal, premises: list[Premise], pairs: list[int], edges: Sequence[int], effort: Effort
-    ) -> Reason:
+    ) -> Justification:
         """The dependences go first, all in one solver. Each of the other premises changes which arrows there are."""
         evidence, assumption = self.evidence, self.solver.assumption
 
@@ -149,7 +149,7 @@ class Reasons:
         lemmas = last_board.lemmas()
         if any(lemma.kind in AXIOMS for lemma in lemmas):
             lemmas = needed_lemmas(goal(formula), lemmas)
-        return Reason(found, formula.neighbours, True, is_minimal, formula, lemmas)
+        return Justification(found, formula.neighbours, True, is_minimal, formula, lemmas)
 
 
 def knowledge_premises(evidence: Evidence, pairs: Sequence[int]) -> list[Premise]:

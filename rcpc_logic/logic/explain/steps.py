@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rcpc_logic.logic.explain.grounds import FEW_VARIABLES, Grounds, with_every_fact
 from rcpc_logic.logic.explain.inferences import CONTRADICTION, Rule
-from rcpc_logic.logic.explain.reasons import Reason, statements
+from rcpc_logic.logic.explain.reasons import Justification, statements
 from rcpc_logic.logic.explain.switchboard import Goal
 from rcpc_logic.logic.explain.unknowns import ABSENT, NoArgument
 from rcpc_logic.logic.solve.solver import Solver
@@ -24,8 +24,8 @@ from rcpc_logic.model.results import Step
 
 _SHORT_ENOUGH = 20  # steps: beyond that, further facts are tried for a shorter argument
 _FURTHER_FACTS = "Fewer facts would do, but these make the argument shorter."
-# Times that a rule is tried: some tenths of a second, and on a few variables, where no argument is found by then,
-# some seconds. Counting those keeps the results the same on any machine.
+# Work counts the times that a rule is tried, so that results are the same on any machine. The first amount takes some
+# tenths of a second. If that finds no argument on a few variables, the second is allowed, which takes some seconds.
 _WORK, _WORK_ON_FEW = 20_000, 500_000
 _BRIEF_WORK, _BRIEF_FACTS = 2000, 8  # for a caller that explains many claims of a large graph
 _MOST_STEPS = 40  # on more variables, a longer argument says less than its facts do
@@ -50,10 +50,10 @@ class Case(NamedTuple):
 Proof = list[Inference | Case]
 
 
-def argument(reason: Reason, solver: Solver, goal: Goal, conclusion: str, brief: bool) -> tuple[Step, ...]:
+def argument(reason: Justification, solver: Solver, goal: Goal, conclusion: str, brief: bool) -> tuple[Step, ...]:
     """Empty if it is too long to follow. `brief` gives up sooner."""
 
-    def argued(reason: Reason, work: int) -> tuple[Step, ...]:
+    def argued(reason: Justification, work: int) -> tuple[Step, ...]:
         try:
             return Arguer(Grounds(reason, solver.evidence, goal(reason.formula)), work).steps(conclusion)
         except (NoArgument, OutOfTime):  # the verdict and its facts stand without one

@@ -21,7 +21,7 @@ from rcpc_logic.oracles.arrays import DEPENDENT
 # A vertex with d open edges has 2 ** d families. Past these, proposals reach too few of them to repay seeding all.
 _LOOSE_EDGES_SEEDED = 3
 _OPEN_PARENTS_SEEDED = 4
-_LOOSE_EDGES_SEEDED_SINGLY = 16  # that many families each have as many lemmas or more, each as long
+_LOOSE_EDGES_SEEDED_SINGLY = 16  # even with one further parent a family, the lemmas' size grows as the cube of this
 _LEMMAS_A_VERTEX = 3  # in one round; more mostly close the same cycles
 
 Family = tuple[int, int]
