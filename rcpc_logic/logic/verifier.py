@@ -41,7 +41,7 @@ class Solved:
 
     @cached_property
     def axiom_notes(self) -> tuple[str, ...]:
-        return broken_axiom_notes(self.question)
+        return broken_axiom_notes(self.question, self.solver.graph)
 
     @cached_property
     def explainer(self) -> Explainer:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from rcpc_logic.judging.question import Question
 from rcpc_logic.logic.assumptions.base import Assumption
+from rcpc_logic.logic.solve.cuts import reached_rows
 from rcpc_logic.model.axioms import Axioms, first_broken
 from rcpc_logic.model.constants import MAX_UNDER_AXIOMS
 from rcpc_logic.model.errors import InputError, LimitError
+from rcpc_logic.model.graphs import Dag, sort_vertices
 
 _WORDS = {
     "semigraphoid": "the independences, listed or not, obey the semigraphoid axiom, as every distribution's do",
@@ -50,15 +52,19 @@ def axioms_for(question: Question, assumption: Assumption) -> AxiomUse:
     return AxiomUse(words=f"not applied to over {MAX_UNDER_AXIOMS[axioms]} variables", proviso=proviso)
 
 
-def broken_axiom_notes(question: Question) -> tuple[str, ...]:
-    """A complete table is judged as typed, even if no distribution has it."""
+def broken_axiom_notes(question: Question, markov: Dag | None) -> tuple[str, ...]:
+    """A complete table is judged as typed, even if no distribution has it. `markov` is a graph that is Markov to it."""
     oracle, gaussian = question.oracle, question.axioms == "gaussoid"
     if oracle.data or question.axioms == "none" or oracle.faithful or (oracle.semigraphoid and not gaussian):
         return ()
     if oracle.on_demand:
         return ("the gaussoid axioms were not checked: the model has too many statements",)
-    if not oracle.table.complete:
+    if not (table := oracle.table).complete:
         return ()
+    if markov is not None:
+        order = sort_vertices(question.graphs.parents(markov))[0]
+        if not any(map(int.__and__, table.independent, reached_rows(table.rows, markov, order, question.graphs))):
+            return ()  # the independences are just its separations, which obey every axiom
     if (broken := first_broken(oracle.separating_sets(), "gaussoid" if gaussian else "semigraphoid")) is None:
         return ()
     which = "distribution" if broken.axiom == "semigraphoid" else "regular Gaussian"
