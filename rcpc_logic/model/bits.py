@@ -20,6 +20,8 @@ _LOW, _MIDDLE, _HIGH = map(_members_table, (0, 10, 20))
 
 def members(mask: int) -> list[int]:
     """In increasing order. This is the solver's innermost call, so small sets are looked up."""
+    if mask < 1 << 10:
+        return _LOW[mask].copy()
     if mask < 1 << 30:
         return _LOW[mask & 1023] + _MIDDLE[mask >> 10 & 1023] + _HIGH[mask >> 20]
     found = []

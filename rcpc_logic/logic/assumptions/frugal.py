@@ -66,7 +66,8 @@ class Frugal(ByRivals):
         evidence, formula = loop.evidence, loop.formula
         rival, fewest = (evidence.rival, evidence.fewest) if isinstance(evidence, Bounded) else (loop.find(), 0)
         while rival is not None:
-            rival = thinned(loop.listed.table, rival, evidence.known.required, evidence.beyond_arrows)
+            if count_arrows(rival) > fewest:
+                rival = thinned(loop.listed.table, rival, evidence.known.required, evidence.beyond_arrows)
             for atom in at_least(formula, (edges := count_arrows(rival)) + 1):
                 formula.add("sparser", (-atom,), rival=rival)
             rival = loop.find([-atom for atom in at_least(formula, edges)]) if edges > fewest else None

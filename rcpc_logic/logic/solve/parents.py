@@ -143,16 +143,18 @@ def add_lemma(formula: Formula, vertex: int, other: int, given: int) -> None:
     if (vertex, other) not in formula.orders:
         formula.forbid_triangles(vertex, other, formula.neighbours[vertex] & formula.neighbours[other])
     outside = [formula.arrows[parent, vertex] for parent in members(formula.parents[vertex] & ~given)]
-    spouses = [atom for spouse in members(formula.spouses[vertex]) for atom in formula.bidirected(vertex, spouse)]
+    for spouse in members(formula.spouses[vertex]):
+        outside += formula.bidirected(vertex, spouse)
     later = [formula.before(vertex, member) for member in members(given | 1 << other)]
-    formula.add("parents", (*outside, *spouses, *later), (vertex, other), given)
+    formula.add("parents", (*outside, *later), (vertex, other), given)
 
 
 def seed_open_skeleton(evidence: Evidence, formula: Formula) -> None:
     """Where the skeleton is open, cuts do the work. These cheap lemmas save about a third of them."""
     few = [v for v, parents in enumerate(formula.parents) if parents.bit_count() <= _OPEN_PARENTS_SEEDED]
     families = [(vertex, given) for vertex in few for given in subsets(formula.parents[vertex])]
-    near = (union(formula.neighbours, formula.neighbours[vertex] | 1 << vertex) for vertex, _ in families)
+    within_two = {vertex: union(formula.neighbours, formula.neighbours[vertex] | 1 << vertex) for vertex in few}
+    near = (within_two[vertex] for vertex, _ in families)
     for (vertex, given), dependents in zip(families, evidence.dependents(families, near), strict=True):
         for other in members(dependents):
             formula.watched_before(vertex, other)
