@@ -59,6 +59,24 @@ def test_a_version_2_certificate_on_data(name, problem):
     assert rl.check(certificate, rl.load(STORED / f"{name}.csv")).problem == problem
 
 
+@pytest.mark.parametrize("version", [3, 4])
+@pytest.mark.parametrize("name", ["garden", "holes"])
+def test_a_later_certificate_on_data_is_held_to_the_terms_of_its_version(name, version):
+    certificate, data = json.loads((STORED / f"{name}-certificate-{version}.json").read_text()), STORED / f"{name}.csv"
+    assert (certificate["version"], rl.check(certificate, rl.load(data)).problem) == (version, None)
+    assert "other costs" in rl.check(certificate | {"version": 7 - version}, rl.load(data)).problem
+
+
+@pytest.mark.parametrize(("version", "drawn"), [(3, []), (4, ["ac", "bc"])])
+def test_a_reason_is_held_to_the_rule_of_its_version(version, drawn):
+    """Given c, its causes correlate at 0.04, which was too faint for release 0.3."""
+    certificate = json.loads((STORED / f"chain-certificate-{version}.json").read_text())
+    data = rl.load(STORED / "chain.cov.txt")
+    assert list(map("".join, certificate["pattern"]["directed"])) == drawn
+    assert rl.check(certificate, data).problem is None
+    assert "visible reason" in rl.check(certificate | {"version": 7 - version}, data).problem
+
+
 @pytest.mark.parametrize(("name", "version"), [("partial-certificate-3", 2), ("partial-certificate-2", 1)])
 def test_an_earlier_version_number_does_not_switch_checks_off(name, version):
     certificate = json.loads((STORED / f"{name}.json").read_text())

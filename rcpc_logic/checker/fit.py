@@ -27,6 +27,12 @@ if TYPE_CHECKING:
 
 _ROUNDING = 2e-3  # margins have four decimals, and a cost is a sum of many terms that are scaled by the rows
 _NEEDLESSLY_LOCAL = "it claims a local search, but every DAG on this table can be weighed"
+_TERMS_BY_VERSION = {3: (0.6, 1), 4: (0.5, 1.2)}
+"""The share of the margin that curves get, and the factor on the rows where categories are filled in."""
+_EARLIER_RULES = {
+    2: "; one cost alone, and no visible reason for an arrow, as in release 0.2",
+    3: "; reasons are visible by the rule of release 0.3",
+}
 
 
 def check_fit(
@@ -38,7 +44,9 @@ def check_fit(
     """`check_proof` checks a certificate of the solver's, which proves a conflict in knowledge of more than arrows."""
     try:
         with step("reading"):
-            require(certificate["format"] == "rcpc-certificate" and certificate["version"] in (2, 3), "unknown format")
+            require(
+                certificate["format"] == "rcpc-certificate" and certificate["version"] in (2, 3, 4), "unknown format"
+            )
             record = Record(certificate)
         if knowledge is not None and (expected := knowledge(record.names.variables)) is not None:
             with step("knowledge"):
@@ -83,12 +91,12 @@ def _check_verdicts(
         if entries.version > 2:
             with step("arrows"):
                 assert isinstance(against, Sample)
-                bests, margin = [cost.best for cost in entries.costs], entries.costs[0].margin
                 eligible = unspoilt(against, costs[0], entries.best, entries.record, entries.agreed)
-                heads = {head for _, head in entries.agreed}
-                standing = standing_arrows(costs[0], bests, entries.record, eligible, heads, margin)
+                standing = standing_arrows(costs[0], entries, eligible)
                 require(standing == entries.standing, "those with a visible reason are not those that it says stand")
-            checked.append("just the arrows that stand have a visible collider or an experiment, follow, or are known")
+            checked.append(
+                "just the arrows that stand have a visible collider, chain or experiment, follow, or are known"
+            )
         if entries.exhaustive:
             _check_searches(entries, costs)
             checked.append("no DAG costs less than the best, and no rival less than its margin says: searched anew")
@@ -112,7 +120,7 @@ def _surely_small(entries: Entries, data: Mapping[str, Any]) -> bool:
 def _terms(entries: Entries) -> str:
     costing, margin = entries.costs[0][:2]
     prices = "{parameter_price:g} a parameter, {cell_price:g} a cell and {edge_price:g} an edge".format_map(costing)
-    rules = "; one cost alone, and no visible reason for an arrow, as in release 0.2" if entries.version == 2 else ""
+    rules = _EARLIER_RULES.get(entries.version, "")
     return (
         f"that the terms suit the data: a {costing['model']} model on {costing['rows']:,.0f} rows with "
         f"{len(costing['categories'])} columns as categories; prices of {prices}; margin {margin:g}{rules}"
@@ -125,10 +133,12 @@ def _costs_on(sample: Oracle, entries: Entries, filled: object) -> list[Costs]:
     require(entries.version > 2 or sample.intervened is None, "it takes no notice of the experiments")
     cases, known = entries.costs[0].costing["rows"], entries.record.known
     if entries.version > 2:
-        table = None if sample.columns is None else Table(sample)
-        due = scores_for(sample, table, known, entries.costs[0].margin)
-        listed = [(cost.costing, cost.margin) for cost in entries.costs]
-        require(listed == [(score.costing.to_dict(), score.margin) for score in due], "the data call for other costs")
+        curves_share, filled_rows_factor = _TERMS_BY_VERSION[entries.version]
+        table, margin = None if sample.columns is None else Table(sample, filled_rows_factor), entries.costs[0].margin
+        due = scores_for(sample, table, known, margin)
+        margins = [round(curves_share * margin, 3) if score.costing.model == "curved" else margin for score in due]
+        terms = list(zip((score.costing.to_dict() for score in due), margins, strict=True))
+        require([cost[:2] for cost in entries.costs] == terms, "the data call for other costs")
         if table is not None:
             cases, has_holes = table.cases, table.discrete and not table.observed[:, table.kept].all()
             require((filled is not None) == has_holes, "it treats missing categories otherwise than the data call for")

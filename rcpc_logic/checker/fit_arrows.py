@@ -12,7 +12,7 @@ from scipy.stats import chi2
 from scipy.stats import f as f_distribution
 
 from rcpc_logic.checker.fit_costs import Costs, LinearCosts
-from rcpc_logic.checker.fit_entries import Record
+from rcpc_logic.checker.fit_entries import Entries, Record
 from rcpc_logic.model.bits import mask_of, members
 from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.equivalence import reversible
@@ -21,37 +21,46 @@ from rcpc_logic.oracles.arrays import Bools, Ints
 from rcpc_logic.stats.sample import Sample
 
 # These are part of the format: docs/plausible-dags.md has them.
-_VISIBLE, _RATIO = 0.07, 3
+_RATIO, _FAINTEST, _PLAIN, _WEIGHT_AGAINST = 2, 0.02, 0.06, 2
+_RATIO_IN_VERSION_3, _PLAIN_IN_VERSION_3 = 3, 0.07
 _OFF_TARGET_SHARE, _OFF_TARGET_P = 0.02, 1e-4
 _CURVED_SHARE, _CURVED_P, _MULTIPLIED = 0.05, 1e-4, 8
 
 
-def standing_arrows(
-    costs: Costs,
-    bests: Sequence[Sequence[int]],
-    record: Record,
-    agreed: Collection[Pair],
-    heads: set[int],
-    margin: float,
-) -> set[Pair]:
-    """`costs` and the first of `bests` are the main cost's. An experiment must tell a direction by the `margin`.
-
-    A curve counts only at the `heads` of the arrows that are in every plausible DAG.
-    """
-    known = record.known
-    best, edges = bests[0], [set(map(frozenset, arrows_of(dag))) for dag in bests]
-    near, turning = skeleton_of(best), reversible(tuple(best), costs.regimes)
+def standing_arrows(costs: Costs, entries: Entries, agreed: Collection[Pair]) -> set[Pair]:
+    """Those of the `agreed` arrows that have a reason. `costs` are the main cost's."""
+    record, best, margin = entries.record, entries.best, entries.costs[0].margin
+    known, near, turning = record.known, skeleton_of(best), reversible(tuple(best), costs.regimes)
+    heads = {head for _, head in entries.agreed}
     curved = (v for v in heads if not best[v] & turning[v] and _is_curved(costs.for_child(v), v, best[v]))
-    strict = closure(near, sum(1 << vertex for vertex in curved))
+    strict = closure(near, mask_of(curved))
+    edges = [set(map(frozenset, arrows_of(cost.best))) for cost in entries.costs]
     disputed = closure(near, mask_of(v for edge in set.union(*edges) - set.intersection(*edges) for v in edge))
+    discrete = entries.names.mask([*entries.costs[1].costing["categories"], *entries.costs[1].costing["short_scales"]])
+    inexact = strict | disputed | closure(near, discrete)
+
+    def shows(a: int, b: int, strong: float, weak: float) -> bool:
+        """Whether a correlation that changes so is a reason for a -> b."""
+        strong -= costs.rows**-0.5
+        if entries.version == 3:  # it asked for more just where the costs differ about an edge
+            plain = (strict | disputed) >> b & 1
+            return strong > (_RATIO_IN_VERSION_3 * weak + _PLAIN_IN_VERSION_3 if plain else weak)
+        spare = strong - _RATIO * weak
+        if not inexact >> b & 1:
+            return spare > 0
+        rises = (costs.strength(b, c, 1 << a) - costs.strength(b, c, 0) for c in _within_two_edges(near, a) - {b})
+        return spare > _PLAIN or (spare > _FAINTEST and spare > _FAINTEST + _WEIGHT_AGAINST * max(rises, default=0))
 
     def shown(a: int, b: int) -> bool:
         checkpoint("reasons")
-        ratio, least = (_RATIO, _VISIBLE) if (strict | disputed) >> b & 1 else (1, 0)
         return any(
-            costs.strength(a, c, given | 1 << b) - ratio * costs.strength(a, c, given) > least + costs.rows**-0.5
+            shows(a, b, costs.strength(a, c, given | 1 << b), costs.strength(a, c, given))
             for c, given in _partners(best, near, a, b, bool(strict >> b & 1))
         )
+
+    def passes_on(c: int, a: int, b: int) -> bool:
+        others = best[b] & ~(1 << a)
+        return entries.version == 3 or shows(a, b, costs.strength(b, c, others), costs.strength(b, c, best[b]))
 
     def tried(a: int, b: int) -> bool:
         cost = costs.of_family
@@ -67,7 +76,7 @@ def standing_arrows(
             return True
         beside = members(into[b] & near[a])
         by_meek = (
-            into[a] & ~near[b]
+            any(passes_on(c, a, b) for c in members(into[a] & ~near[b]))
             or any(not near[c] >> d & 1 for c, d in combinations(beside, 2))
             or any(into[d] & near[a] & ~near[b] for d in beside)
         )
@@ -135,8 +144,11 @@ def _partners(best: Sequence[int], near: Sequence[int], a: int, b: int, strict: 
     for c in members(0 if strict else best[b] & ~near[a] & ~(1 << a)):
         yield c, best[b] & ~(1 << a | 1 << c)
         yield from ((c, best[x]) for x, y in ((a, c), (c, a)) if not closure(best, 1 << y) >> x & 1)
-    within_two_edges = {c for neighbour in members(near[b]) for c in (neighbour, *members(near[neighbour]))}
-    yield from ((c, 0) for c in sorted(within_two_edges - {a, b}, key=lambda c: not best[b] >> c & 1))
+    yield from ((c, 0) for c in sorted(_within_two_edges(near, b) - {a}, key=lambda c: not best[b] >> c & 1))
+
+
+def _within_two_edges(near: Sequence[int], vertex: int) -> set[int]:
+    return {c for neighbour in members(near[vertex]) for c in (neighbour, *members(near[neighbour]))} - {vertex}
 
 
 def _is_curved(costs: Costs, vertex: int, parents: int) -> bool:

@@ -22,7 +22,7 @@ def certify(
     """With no `verdicts`, the knowledge contradicts itself, which the checker can see for itself."""
     certificate = {
         "format": "rcpc-certificate",
-        "version": 3,
+        "version": 4,
         "evidence": "fit",
         "data": dict(report.data or {}),
         "variables": list(report.pattern.variables),

@@ -167,7 +167,7 @@ class Marks(FitVerdicts):
             return self.heads[a, b]
         if causes := [c for c in members(self.solid[a]) if (c, a) in self.heads and c != b and self._apart(c, b)]:
             given = 0 if self.unsettled & (1 << a | 1 << b) else self.best[b] & ~(1 << a)
-            clearest = max(causes, key=lambda c: round(self.visible.contrast(b, c, given | 1 << a, given), 9))
+            clearest = max(causes, key=lambda c: self.visible.contrast(b, c, given | 1 << a, given))
             return self.visible.told("chain", b, clearest, a, given)
         last = next(c for c in members(self.tails[b]) if c != a and leads_to(self.tails, c, a))
         return Reason("cycle", self.names[last])
@@ -212,10 +212,8 @@ class Marks(FitVerdicts):
 
     def _chain(self, causes: int, a: int, b: int) -> Reason | None:
         """Whether the dependence of B on one of A's `causes` plainly passes through A."""
-        for c in members(0 if self.strict >> a & 1 else causes & ~(1 << b)):
-            if self._apart(c, b) and self.visible.contrast(b, c, 1 << a, 0) > 0:
-                return self.visible.told("chain", b, c, a, 0)
-        return None
+        apart = mask_of(c for c in members(causes & ~(1 << b)) if self._apart(c, b))
+        return None if self.strict >> a & 1 else self.visible.chain(a, b, apart, 0)
 
     def _survives(self, kind: str, nodes: Sequence[int]) -> bool:
         if kind not in KINDS:

@@ -52,9 +52,7 @@ class FitVerdicts:
         self.best, self.names, self.score = self.main.best, sample.names, self.main.score
         self.arrows = cache(self.names.arrows)
         self._claims: dict[tuple[str, tuple[int, ...]], Claim] = {}
-        self.visible = Visible(
-            self.score, [cost.best for cost in costs], self.main.known, self.main.clauses, self.names
-        )
+        self.visible = Visible(costs, self.names)
         self.together: dict[Pattern, Found] = {}
         """For each pattern whose gaps were judged, a plausible DAG that has them all."""
 

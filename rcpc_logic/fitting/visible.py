@@ -1,9 +1,9 @@
 """Which arrows have a reason that a person can see in the correlations.
 
 In a real table everything is a little related to everything, so an edge too faint to matter can decide a direction. An
-arrow on which the costs agree therefore stands only if it is part of a plain collider, or follows from arrows that are.
-"Age and sex are unrelated (0.01), but among people of equal wage they correlate at 0.18" is such a reason. So is an
-experiment on either end.
+arrow on which the costs agree therefore stands only if a collider or a chain shows, or if it follows from arrows that
+stand. "Age and sex are unrelated (0.01), but among people of equal wage they correlate at 0.18" is such a reason. So is
+an experiment on either end. How plain a reason must be depends on what else the table shows.
 """
 
 from __future__ import annotations
@@ -12,12 +12,11 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from rcpc_logic.fitting.conditions import KnownClause
+from rcpc_logic.fitting.plausible import Plausible
 from rcpc_logic.model.bits import first, mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.constants import VISIBLE_CORRELATION, VISIBLE_RATIO
+from rcpc_logic.model.constants import FAINTEST_VISIBLE, PLAINLY_VISIBLE, VISIBLE_RATIO, WEIGHT_AGAINST
 from rcpc_logic.model.graphs import (
-    Dag,
     Pair,
     adjacent,
     arrows_of,
@@ -28,24 +27,23 @@ from rcpc_logic.model.graphs import (
     reverse,
     skeleton_of,
 )
-from rcpc_logic.model.knowledge import Constraint, KnownArrows
+from rcpc_logic.model.knowledge import Constraint
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.reasons import Reason, ReasonKind
-from rcpc_logic.stats.scores.base import Score
 
 
 class Visible:
-    """`bests` has the best DAG under each cost. The first is that of the main cost, whose model gives correlations."""
+    """The correlations and the edges are those of the first of the `costs`."""
 
-    def __init__(
-        self, score: Score, bests: Sequence[Dag], known: KnownArrows, clauses: Sequence[KnownClause], names: Names
-    ) -> None:
-        self.model, self.best, self.known, self.names = score.model, bests[0], known, names
-        self.score, self.clauses = score, clauses
-        self.neighbours, *others = map(skeleton_of, bests)
+    def __init__(self, costs: Sequence[Plausible], names: Names) -> None:
+        main = costs[0]
+        self.score, self.best, self.known, self.clauses = main.score, main.best, main.known, main.clauses
+        self.model, self.names = main.score.model, names
+        self.neighbours, *others = (skeleton_of(cost.best) for cost in costs)
         disputed = mask_of(v for other in others for v, mask in enumerate(other) if mask != self.neighbours[v])
-        self.disputed = closure(self.neighbours, disputed)
-        """The connected parts in which the costs differ about some edge. Elsewhere there is no sign of faint edges."""
+        discrete = names.mask((*main.score.costing.categories, *costs[1].score.costing.short_scales))
+        self.inexact = closure(self.neighbours, disputed | discrete)
+        """The connected parts with a discrete column, or with an edge about which the costs differ."""
 
     def reasons(self, agreed: Sequence[Pair], strict: int) -> dict[Pair, Reason]:
         """Those of the `agreed` arrows that stand. The vertices in `strict` are where the model is seen to fail.
@@ -63,11 +61,16 @@ class Visible:
                 return found
             found |= more
 
-    def contrast(self, x: int, y: int, weak_given: int, strong_given: int, *, plain: bool = True) -> float:
-        """Above 0 if x and y are more dependent given the second set than given the first; if `plain`, far more."""
+    def chain(self, a: int, b: int, causes: int, given: int) -> Reason | None:
+        """A reason for a -> b, if the dependence of b on one of a's `causes` can be seen to pass through a."""
+        contrasts = ((self.contrast(b, c, given | 1 << a, given), c) for c in members(causes))
+        contrast, c = max(contrasts, default=(0, 0))
+        return self.told("chain", b, c, a, given) if self._is_enough(contrast, a, b, 0) else None
+
+    def contrast(self, x: int, y: int, weak_given: int, strong_given: int) -> float:
+        """By how much x and y are far more dependent given the second set than given the first."""
         weak, strong = (self.model.strength(x, y, given) for given in (weak_given, strong_given))
-        needed = VISIBLE_RATIO * weak + VISIBLE_CORRELATION if plain else weak
-        return strong - needed - 1 / math.sqrt(self.model.costing.rows)
+        return round(strong - VISIBLE_RATIO * weak - 1 / math.sqrt(self.model.costing.rows), 9)
 
     def told(self, kind: ReasonKind, end: int, other: int, middle: int, given: int) -> Reason:
         """With the correlations of `end` and `other`, before and after `middle` is held fixed."""
@@ -81,6 +84,20 @@ class Visible:
         )
         return Reason(kind, self.names[other], self.names.of(given), before, after)
 
+    def _is_enough(self, contrast: float, a: int, b: int, strict: int) -> bool:
+        """Whether it shows a -> b. A correlation of b that rises when a is held fixed would suit b -> a as well."""
+        if not (strict or self.inexact >> b & 1):
+            return contrast > 0
+        if not FAINTEST_VISIBLE < contrast <= PLAINLY_VISIBLE:
+            return contrast > PLAINLY_VISIBLE
+        strength = self.model.strength
+        rises = (strength(b, c, 1 << a) - strength(b, c, 0) for c in members(self._nearby(a) & ~(1 << b)))
+        return all(contrast > FAINTEST_VISIBLE + WEIGHT_AGAINST * rise for rise in rises)
+
+    def _nearby(self, vertex: int) -> int:
+        """The others within two edges. Columns that have nothing to do with an arrow have no say in it."""
+        return (self.neighbours[vertex] | union(self.neighbours, self.neighbours[vertex])) & ~(1 << vertex)
+
     def _own_reason(self, a: int, b: int, strict: int) -> Reason | None:
         checkpoint()
         if has_head(self.known.required, a, b):
@@ -90,19 +107,16 @@ class Visible:
         parents = self.best[b] ^ 1 << a
         if any(self._told_by_experiment(a, b, given) for given in (0, 0 if strict else parents)):
             return Reason("experiment", set=self.names.at(end for end in (a, b) if self.model.regimes[end]))
-        nearby = (self.neighbours[b] | union(self.neighbours, self.neighbours[b])) & ~(parents | 1 << a | 1 << b)
+        nearby = self._nearby(b) & ~self.best[b]
         attempts = (
             [(c, 0) for c in members(parents)],
             [(c, given) for c in members(0 if strict else parents) for given in self._separating(a, c, parents)],
             [(c, 0) for c in members(nearby)],  # a stand-in for another parent may show it more plainly
         )
-        plain = bool(strict or self.disputed >> b & 1)
         for pairs in attempts:
-            contrasts = (
-                (round(self.contrast(a, c, given, given | 1 << b, plain=plain), 9), c, given) for c, given in pairs
-            )
+            contrasts = ((self.contrast(a, c, given, given | 1 << b), c, given) for c, given in pairs)
             contrast, c, given = max(contrasts, default=(0, 0, 0))
-            if contrast > 0:
+            if self._is_enough(contrast, a, b, strict):
                 return self.told("collider", a, c, b, given)
         return None
 
@@ -139,10 +153,8 @@ class Visible:
             return Reason("cycle", self.names[first(standing[b] & closure(reverse(standing), 1 << a))])
         if strict:
             return None
-        if apart := members(standing[a] & ~self.neighbours[b]):
-            given = self.best[b] ^ 1 << a
-            c = max(apart, key=lambda c: round(self.model.strength(b, c, given), 9))
-            return self.told("chain", b, c, a, given)
+        if reason := self.chain(a, b, standing[a] & ~self.neighbours[b], self.best[b] ^ 1 << a):
+            return reason
         beside = members(standing[b] & self.neighbours[a])
         third = (c for c, d in combinations(beside, 2) if not adjacent(self.best, c, d))
         fourth = (d for d in beside if standing[d] & self.neighbours[a] & ~self.neighbours[b])

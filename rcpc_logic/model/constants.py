@@ -51,9 +51,9 @@ tables, and simulations cut into five levels."""
 MARGIN, MARGIN_FOR_FEW_ROWS = 7.0, 45.0
 """The default margin is 7 + 45 / sqrt(rows), under the price of an edge. So a collider counts only if an edge between
 its parents would gain little; with few rows, even an edge that matters gains little. Real tables and simulations."""
-CURVES_MARGIN_SHARE = 0.6
-"""Curves have four parameters an edge, and so less power. With the whole margin, a third of the arrows go.
-Real tables."""
+CURVES_MARGIN_SHARE = 0.5
+"""Curves have four parameters an edge, and so less power. With the whole margin, a third of the arrows go. With 0.3,
+more than twice as many are backwards. Real tables."""
 TYPICAL_COLUMNS = 12
 """The margin is less with fewer columns, which leave chance fewer ways to mislead. Simulations."""
 ROWS_A_CELL = 50
@@ -76,6 +76,9 @@ MISSING_RIDGE = 0.1
 """Times (features / rows) squared. It keeps a wide table's estimated correlations invertible, and spares a long one."""
 FILLING_ROUNDS, FILLING_SWEEPS = 8, 4
 """With 15% of the categories missing, more find no further arrows. Simulations."""
+FILLED_ROWS_FACTOR = 1.2
+"""Rows with a hole still say something. So once categories are filled in, the rows count for this many times those that
+have three columns, but for no more than have two. Simulations with 15% and 30% missing."""
 RELATED_BY_CHANCE = 0.001
 """The chance that some unrelated columns pass for related, and so have a say in the choice of model."""
 
@@ -125,10 +128,12 @@ times the slack, so an edge too faint to be drawn is no alarm."""
 
 # ---- What an arrow must show ----
 
-VISIBLE_CORRELATION, VISIBLE_RATIO = 0.07, 3
-"""Given a collider, its parents must correlate by 3 times what they do without it, plus 0.07, plus a standard error.
-Where all the costs give the same edges, the standard error is enough. Real tables, both halves: 0.05 adds about a third
-more arrows at people's traits, but a fifth of those are backwards."""
+VISIBLE_RATIO = 2
+"""Given a collider, its parents must correlate by twice what they do without it, plus a standard error. A chain must
+show a like fall. Real tables."""
+FAINTEST_VISIBLE, WEIGHT_AGAINST, PLAINLY_VISIBLE = 0.02, 2, 0.06
+"""Unless the model may be exact, a reason needs more: 0.02, plus twice the plainest sign of a collider at the arrow's
+other end, but at most 0.06. Real tables, where 0.02 alone lets through nearly twice the share of backward arrows."""
 CURVED_SHARE = 0.05
 """The model is seen to fail if curves explain this share of what a line leaves."""
 PARENTS_MULTIPLIED = 8

@@ -9,6 +9,7 @@ from fitted import GARDEN, linear_table, random_weights
 from rcpc_logic.render.text import report_text
 
 WEAK = dict.fromkeys([("x", "z"), ("y", "z"), ("z", "v")], 0.3)
+FAINT_EDGE = {("a", "d"): 0.04}
 
 
 def verified(frame, *graph, group=None, **terms):
@@ -65,8 +66,14 @@ def test_a_reason_gives_the_correlations_that_a_person_would_compute():
 
 
 def test_an_arrow_whose_collider_cannot_be_seen_is_neither_certified_nor_contradicted():
-    frame = linear_table({("a", "c"): 0.2, ("b", "c"): 0.2, ("a", "d"): 0.04}, 50_000, 0)
+    """Causes of weight w correlate at w² / (1 + w²) given their effect. That is 0.038 at 0.2, and 0.014 at 0.12."""
+    assert arrows(linear_table({("a", "c"): 0.2, ("b", "c"): 0.2, **FAINT_EDGE}, 200_000, 0)) == {
+        ("a", "c"),
+        ("b", "c"),
+    }
+    frame = linear_table({("a", "c"): 0.12, ("b", "c"): 0.12, **FAINT_EDGE}, 200_000, 0)
     assert arrows(frame.drop(columns="d")) == {("a", "c"), ("b", "c")}  # where no faint edge is in sight
+    assert arrows(frame.drop(columns="d").assign(a=frame.a > 0)) == set()  # but no line is exact on a category
     report = verified(frame, {"variables": list(frame), "directed": [("a", "c"), ("c", "b")]})
     assert report.certificate["agreed"] == [["a", "c"], ["b", "c"]]
     assert [(claim.verdict, claim.reason.kind) for claim in report.claims[:2]] == [("unsupported", "faint")] * 2
@@ -76,11 +83,29 @@ def test_an_arrow_whose_collider_cannot_be_seen_is_neither_certified_nor_contrad
 
 
 def test_a_collider_with_one_faint_arrow_has_a_witness_against_that_arrow():
-    frame = linear_table({("a", "e"): 0.15, ("b", "e"): 0.6, ("c", "e"): 0.6, ("a", "d"): 0.04}, 50_000, 0)
+    frame = linear_table({("a", "e"): 0.11, ("b", "e"): 0.17, ("c", "e"): 0.17, **FAINT_EDGE}, 400_000, 0)
     pattern = {"variables": list(frame), "directed": [(cause, "e") for cause in "abc"], "possible": [("a", "d")]}
     report = verified(frame, pattern | {"colliders": [("a", "e", "b"), ("b", "e", "c")]})
     assert [claim.nodes for claim in report.refuted] == [("a", "e"), ("a", "e", "b")]
     assert all(("a", "e") not in claim.witness for claim in report.refuted)
+
+
+@pytest.mark.parametrize(("direct", "stands"), [(0.2, True), (-0.3, False)])
+def test_a_faint_collider_counts_only_if_nothing_points_the_other_way(direct, stands):
+    """Given c and x, a and b correlate at 0.044. Where x's two paths partly cancel, a looks like a collider as well."""
+    weights = {("x", "a"): 0.7, ("a", "c"): 0.2, ("b", "c"): 0.23, ("x", "c"): direct}
+    frame = linear_table(weights | FAINT_EDGE, 100_000, 0)
+    report = verified(frame)
+    assert ["a", "c"] in report.certificate["agreed"]
+    assert (("a", "c") in report.pattern.directed) == stands
+
+
+@pytest.mark.parametrize(("weight", "stands"), [(0.5, True), (0.09, False)])
+def test_a_chain_must_show_in_the_correlations(weight, stands):
+    """The causes of c correlate with e at about a fifth of the weight."""
+    report = verified(linear_table({("a", "c"): 0.2, ("b", "c"): 0.2, ("c", "e"): weight, **FAINT_EDGE}, 200_000, 0))
+    assert report.certificate["agreed"] == [["a", "c"], ["b", "c"], ["c", "e"]]
+    assert set(report.pattern.directed) == {("a", "c"), ("b", "c"), *[("c", "e")] * stands}
 
 
 def test_a_curve_holds_back_the_arrows_that_only_follow():

@@ -15,6 +15,7 @@ from rcpc_logic.model.constants import (
     CURVES_MARGIN_SHARE,
     ENOUGH_COMPLETE,
     FALSE_ALARMS,
+    FILLED_ROWS_FACTOR,
     INDICATOR_NOISE,
     MIN_ROWS,
     SHORT_SCALE,
@@ -46,7 +47,7 @@ class Table:
     Whatever is chosen for the whole table goes by the columns that are related to some other, `involved`.
     """
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, filled_rows_factor: float = FILLED_ROWS_FACTOR) -> None:
         assert sample.columns is not None
         self.sample, self.names = sample, sample.names
         by_name = {name: sample.columns[name] for name in self.names.sorted}
@@ -70,6 +71,8 @@ class Table:
         self.kept = complete if self.discrete and complete.sum() >= ENOUGH_COMPLETE * rows else np.ones_like(complete)
         """The rows that the model is fitted to."""
         self.regimes = None if sample.intervened is None else Regimes.of(sample.intervened[:, self.kept])
+        if self.discrete:
+            rows = min(round(filled_rows_factor * rows), int(self.together[np.ix_(self.involved, self.involved)].min()))
         self.rows = max(MIN_ROWS, round(min(rows, int(self.kept.sum())) / self.typical_effect))
         self.inflation = np.maximum(1, self.design_effects * self.rows / self.together)
 
