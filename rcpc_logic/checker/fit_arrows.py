@@ -22,6 +22,7 @@ from rcpc_logic.stats.sample import Sample
 
 # These are part of the format: docs/plausible-dags.md has them.
 _RATIO, _FAINTEST, _PLAIN, _WEIGHT_AGAINST = 2, 0.02, 0.06, 2
+_CANCELLED_DEVIATIONS = 2
 _RATIO_IN_VERSION_3, _PLAIN_IN_VERSION_3 = 3, 0.07
 _OFF_TARGET_SHARE, _OFF_TARGET_P = 0.02, 1e-4
 _CURVED_SHARE, _CURVED_P, _MULTIPLIED = 0.05, 1e-4, 8
@@ -38,6 +39,12 @@ def standing_arrows(costs: Costs, entries: Entries, agreed: Collection[Pair]) ->
     disputed = closure(near, mask_of(v for edge in set.union(*edges) - set.intersection(*edges) for v in edge))
     discrete = entries.names.mask([*entries.costs[1].costing["categories"], *entries.costs[1].costing["short_scales"]])
     inexact = strict | disputed | closure(near, discrete)
+    costing = entries.costs[0].costing
+    is_mixed = entries.version > 3 and costing["model"] == "linear"
+    mixed = closure(near, entries.names.mask(costing["categories"])) if is_mixed else 0
+    limit = _FAINTEST + _CANCELLED_DEVIATIONS * costs.rows**-0.5
+    unrelated = ((a, b) for a, b in arrows_of(best) if mixed >> a & 1 and costs.strength(a, b, 0) < limit)
+    cancelled = {end for a, b in unrelated if costs.strength(a, b, best[b] & ~(1 << a)) > limit for end in (a, b)}
 
     def shows(a: int, b: int, strong: float, weak: float) -> bool:
         """Whether a correlation that changes so is a reason for a -> b."""
@@ -51,11 +58,15 @@ def standing_arrows(costs: Costs, entries: Entries, agreed: Collection[Pair]) ->
         rises = (costs.strength(b, c, 1 << a) - costs.strength(b, c, 0) for c in _within_two_edges(near, a) - {b})
         return spare > _PLAIN or (spare > _FAINTEST and spare > _FAINTEST + _WEIGHT_AGAINST * max(rises, default=0))
 
+    def belied(a: int, b: int, c: int) -> bool:
+        return costs.strength(a, c, 1 << b) - _RATIO * costs.strength(a, c, 0) - costs.rows**-0.5 <= -_PLAIN
+
     def shown(a: int, b: int) -> bool:
         checkpoint("reasons")
-        return any(
+        return b not in cancelled and any(
             shows(a, b, costs.strength(a, c, given | 1 << b), costs.strength(a, c, given))
             for c, given in _partners(best, near, a, b, bool(strict >> b & 1))
+            if not (mixed >> b & 1 and belied(a, b, c))
         )
 
     def passes_on(c: int, a: int, b: int) -> bool:
@@ -80,7 +91,7 @@ def standing_arrows(costs: Costs, entries: Entries, agreed: Collection[Pair]) ->
             or any(not near[c] >> d & 1 for c, d in combinations(beside, 2))
             or any(into[d] & near[a] & ~near[b] for d in beside)
         )
-        return bool(closure(into, 1 << b) >> a & 1 or (by_meek and not strict >> b & 1))
+        return b not in cancelled and bool(closure(into, 1 << b) >> a & 1 or (by_meek and not strict >> b & 1))
 
     standing = {(a, b) for a, b in agreed if known.required[b] >> a & 1 or known.forbidden[a] >> b & 1 or shown(a, b)}
     standing |= {arrow for arrow in agreed if tried(*arrow)}

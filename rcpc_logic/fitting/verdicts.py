@@ -39,6 +39,7 @@ from rcpc_logic.stats.scores.shapes import curved_share, one_way_sign
 
 _UNDIRECTED = ("edge", "gap", "noncollider")
 """Kinds of claim that need no arrow, and so no visible collider."""
+_REFUSING = ("faint", "cancelling", "nonlinear", "off-target")
 
 
 class FitVerdicts:
@@ -99,15 +100,14 @@ class FitVerdicts:
         standing = lenient = self.visible.reasons(eligible, 0)
         if lenient and self.strict:
             standing = self.visible.reasons(eligible, self.strict)
-        refused = dict.fromkeys(lenient, Reason("nonlinear")) | dict.fromkeys(upset, Reason("off-target"))
+        partners = self.visible.cancelling
+        refused = {(a, b): Reason("cancelling", self.names[partners[b]]) for a, b in eligible if b in partners}
+        refused |= dict.fromkeys(lenient, Reason("nonlinear")) | dict.fromkeys(upset, Reason("off-target"))
         return {arrow: standing.get(arrow) or refused.get(arrow, Reason("faint")) for arrow in self.agreed}
 
     @cached_property
     def standing(self) -> list[int]:
-        return from_arrows(
-            len(self.best),
-            (a for a, why in self.reasons.items() if why.kind not in ("faint", "nonlinear", "off-target")),
-        )
+        return from_arrows(len(self.best), (arrow for arrow, why in self.reasons.items() if why.kind not in _REFUSING))
 
     @cached_property
     def faint_rivals(self) -> list[Found]:

@@ -10,12 +10,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations, product
 
 from rcpc_logic.fitting.plausible import Plausible
 from rcpc_logic.model.bits import first, mask_of, members, union
 from rcpc_logic.model.clock import checkpoint
-from rcpc_logic.model.constants import FAINTEST_VISIBLE, PLAINLY_VISIBLE, VISIBLE_RATIO, WEIGHT_AGAINST
+from rcpc_logic.model.constants import (
+    CANCELLED_DEVIATIONS,
+    FAINTEST_VISIBLE,
+    PLAINLY_VISIBLE,
+    VISIBLE_RATIO,
+    WEIGHT_AGAINST,
+)
 from rcpc_logic.model.graphs import (
     Pair,
     adjacent,
@@ -38,12 +45,27 @@ class Visible:
     def __init__(self, costs: Sequence[Plausible], names: Names) -> None:
         main = costs[0]
         self.score, self.best, self.known, self.clauses = main.score, main.best, main.known, main.clauses
-        self.model, self.names = main.score.model, names
+        self.model, self.names, self.error = main.score.model, names, 1 / math.sqrt(main.score.costing.rows)
         self.neighbours, *others = (skeleton_of(cost.best) for cost in costs)
         disputed = mask_of(v for other in others for v, mask in enumerate(other) if mask != self.neighbours[v])
-        discrete = names.mask((*main.score.costing.categories, *costs[1].score.costing.short_scales))
-        self.inexact = closure(self.neighbours, disputed | discrete)
+        categories, short_scales = map(names.mask, (main.score.costing.categories, costs[1].score.costing.short_scales))
+        self.inexact = closure(self.neighbours, disputed | categories | short_scales)
         """The connected parts with a discrete column, or with an edge about which the costs differ."""
+        self.mixed = closure(self.neighbours, categories) if main.score.costing.model == "linear" else 0
+        """The parts in which lines are fitted to categories, and so cannot be quite right."""
+
+    @cached_property
+    def cancelling(self) -> dict[int, int]:
+        """In the mixed parts, each vertex that is related to some neighbour only given others, and such a neighbour.
+
+        Either two effects cancel there or, too often, the best DAG has turned a collider round.
+        """
+        limit, strength = FAINTEST_VISIBLE + CANCELLED_DEVIATIONS * self.error, self.model.strength
+        found: dict[int, int] = {}
+        for x, y in arrows_of(self.best):
+            if self.mixed >> y & 1 and strength(x, y, 0) < limit < strength(x, y, self.best[y] ^ 1 << x):
+                found |= {x: y, y: x}
+        return found
 
     def reasons(self, agreed: Sequence[Pair], strict: int) -> dict[Pair, Reason]:
         """Those of the `agreed` arrows that stand. The vertices in `strict` are where the model is seen to fail.
@@ -70,7 +92,7 @@ class Visible:
     def contrast(self, x: int, y: int, weak_given: int, strong_given: int) -> float:
         """By how much x and y are far more dependent given the second set than given the first."""
         weak, strong = (self.model.strength(x, y, given) for given in (weak_given, strong_given))
-        return round(strong - VISIBLE_RATIO * weak - 1 / math.sqrt(self.model.costing.rows), 9)
+        return round(strong - VISIBLE_RATIO * weak - self.error, 9)
 
     def told(self, kind: ReasonKind, end: int, other: int, middle: int, given: int) -> Reason:
         """With the correlations of `end` and `other`, before and after `middle` is held fixed."""
@@ -107,10 +129,12 @@ class Visible:
         parents = self.best[b] ^ 1 << a
         if any(self._told_by_experiment(a, b, given) for given in (0, 0 if strict else parents)):
             return Reason("experiment", set=self.names.at(end for end in (a, b) if self.model.regimes[end]))
+        if b in self.cancelling:
+            return None
         nearby = self._nearby(b) & ~self.best[b]
         attempts = (
             [(c, 0) for c in members(parents)],
-            [(c, given) for c in members(0 if strict else parents) for given in self._separating(a, c, parents)],
+            ((c, given) for c in members(0 if strict else parents) for given in self._separating(a, c, b)),
             [(c, 0) for c in members(nearby)],  # a stand-in for another parent may show it more plainly
         )
         for pairs in attempts:
@@ -127,10 +151,14 @@ class Visible:
         forwards, backwards = (self.model.of(head).added_costs(head, given)[tail] for tail, head in ((a, b), (b, a)))
         return bool(backwards - forwards > self.score.margin * self.score.inflation[a, b])
 
-    def _separating(self, x: int, y: int, parents: int) -> Iterator[int]:
-        """Sets to hold fixed where two `parents` are not adjacent: the rest, and those of one that comes later."""
-        if not adjacent(self.best, x, y):
-            yield parents & ~(1 << y)
+    def _separating(self, x: int, y: int, child: int) -> Iterator[int]:
+        """Sets to hold fixed where two parents are not adjacent: the other parents, and those of one that comes later.
+
+        In a mixed part, holding others fixed may sharpen a collider, but may not make one that is plainly not there.
+        """
+        belied = self.mixed >> child & 1 and self.contrast(x, y, 0, 1 << child) <= -PLAINLY_VISIBLE
+        if not (belied or adjacent(self.best, x, y)):
+            yield self.best[child] & ~(1 << x | 1 << y)
             yield from (self.best[end] for end, other in ((x, y), (y, x)) if not leads_to(self.best, other, end))
 
     def _may_agree(self, constraint: Constraint, arrows: list[Pair]) -> bool:
@@ -149,6 +177,8 @@ class Visible:
         for constraint in dict.fromkeys(clause.constraint for clause in self.clauses):
             if not self._may_agree(constraint, [*arrows_of(standing), (b, a)]):
                 return Reason("claim", known=str(constraint))
+        if b in self.cancelling:
+            return None
         if leads_to(standing, b, a):
             return Reason("cycle", self.names[first(standing[b] & closure(reverse(standing), 1 << a))])
         if strict:

@@ -134,6 +134,9 @@ show a like fall. Real tables."""
 FAINTEST_VISIBLE, WEIGHT_AGAINST, PLAINLY_VISIBLE = 0.02, 2, 0.06
 """Unless the model may be exact, a reason needs more: 0.02, plus twice the plainest sign of a collider at the arrow's
 other end, but at most 0.06. Real tables, where 0.02 alone lets through nearly twice the share of backward arrows."""
+CANCELLED_DEVIATIONS = 2
+"""Two neighbours count as unrelated if they correlate by under 0.02 plus so many standard errors. Real tables, where
+about a third of the arrows into such a variable were backwards."""
 CURVED_SHARE = 0.05
 """The model is seen to fail if curves explain this share of what a line leaves."""
 PARENTS_MULTIPLIED = 8

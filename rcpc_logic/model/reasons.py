@@ -19,6 +19,7 @@ ReasonKind = Literal[
     "faint",
     "unseen",
     "nonlinear",
+    "cancelling",
     "off-target",
     "together",
 ]
@@ -44,6 +45,7 @@ class Reason:
     faint      It needs an arrow that has none of the reasons above.
     unseen     It needs an edge that the data do not show. They cannot prove one absent.
     nonlinear  It needs an arrow whose reason counts only where effects are straight, and a curve was found.
+    cancelling It needs an arrow into B, and B is unrelated to its neighbour `other` unless more is held fixed.
     off-target It needs an arrow at a variable that experiments on others changed directly.
     together   No plausible DAG has all these `gaps`, although each alone is in one.
     """

@@ -104,6 +104,8 @@ def reason_text(claim: Claim) -> str:
         "faint": "it rests on no collider that can be seen in the correlations, so a faint edge could undo it",
         "unseen": "it needs an edge that these rows do not show, although they cannot prove one absent",
         "nonlinear": "it rests on holding other variables fixed, which the curved effects here make unsafe",
+        "cancelling": f"{b} and {other} are related only when more is held fixed, so effects cancel at {b}, and could "
+        "pass for a collider",
         "off-target": "experiments on other variables changed one of these directly, so their rows could mislead",
         "together": f"no plausible DAG has all of these gaps: {gaps}",
         **{kind: f"a rival is as good {when}" for kind, when in _OTHER_COSTS.items()},

@@ -108,6 +108,27 @@ def test_a_chain_must_show_in_the_correlations(weight, stands):
     assert set(report.pattern.directed) == {("a", "c"), ("b", "c"), *[("c", "e")] * stands}
 
 
+@pytest.mark.parametrize(("direct", "drawn"), [(0.5, {"ac", "bc", "xc"}), (-0.4, set())])
+def test_beside_a_category_no_arrow_points_to_where_effects_cancel(direct, drawn):
+    """The path x -> a -> c adds 0.4 to x's direct effect. With no category, lines can be exact."""
+    frame = linear_table({("x", "a"): 0.8, ("a", "c"): 0.5, ("b", "c"): 1, ("x", "c"): direct}, 5000, 0)
+    known = rl.Knowledge(required=[("x", "a")])
+    assert {("a", "c"), ("b", "c")} <= set(verified(frame, knowledge=known).pattern.directed)
+    frame["b"] = frame.b > 0
+    report = verified(frame, {"variables": list(frame), "directed": [("b", "c")]}, knowledge=known)
+    assert {"".join(claim.nodes) for claim in report.fit.trusted} == {"xa", *drawn}
+    reason = report.claims[0].reason
+    assert (reason.kind, reason.other) == ("cancelling", "x") or drawn
+
+
+def test_beside_a_category_a_collider_cannot_rest_wholly_on_holding_others_fixed():
+    """Through x, a and b correlate at 0.5. Only with x held fixed does c raise that."""
+    frame = linear_table({("x", "a"): 1, ("x", "b"): 1, ("a", "c"): 0.5, ("b", "c"): 0.5, ("x", "y"): 1}, 5000, 0)
+    assert set(verified(frame).pattern.directed) == {("a", "c"), ("b", "c")}
+    report = verified(frame.assign(y=frame.y > 0))
+    assert (report.certificate["agreed"], report.pattern.directed) == ([["a", "c"], ["b", "c"]], ())
+
+
 def test_a_curve_holds_back_the_arrows_that_only_follow():
     frame = linear_table(dict.fromkeys([("a", "c"), ("b", "c"), ("c", "d"), ("c", "e")], 0.8), 5000, 0)
     report = verified(frame.assign(e=frame.e + 0.2 * frame.c**2))
