@@ -108,17 +108,18 @@ def test_a_chain_must_show_in_the_correlations(weight, stands):
     assert set(report.pattern.directed) == {("a", "c"), ("b", "c"), *[("c", "e")] * stands}
 
 
-@pytest.mark.parametrize(("direct", "drawn"), [(0.5, {"ac", "bc", "xc"}), (-0.4, set())])
+@pytest.mark.parametrize(("direct", "drawn"), [(0.5, {"ac", "bc", "dc", "xc"}), (-0.4, set())])
 def test_beside_a_category_no_arrow_points_to_where_effects_cancel(direct, drawn):
     """The path x -> a -> c adds 0.4 to x's direct effect. With no category, lines can be exact."""
-    frame = linear_table({("x", "a"): 0.8, ("a", "c"): 0.5, ("b", "c"): 1, ("x", "c"): direct}, 5000, 0)
+    frame = linear_table({("x", "a"): 0.8, ("a", "c"): 0.5, ("b", "c"): 1, ("d", "c"): 1, ("x", "c"): direct}, 5000, 0)
     known = rl.Knowledge(required=[("x", "a")])
     assert {("a", "c"), ("b", "c")} <= set(verified(frame, knowledge=known).pattern.directed)
     frame["b"] = frame.b > 0
     report = verified(frame, {"variables": list(frame), "directed": [("b", "c")]}, knowledge=known)
     assert {"".join(claim.nodes) for claim in report.fit.trusted} == {"xa", *drawn}
-    reason = report.claims[0].reason
-    assert (reason.kind, reason.other) == ("cancelling", "x") or drawn
+    assert [(claim.reason.kind, claim.reason.other) for claim in report.refuted if claim.nodes == ("b", "c")] == (
+        [] if drawn else [("cancelling", "x")]
+    )
 
 
 def test_beside_a_category_a_collider_cannot_rest_wholly_on_holding_others_fixed():
