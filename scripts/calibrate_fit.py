@@ -9,6 +9,7 @@ pgmpy; --peers needs flopsearch and andrey-core.
 
 import argparse
 from collections import Counter, defaultdict
+from contextlib import suppress
 from itertools import product
 
 import networkx as nx
@@ -80,8 +81,11 @@ def bootstrap(values):
     import flopsearch
 
     rng = np.random.default_rng(0)
-    resamples = (values[rng.integers(len(values), size=len(values))] for _ in range(BOOTSTRAP_RUNS))
-    return sum(flopsearch.flop(resample, 2.0, restarts=0) == 1 for resample in resamples)
+    votes = np.zeros((values.shape[1],) * 2, int)
+    for _ in range(BOOTSTRAP_RUNS):
+        with suppress(RuntimeError):  # FLOP fails on a resample in which a column is constant
+            votes += flopsearch.flop(values[rng.integers(len(values), size=len(values))], 2.0, restarts=0) == 1
+    return votes
 
 
 def named(table, matrix):

@@ -6,7 +6,7 @@ from rcpc_logic.effects.results import Flaw
 from rcpc_logic.effects.sets import on_causal_paths
 from rcpc_logic.model.adjustment import AdjustmentSet, Walk
 from rcpc_logic.model.bits import first
-from rcpc_logic.model.graphs import Dag, closure, nearest, shortest_cycle
+from rcpc_logic.model.graphs import Dag, closure, nearest, shortest_path
 from rcpc_logic.model.names import Names
 
 
@@ -17,7 +17,7 @@ def flaw_in(graph: Dag, adjustment: AdjustmentSet, names: Names) -> Flaw:
     if forbidden := closure(edges.children, causal) & given:
         member = first(nearest(edges.children, cause, forbidden))
         source = first(nearest(edges.parents, member, causal))
-        path = shortest_cycle(edges.parents, source, cause) + shortest_cycle(edges.parents, member, source)[1:]
+        path = shortest_path(edges.parents, cause, source) + shortest_path(edges.parents, source, member)[1:]
         return Flaw("mediator" if source == member else "descendant", names.at(path))
     steps = adjustment.flaw(graph)
     assert steps is not None

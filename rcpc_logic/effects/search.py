@@ -11,7 +11,7 @@ from rcpc_logic.effects.sets import SetChooser
 from rcpc_logic.judging.engine import Engine, Subject
 from rcpc_logic.model.adjustment import AdjustmentSet
 from rcpc_logic.model.claims import Claim
-from rcpc_logic.model.graphs import Dag, Pair, has_head, shortest_cycle
+from rcpc_logic.model.graphs import Dag, Pair, has_head, shortest_path
 
 
 class Possibility(NamedTuple):
@@ -83,7 +83,7 @@ class EffectSearch:
                 continue
             walk: list[Pair] = []
             if not earlier.acts:
-                walk = list(pairwise(shortest_cycle(self.graphs.parents(later.graph), self.outcome, self.cause)))
+                walk = list(pairwise(shortest_path(self.graphs.parents(later.graph), self.cause, self.outcome)))
             elif earlier.given is not None:
                 walk = [edge[:2] for _, edge in self.adjustment(earlier.given).flaw(later.graph) or ()]
                 # Whether the first arrow is visible turns on the other edges at its ends.

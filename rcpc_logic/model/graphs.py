@@ -182,11 +182,6 @@ def shortest_path(parents: Sequence[int], start: int, end: int, within: int = -1
     return []
 
 
-def shortest_cycle(parents: Sequence[int], tail: int, head: int) -> list[int]:
-    """The vertices, in order, of a shortest directed cycle through the arrow tail -> head."""
-    return shortest_path(parents, head, tail)
-
-
 def find_cycles(parents: Sequence[int]) -> list[list[int]]:
     """Short directed cycles, each starting at its smallest vertex. None when the graph is acyclic."""
     cycles = set()

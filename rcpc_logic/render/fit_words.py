@@ -20,7 +20,7 @@ MEANINGS = {
     "assumed": "holds in a plausible DAG, and data cannot prove an edge absent",
     "missed": "no plausible DAG was found without it, but the graph does not say so",
 }
-TRACK_RECORD = "On real tables about people, about 1 in 5 such directions was backwards, where that could be told."
+TRACK_RECORD = "On real tables about people, about 1 in 7 such directions was backwards, where that could be told."
 """That is on the tables that nothing was tuned on. docs/findings-data.md has the measurement."""
 NEXT_STEP = "`rcpc plan` names the experiment, or the piece of knowledge, that would settle the most."
 _DOUBTS = {

@@ -8,7 +8,7 @@ from itertools import pairwise, permutations
 
 from rcpc_logic.model.claims import Arrows, Claim
 from rcpc_logic.model.errors import InputError
-from rcpc_logic.model.graphs import directed_part, leads_to, shortest_cycle
+from rcpc_logic.model.graphs import directed_part, leads_to, shortest_path
 from rcpc_logic.model.kinds import kind_of
 from rcpc_logic.model.names import Names
 from rcpc_logic.model.negation import Negation
@@ -71,7 +71,7 @@ def _at_claim(graph: Arrows, result: Explanation) -> Iterable[tuple[str, ...]]:
         parents = directed_part(names.graph(graph))
         for cause, effect in permutations(names.numbers(result.nodes)):
             if leads_to(parents, effect, cause):
-                return pairwise(names.at(shortest_cycle(parents, effect, cause)))
+                return pairwise(names.at(shortest_path(parents, cause, effect)))
     return (arrow for arrow in graph if set(arrow) <= set(result.nodes))
 
 
