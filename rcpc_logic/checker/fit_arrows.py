@@ -91,7 +91,7 @@ def standing_arrows(costs: Costs, entries: Entries, agreed: Collection[Pair]) ->
             or any(not near[c] >> d & 1 for c, d in combinations(beside, 2))
             or any(into[d] & near[a] & ~near[b] for d in beside)
         )
-        return b not in cancelled and bool(closure(into, 1 << b) >> a & 1 or (by_meek and not strict >> b & 1))
+        return bool(closure(into, 1 << b) >> a & 1 or (by_meek and not strict >> b & 1 and b not in cancelled))
 
     standing = {(a, b) for a, b in agreed if known.required[b] >> a & 1 or known.forbidden[a] >> b & 1 or shown(a, b)}
     standing |= {arrow for arrow in agreed if tried(*arrow)}

@@ -177,11 +177,9 @@ class Visible:
         for constraint in dict.fromkeys(clause.constraint for clause in self.clauses):
             if not self._may_agree(constraint, [*arrows_of(standing), (b, a)]):
                 return Reason("claim", known=str(constraint))
-        if b in self.cancelling:
-            return None
         if leads_to(standing, b, a):
             return Reason("cycle", self.names[first(standing[b] & closure(reverse(standing), 1 << a))])
-        if strict:
+        if strict or b in self.cancelling:
             return None
         if reason := self.chain(a, b, standing[a] & ~self.neighbours[b], self.best[b] ^ 1 << a):
             return reason

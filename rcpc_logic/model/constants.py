@@ -3,8 +3,8 @@
 A number that only sizes a cache or a batch stays beside its code. The certificate checker keeps its own copies of those
 that are part of the format, so a change to one of them needs a new version of certificates.
 
-"Simulations" are those of `scripts/calibrate_fit.py --tuning`. "Real tables" are the tuning halves of
-`scripts/real_tables.py`. Where neither is named, the value follows from its reason and was not tuned.
+"Simulations" are those of `scripts/calibrate_fit.py --tuning`. "Real tables" are those of `scripts/real_tables.py`
+that are not held out. Where neither is named, the value follows from its reason and was not tuned.
 """
 
 # ---- Reading a table ----

@@ -122,6 +122,12 @@ def test_beside_a_category_no_arrow_points_to_where_effects_cancel(direct, drawn
     )
 
 
+def test_where_effects_cancel_the_knowledge_still_forbids_a_cycle():
+    frame = linear_table({("x", "a"): 0.8, ("a", "c"): 0.5, ("b", "c"): 1, ("x", "c"): -0.4}, 5000, 0)
+    report = verified(frame.assign(b=frame.b > 0), knowledge=rl.Knowledge(required=[("x", "a"), ("a", "c")]))
+    assert {claim.nodes: claim.reason.kind for claim in report.fit.trusted}["x", "c"] == "cycle"
+
+
 def test_beside_a_category_a_collider_cannot_rest_wholly_on_holding_others_fixed():
     """Through x, a and b correlate at 0.5. Only with x held fixed does c raise that."""
     frame = linear_table({("x", "a"): 1, ("x", "b"): 1, ("a", "c"): 0.5, ("b", "c"): 0.5, ("x", "y"): 1}, 5000, 0)
