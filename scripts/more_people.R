@@ -3,7 +3,7 @@
 #     Rscript scripts/more_people.R FOLDER
 #
 # None of them is among the tables of people.py, and nothing was tuned on them. They are all those in 62 R packages that
-# meet its conditions, less simulated tables, totals, and tables that are not about people. That choice is
+# meet its conditions, less copies, totals, and tables that are simulated or not about people. That choice is
 # model-labelled, and was made before any result was seen. The packages must be installed. They credit the sources.
 
 tables <- list(

@@ -27,13 +27,21 @@ SLICE, SLICES = 2000, 5
 ADVISED = "the same, with refused tables read as advised"
 
 
+def loaded(frame):
+    """Where the table is refused, read it as the message advises, as a user would."""
+    try:
+        return rl.from_data(frame)
+    except rl.InputError as refusal:
+        return rl.from_data(frame, **getattr(refusal, "keywords", {}))
+
+
 def drawn(frame, with_peers):
     """Each method's arrows. If the table is refused, only a user who does as the message says gets any."""
     try:
         ours = set(rl.exact(rl.from_data(frame)).directed)
-    except rl.InputError as refusal:
+    except rl.InputError:
         with suppress(rl.InputError):
-            return {ADVISED: set(rl.exact(rl.from_data(frame, **getattr(refusal, "keywords", {}))).directed)}
+            return {ADVISED: set(rl.exact(loaded(frame)).directed)}
         return {}
     found = {"plausible DAGs": ours, ADVISED: ours}
     if with_peers:
