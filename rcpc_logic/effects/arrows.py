@@ -19,8 +19,8 @@ from rcpc_logic.model.clock import checkpoint
 from rcpc_logic.model.contrasts import Contrast
 from rcpc_logic.model.errors import OutOfTime
 from rcpc_logic.model.fit import Fit
-from rcpc_logic.model.graphs import closure, reverse, skeleton_of
-from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.model.graphs import closure, minus, reverse, skeleton_of
+from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.results import Report
 from rcpc_logic.model.walks import Sides
 from rcpc_logic.oracles.base import Oracle
@@ -143,7 +143,7 @@ def influences(forced: Pattern, variable: str) -> list[Cause]:
     """Each variable from which the pattern's arrows lead to this one. The pattern's gaps are taken as they are."""
     names, parents, outcome = forced.names, forced.masks("directed"), forced.names.number(variable)
     sure = Sides(parents, reverse(parents))
-    undecided = [a & ~b for a, b in zip(skeleton_of(forced.masks(*EDGE_KEYS)), skeleton_of(parents), strict=True)]
+    undecided = minus(forced.neighbours, skeleton_of(parents))
     into = [a | b for a, b in zip(parents, undecided, strict=True)]
     possible = Sides(into, reverse(into), forced.graphs.possible_spouses(undecided))
     found = []

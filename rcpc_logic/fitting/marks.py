@@ -35,6 +35,7 @@ from rcpc_logic.model.graphs import (
     from_arrows,
     has_head,
     leads_to,
+    minus,
     reverse,
     skeleton_of,
     sort_vertices,
@@ -54,8 +55,7 @@ def allowing_confounding(question: Question) -> KnownArrows:
     required, forbidden = question.known
     firm = (known for known in question.known_claims if known.constraint.claim in (None, "gap", "edge"))
     kept = skeleton_of(from_arrows(len(forbidden), (arrow for known in firm for arrow in known.forbidden)))
-    both_ways = [mask & ~keep for mask, keep in zip(reverse(forbidden), kept, strict=True)]
-    return KnownArrows(required, [mask & ~lifted for mask, lifted in zip(forbidden, both_ways, strict=True)])
+    return KnownArrows(required, minus(forbidden, minus(reverse(forbidden), kept)))
 
 
 class Marks(FitVerdicts):
@@ -211,7 +211,7 @@ class Marks(FitVerdicts):
         return {(a, b): reason for a, b in unmarked if (reason := self._chain(into[a], a, b))}
 
     def _chain(self, causes: int, a: int, b: int) -> Reason | None:
-        """Whether the dependence of B on one of A's `causes` plainly passes through A."""
+        """Whether the dependence of B on one of A's `causes` can be seen to pass through A."""
         apart = mask_of(c for c in members(causes & ~(1 << b)) if self._apart(c, b))
         return None if self.strict >> a & 1 else self.visible.chain(a, b, apart, 0)
 

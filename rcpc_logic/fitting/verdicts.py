@@ -26,12 +26,13 @@ from rcpc_logic.model.graphs import (
     from_arrows,
     has_head,
     leads_to,
+    minus,
     pairs_of,
     skeleton_of,
     sort_vertices,
     unshielded_triples,
 )
-from rcpc_logic.model.pattern import EDGE_KEYS, Pattern
+from rcpc_logic.model.pattern import Pattern
 from rcpc_logic.model.reasons import Reason
 from rcpc_logic.stats.off_target import off_target_shares
 from rcpc_logic.stats.sample import Sample
@@ -100,7 +101,7 @@ class FitVerdicts:
         standing = lenient = self.visible.reasons(eligible, 0)
         if lenient and self.strict:
             standing = self.visible.reasons(eligible, self.strict)
-        partners = self.visible.cancelling
+        partners = self.visible.cancelling if eligible else {}
         refused = {(a, b): Reason("cancelling", self.names[partners[b]]) for a, b in eligible if b in partners}
         refused |= dict.fromkeys(lenient, Reason("nonlinear")) | dict.fromkeys(upset, Reason("off-target"))
         return {arrow: standing.get(arrow) or refused.get(arrow, Reason("faint")) for arrow in self.agreed}
@@ -183,7 +184,7 @@ class FitVerdicts:
     def gaps(self, pattern: Pattern) -> list[Claim]:
         """Those of the pattern's gaps that the best DAG lacks, or that cannot hold together. The rest are assumed."""
         allowed = self.allowed_edges(pattern)
-        left_out = pairs_of([mask & ~fine for mask, fine in zip(skeleton_of(self.best), allowed, strict=True)])
+        left_out = pairs_of(minus(skeleton_of(self.best), allowed))
         claims = {pair: self.claim("gap", pair) for pair in left_out}
         if any(claim.verdict != "assumed" for claim in claims.values()):
             return list(claims.values())
@@ -196,7 +197,7 @@ class FitVerdicts:
         return [claims[pair] for pair in sorted(claims)]
 
     def allowed_edges(self, pattern: Pattern) -> list[int]:
-        return skeleton_of(pattern.masks(*EDGE_KEYS))
+        return list(pattern.neighbours)
 
     def pattern(self) -> Pattern:
         """The arrows that stand, and the edges of every plausible DAG. The best DAG's other edges are `possible`."""

@@ -31,6 +31,7 @@ from rcpc_logic.model.graphs import (
     from_arrows,
     has_head,
     leads_to,
+    minus,
     reverse,
     skeleton_of,
 )
@@ -63,6 +64,7 @@ class Visible:
         limit, strength = FAINTEST_VISIBLE + CANCELLED_DEVIATIONS * self.error, self.model.strength
         found: dict[int, int] = {}
         for x, y in arrows_of(self.best):
+            checkpoint("reasons")
             if self.mixed >> y & 1 and strength(x, y, 0) < limit < strength(x, y, self.best[y] ^ 1 << x):
                 found |= {x: y, y: x}
         return found
@@ -167,7 +169,7 @@ class Visible:
         edges = (pair for pair in combinations(self.names.numbers(constraint.nodes), 2) if adjacent(self.best, *pair))
         for chosen in product(*([arrow for arrow in (e, e[::-1]) if arrow[::-1] not in arrows] for e in edges)):
             certain = from_arrows(len(self.best), (*arrows, *chosen))
-            possible = [near & ~away for near, away in zip(self.neighbours, reverse(certain), strict=True)]
+            possible = minus(self.neighbours, reverse(certain))
             if all(any(way.may_hold(certain, possible) for way in ways) for ways in clauses):
                 return True
         return False
